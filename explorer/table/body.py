@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import islice
 
@@ -14,17 +14,19 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from explorer.errors import InputError
-from explorer.table.cells import SPACES, all_blank
+from explorer.table.cells import SPACES, all_blank, any_true
 from explorer.table.header import Row
 from explorer.table.limits import MAX_BYTES, check_shape
+from explorer.table.numbers import LONG_NUMBER
 from explorer.table.separator import SPACE
 from explorer.table.table import Notice
 from explorer.table.tidy import TOTAL, is_note
 from explorer.wording import quoted
+from explorer.work import map_threads
 
 WHITE_SPACE = re.compile("[\t\u00a0\u3000]")
 BATCH_CELLS = 500_000
-COUNTED_AT_ONCE = 2**18  # bytes, which stay in the processor's cache
+COUNTED_AT_ONCE = 2**21  # bytes, which stay in the processor's cache
 
 csv.field_size_limit(MAX_BYTES)
 
@@ -39,6 +41,8 @@ class Body:
     # Cells in the header, and in most lines. They differ where only one side ends with a separator.
     named_width: int
     width: int
+    # Columns to try as numbers straight away, which saves holding their text.
+    fractions: frozenset[int]
 
 
 def text_lines(data: memoryview) -> Iterator[str]:
@@ -77,7 +81,7 @@ def read_body(body: Body) -> tuple[list[pa.ChunkedArray], list[Notice]]:
 
 def _swallowed_rows(columns: Sequence[pa.ChunkedArray], body: Body) -> list[Notice]:
     """Two lone quotation marks, such as ditto marks, make one valid cell of the rows between them."""
-    for texts in columns if body.width > 1 else ():
+    for texts in (column for column in columns if column.type == pa.string() and body.width > 1):
         breaks, separators = pc.count_substring(texts, "\n"), pc.count_substring(texts, body.separator)
         like_rows = pc.and_(pc.greater(breaks, 0), pc.equal(separators, pc.multiply(breaks, body.width - 1)))
         if len(found := texts.filter(like_rows)):
@@ -94,11 +98,10 @@ def _read_columns(body: Body, lines: int, quotes: int) -> list[pa.ChunkedArray]:
     # pyarrow knows neither runs of spaces nor a space before an opening quote.
     if body.separator == SPACE or (quotes and _count(body.data, f'{body.separator} "'.encode())):
         return _read_line_by_line(body)
-    try:
-        columns = _read_even_lines(body, quotes > 0)
-    except pa.ArrowInvalid:
-        return _read_line_by_line(body)
-    if not all(map(all_blank, columns[body.named_width :])):
+    columns = _read_even_lines(body, quotes > 0)
+    if body.fractions and not (columns and all(map_threads(_are_ordinary, columns, lines))):
+        columns = _read_even_lines(replace(body, fractions=frozenset()), quotes > 0)
+    if not columns or not all(map(all_blank, columns[body.named_width :])):
         return _read_line_by_line(body)
     if quotes and (len(columns[0]) != lines or quotes % 2):
         # pyarrow lets a stray quote swallow the lines after it; the strict reader refuses that.
@@ -107,14 +110,21 @@ def _read_columns(body: Body, lines: int, quotes: int) -> list[pa.ChunkedArray]:
     return columns[: body.named_width]
 
 
+def _are_ordinary(numbers: pa.ChunkedArray) -> bool:
+    """pyarrow also reads words such as “nan” as numbers, and rounds long codes."""
+    return numbers.type == pa.string() or not any_true(pc.invert(pc.less(pc.abs(numbers), LONG_NUMBER)))
+
+
 def _count(data: memoryview, text: bytes) -> int:
     """Several times as fast as bytes.count."""
-    codes, count = np.asarray(data), 0
-    for start in range(0, len(codes) - len(text) + 1, COUNTED_AT_ONCE):
-        end = min(start + COUNTED_AT_ONCE, len(codes) - len(text) + 1)
+    codes, places = np.asarray(data), len(data) - len(text) + 1
+
+    def count_from(start: int) -> int:
+        end = min(start + COUNTED_AT_ONCE, places)
         found = (codes[start + shift : end + shift] == code for shift, code in enumerate(text))
-        count += int(np.count_nonzero(reduce(np.logical_and, found)))
-    return count
+        return int(np.count_nonzero(reduce(np.logical_and, found)))
+
+    return sum(map_threads(count_from, range(0, places, COUNTED_AT_ONCE), COUNTED_AT_ONCE))
 
 
 def _count_lines(data: memoryview) -> int:
@@ -122,23 +132,24 @@ def _count_lines(data: memoryview) -> int:
     return ends + (data[-1:] not in (b"\n", b"\r"))
 
 
-def _read_even_lines(body: Body, has_quotes: bool) -> list[pa.ChunkedArray]:
-    names = [str(index) for index in range(body.width)]
-    table = arrow_csv.read_csv(
-        pa.BufferReader(body.data),
-        # Each block makes an array for each column, so wide tables need large blocks.
-        arrow_csv.ReadOptions(column_names=names, block_size=max(2**20, 2**13 * body.width)),
-        arrow_csv.ParseOptions(
-            delimiter=body.separator, newlines_in_values=has_quotes, ignore_empty_lines=False
-        ),
-        arrow_csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()),
-            null_values=[""],
-            strings_can_be_null=True,
-            check_utf8=False,
-        ),
+def _read_even_lines(body: Body, has_quotes: bool) -> list[pa.ChunkedArray] | None:
+    """None if a line has another width, or a cell among the fractions is no number."""
+    types = {str(i): pa.float64() if i in body.fractions else pa.string() for i in range(body.width)}
+    # Each block makes an array for each column, so wide tables need large blocks.
+    reading = arrow_csv.ReadOptions(column_names=list(types), block_size=max(2**20, 2**13 * body.width))
+    parsing = arrow_csv.ParseOptions(
+        delimiter=body.separator,
+        quote_char='"' if has_quotes else False,
+        newlines_in_values=has_quotes,
+        ignore_empty_lines=False,
     )
-    return list(table.columns)
+    converting = arrow_csv.ConvertOptions(
+        column_types=types, null_values=[""], strings_can_be_null=True, check_utf8=False
+    )
+    try:
+        return list(arrow_csv.read_csv(pa.BufferReader(body.data), reading, parsing, converting).columns)
+    except pa.ArrowInvalid:
+        return None
 
 
 def _read_line_by_line(body: Body) -> list[pa.ChunkedArray]:

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.errors import InputError
-from explorer.table.cells import Column, any_true
-from explorer.table.dates import COULD_BE_DATE, iso_dates, parse_dates
+from explorer.table.cells import Column, any_true, cast_all
+from explorer.table.dates import COULD_BE_DATE, parse_dates
 from explorer.table.distinct import Distinct, as_text, blank_markers, distinct_texts
 from explorer.table.formats import ColumnFormat, Kind
 from explorer.table.identifiers import MANY_LABELS, numbers_identify, texts_identify
@@ -18,6 +18,7 @@ from explorer.table.numbers import (
     CODE,
     COULD_BE_NUMBER,
     INFINITY,
+    LONG_NUMBER,
     matches,
     narrowed,
     parse_numbers,
@@ -72,7 +73,7 @@ def _quick_numbers(column: Column, kind: Kind | None, rules: Rules) -> Typed | N
     found: tuple[str, ...] = ()
     if cells.type != pa.string():
         values = cells.to_numpy()
-        if np.isinf(values).any() or (cells.null_count and (np.abs(values) >= 1e15).any()):
+        if np.isinf(values).any() or (cells.null_count and (np.abs(values) >= LONG_NUMBER).any()):
             return None
     else:
         cells, found = _without_markers(cells, rules.markers_in_force)
@@ -101,13 +102,14 @@ def _without_markers(
 
 
 def _quick_dates(column: Column, kind: Kind | None, rules: Rules) -> Typed | None:
+    """Dates like 2024-04-03 09:30."""
     cells = column.values
     is_text = cells.type == pa.string()
     if kind not in (None, "date") or rules.markers or not (is_text or pa.types.is_timestamp(cells.type)):
         return None
     if kind is None and cells.null_count == len(cells):
         return None
-    values = iso_dates(cells)
+    values = cast_all(cells, pa.timestamp("us"))
     return None if values is None else Typed(values, ColumnFormat("date", markers=rules.markers))
 
 
@@ -141,7 +143,7 @@ def _guess(column: Column, distinct: Distinct, rules: Rules) -> Typed:
         typed = _guess_numbers(column, distinct, rules) or _guess_dates(distinct, rules)
         if typed:
             return typed
-    if texts_identify(column, len(distinct.texts), int(distinct.counts.sum())):
+    if texts_identify(column, len(distinct.texts), int(np.count_nonzero(distinct.codes >= 0))):
         return identifier_column(rules, column.values)
     return label_column(rules, distinct)
 

@@ -70,15 +70,6 @@ class Dates:
     doubtful_century: int | None = None  # the place of a text whose year of two digits is near the turn
 
 
-def iso_dates(texts: pa.ChunkedArray) -> np.ndarray | None:
-    """The quick way for a column like 2024-04-03 09:30; None for any other column."""
-    try:
-        texts[:100].cast(pa.timestamp("us"))
-        return texts.cast(pa.timestamp("us")).to_numpy()
-    except pa.ArrowInvalid:
-        return None
-
-
 def parse_dates(texts: pa.Array, order: DateOrder | None, likely: DateOrder) -> Dates:
     """Uses `order`, or else the one that fits the most texts, with `likely` winning a tie."""
     texts = pc.utf8_lower(plain_signs(texts))

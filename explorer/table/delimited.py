@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, zip_longest
+
+import pyarrow as pa
 
 from explorer.errors import InputError
 from explorer.table.body import Body, numbered_rows, read_body, text_lines
 from explorer.table.cells import SPACES, Cells, Column
-from explorer.table.header import HEAD_ROWS, Row, find_start, usual_width
+from explorer.table.header import HEAD_ROWS, NUMBER, Row, find_start, usual_width
 from explorer.table.limits import check_shape
 from explorer.table.options import Options, is_separator
 from explorer.table.separator import guess_separator
@@ -17,6 +19,10 @@ from explorer.table.tidy import tidy
 EXCEL_SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 MARKUP = re.compile(rb'\s*(<\?xml|<!doctype|<html|<table|%PDF|\[?\s*\{\s*"[^"\n]*"\s*:)', re.IGNORECASE)
 HEAD_BYTES = 2_000_000
+SAMPLE_ROWS = 30
+PLAIN_NUMBER = re.compile(r"(-?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?)?", re.IGNORECASE)
+# Not 1.234, whose point may mark thousands, nor 7.0, which may be an identifier.
+CLEAR_FRACTION = re.compile(r"-?[0-9]+\.(?!0+$)([0-9]{1,2}|[0-9]{4,})")
 
 
 def read_delimited(data: memoryview, options: Options) -> Cells:
@@ -39,12 +45,14 @@ def read_delimited(data: memoryview, options: Options) -> Cells:
     if header and _has_row_names(header, rows[first:], lines[skipped - 1 : skipped + 1]):
         header = ["", *header]
     offset = len("".join(lines[:skipped]).encode())
-    body = Body(data[offset:], skipped + 1, separator, *_widths(header, rows[first:]))
+    fractions = _fraction_columns(header, rows[first : first + SAMPLE_ROWS], options)
+    body = Body(data[offset:], skipped + 1, separator, *_widths(header, rows[first:]), fractions)
     names = [*(header or []), *[""] * body.width]
     texts, swallowed = read_body(body)
     columns = [Column(name, values) for name, values in zip(names, texts, strict=False)]
     found = FileOptions(separator=separator, header_row=numbers[start.row] if start.is_header else 0)
-    return tidy(Cells(columns, found, notices + start.notices + swallowed), options)
+    shows_point = any(values.type == pa.float64() for values in texts)
+    return tidy(Cells(columns, found, notices + start.notices + swallowed, shows_point=shows_point), options)
 
 
 def _without_separator_line(data: memoryview) -> tuple[memoryview, str | None]:
@@ -59,6 +67,22 @@ def _head_lines(data: memoryview, count: int) -> list[str]:
     lines = list(islice(text_lines(data[:HEAD_BYTES]), min(count, HEAD_BYTES)))
     is_cut = len(data) > HEAD_BYTES and len(lines) > 1
     return lines[:-1] if is_cut else lines
+
+
+def _fraction_columns(header: Row | None, rows: Sequence[Row], options: Options) -> frozenset[int]:
+    """The columns whose spelling can change nothing, provided that the rest of them are numbers too."""
+    if options.as_written or options.kinds or options.formats or options.decimal or options.missing:
+        return frozenset()
+    named = {
+        i for i, name in enumerate(header or ()) if name.strip(SPACES) and not NUMBER.fullmatch(name.strip())
+    }
+    return frozenset(
+        index
+        for index, cells in enumerate(zip_longest(*rows, fillvalue=""))
+        if (header is None or index in named)
+        and any(map(CLEAR_FRACTION.fullmatch, cells))
+        and all(map(PLAIN_NUMBER.fullmatch, cells))
+    )
 
 
 def _has_row_names(header: Row, rows: Sequence[Row], first_lines: Sequence[str]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -9,16 +10,21 @@ import pyarrow.compute as pc
 
 from explorer.table.cells import SPACES, any_true
 
+FIRST_ROWS = 10_000
+
 
 @dataclass(frozen=True)
 class Distinct:
     # Trimmed, and without blanks or missing markers. Trimming can make two of them equal.
     texts: pa.Array
-    counts: np.ndarray
     # For each row, its place in `texts`, or -1 for missing.
     codes: np.ndarray
     markers_found: tuple[str, ...]
     trimmed: bool
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(np.add(self.codes, 1, dtype=np.intp), minlength=1)[1:]
 
     def spread(self, values: np.ndarray) -> np.ndarray:
         """From a number or date for each text to one for each row."""
@@ -27,25 +33,35 @@ class Distinct:
 
 
 def distinct_texts(cells: pa.ChunkedArray, markers: Sequence[str]) -> Distinct:
-    encoded = cells.dictionary_encode().combine_chunks()
-    raw = encoded.dictionary
+    raw, places = _encoded(cells)
     texts = pc.utf8_trim(raw, SPACES)
     is_missing = pc.is_in(texts, pa.array(["", *markers], pa.string()))
     present = ~np.asarray(is_missing, dtype=bool)
-    codes = np.asarray(encoded.indices.fill_null(-1) if encoded.null_count else encoded.indices)
+    codes = np.asarray(places.fill_null(-1) if places.null_count else places)
     if not present.all():
         codes = np.append(np.where(present, np.cumsum(present) - 1, -1), -1).astype(np.int32).take(codes)
     return Distinct(
         texts=texts.filter(present),
-        counts=np.bincount(np.add(codes, 1, dtype=np.intp), minlength=1)[1:],
         codes=codes,
         markers_found=tuple(sorted(set(texts.filter(is_missing).to_pylist()) - {""})),
         trimmed=any_true(pc.not_equal(raw, texts)),
     )
 
 
+def _encoded(cells: pa.ChunkedArray) -> tuple[pa.Array, pa.Array | pa.ChunkedArray]:
+    """The distinct texts in order of appearance, and each cell's place among them."""
+    first = cells[:FIRST_ROWS].drop_null().unique()
+    # A few labels have usually all appeared by then, and looking them up is quicker than collecting them.
+    if len(first) < FIRST_ROWS / 100 and (places := pc.index_in(cells, first)).null_count == cells.null_count:
+        return first, places
+    encoded = cells.dictionary_encode().combine_chunks()
+    return encoded.dictionary, encoded.indices
+
+
 def blank_markers(cells: pa.ChunkedArray, markers: Sequence[str]) -> tuple[pa.ChunkedArray, tuple[str, ...]]:
     """The cells with null for each marker or blank, and the markers that occurred."""
+    if (pc.min(pc.binary_length(cells)).as_py() or 0) > max((len(m.encode()) for m in markers), default=0):
+        return cells, ()  # much quicker to tell than by looking each cell up
     marked = pc.is_in(cells, pa.array(["", *markers], pa.string()))
     if not any_true(marked):
         return cells, ()

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 
 from explorer.table.cells import SPACES
@@ -27,10 +27,12 @@ def _key(label: str) -> str:
     return key[:-1] if key.endswith(".") and key[-2:-1].isalpha() else key
 
 
-def join_variants(labels: Sequence[str], counts: Iterable[int]) -> dict[str, str]:
+def join_variants(labels: Sequence[str], counts: Callable[[], Iterable[int]]) -> dict[str, str]:
     """{variant: the commonest spelling}, for the labels that aren't that spelling."""
+    if len(set(map(_key, labels))) == len(set(labels)):
+        return {}  # without counting the rows
     totals: Counter[str] = Counter()
-    for label, count in zip(labels, counts, strict=True):
+    for label, count in zip(labels, counts(), strict=True):
         totals[label] += count
     commonest: dict[str, str] = {}
     for label in sorted(totals, key=lambda label: (-totals[label], label)):

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.table.cells import any_true
+from explorer.table.cells import any_true, cast_all
 from explorer.table.values import EXACT_INTEGERS
 
 SIGNS = "$€£¥₹₩₽₺₪฿元円%‰"
@@ -37,6 +37,7 @@ MEASURE = r"( ?(kg|mg|lbs?|km|cm|mm|ml|m²|°[CF]|℃|kWh|min|(hour|day|week|mon
 COULD_BE_NUMBER = rf"^([^A-Za-z]|{UNIT})"
 # Leading zeros, a telephone's plus or more digits than a float holds make a code and not a quantity.
 CODE = r"^(0\d+|\+\d{10,}|-?\d{16,})$"
+LONG_NUMBER = 1e15
 INFINITY = r"(?i)^[-+]?(inf|infinity|∞)$"
 PLAIN_SIGNS = str.maketrans("０１２３４５６７８９．，－＋％：／￥＄−’", "0123456789.,-+%:/¥$-'")
 
@@ -89,11 +90,11 @@ def matches(texts: pa.Array, pattern: str) -> np.ndarray:
     return np.asarray(pc.match_substring_regex(texts, pattern).fill_null(False), dtype=bool)
 
 
-def decimal_hint(sample: pa.Array, separator: str | None) -> DecimalHint:
+def decimal_hint(sample: pa.Array, separator: str | None, shows_point: bool) -> DecimalHint:
     """From cells of all columns. Spreadsheets separate with semicolons where the comma is decimal."""
     sample = plain_signs(sample)
     point, comma = (matches(sample, PATTERNS[mark]) for mark in ".,")
-    shows_point, shows_comma = (point & ~comma).any(), (comma & ~point).any()
+    shows_point, shows_comma = shows_point or (point & ~comma).any(), (comma & ~point).any()
     if shows_point != shows_comma and not (shows_comma and separator == ","):
         return DecimalHint("." if shows_point else ",", shown=True, point_is_usual=bool(shows_point))
     is_usual = separator in (",", None) and (shows_point or not shows_comma)
@@ -159,26 +160,22 @@ def _units(numbers: pa.Array) -> tuple[str, ...]:
 
 def plain_numbers(texts: pa.ChunkedArray) -> np.ndarray | None:
     """The quick way for a column of numbers as programs write them; None for any other column."""
-    values, start = np.empty(len(texts)), 0
-    try:
-        texts[:100].cast(pa.float64())
-        for chunk in texts.chunks:  # one at a time, so that the column is written to memory only once
-            values[start : start + len(chunk)] = chunk.cast(pa.float64()).to_numpy(zero_copy_only=False)
-            start += len(chunk)
-    except pa.ArrowInvalid:
+    values = cast_all(texts, pa.int64())
+    if values is None and (values := cast_all(texts, pa.float64())) is None:
         return None
     has_words = np.count_nonzero(np.isnan(values)) > texts.null_count
-    largest = max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0))
-    return None if has_words or largest >= 1e15 or _has_codes(texts, largest) else values
+    largest = max(float(np.fmax.reduce(values, initial=0)), -float(np.fmin.reduce(values, initial=0)))
+    return None if has_words or largest >= LONG_NUMBER or _has_codes(texts, largest) else values
 
 
 def _has_codes(texts: pa.ChunkedArray, largest: float) -> bool:
     """Leading zeros or a telephone's plus. Beside a decimal point, they are only ways to write a number."""
     if any_true(pc.match_substring(texts[:100], ".")):
         return False
-    # Texts from "00" to "09…" sort together, and comparing is much quicker than a pattern.
-    zeros = pc.and_(pc.greater_equal(texts, "00"), pc.less(texts, "0:"))
-    return any_true(zeros) or (largest >= 1e9 and any_true(pc.starts_with(texts, "+")))
+    # A pattern is slow, so it sees only the few texts that could match. pyarrow reads 0x1F as 31.
+    suspects = texts.filter(pc.and_(pc.starts_with(texts, "0"), pc.greater(pc.binary_length(texts), 1)))
+    has_zeros = any_true(pc.match_substring_regex(suspects, r"^0[\dxX]"))
+    return has_zeros or (largest >= 1e9 and any_true(pc.starts_with(texts, "+")))
 
 
 def narrowed(values: np.ndarray) -> np.ndarray:

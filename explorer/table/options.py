@@ -25,6 +25,8 @@ class Options:
     keep_notes: bool = False
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     formats: Mapping[str, ColumnFormat] = field(default_factory=dict)
+    # Every cell is wanted as the file's text.
+    as_written: bool = False
 
     def __post_init__(self) -> None:
         _check_choices("decimal", self.decimal, (".", ","))

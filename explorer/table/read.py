@@ -79,7 +79,8 @@ def read_table(
 
 def read_cells(source: Source, **options: Any) -> pd.DataFrame:
     """The rows and columns that `read_table` gives with these options, as the file's text; blanks are ""."""
-    given = Options(**{key: value for key, value in options.items() if key != "name" and value is not None})
+    chosen = {key: value for key, value in options.items() if key != "name" and value is not None}
+    given = Options(**chosen, as_written=True)
     with _refusing_what_does_not_fit():
         cells = _find_cells(load_bytes(source)[0], _for_source(given, source))
         return pd.DataFrame(

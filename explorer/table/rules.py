@@ -38,7 +38,8 @@ def type_columns(cells: Cells, options: Options) -> list[Typed]:
 def _file_hint(cells: Cells) -> DecimalHint:
     texts = [c.values for c in cells.columns if c.values.type == pa.string() and not c.decimal]
     sample = pa.chunked_array([chunk for values in texts for chunk in values[:200].chunks], pa.string())
-    return decimal_hint(pc.utf8_trim(sample.combine_chunks(), SPACES), cells.options.separator)
+    trimmed = pc.utf8_trim(sample.combine_chunks(), SPACES)
+    return decimal_hint(trimmed, cells.options.separator, cells.shows_point)
 
 
 def _doubts_order(typed: Typed) -> bool:

@@ -9,17 +9,19 @@ from typing import IO, Any
 
 import charset_normalizer
 import numpy as np
+import pyarrow as pa
 
 from explorer.errors import InputError
 from explorer.table.limits import MAX_BYTES, check_size
 from explorer.table.table import Notice
 from explorer.wording import quoted
+from explorer.work import map_threads
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[Any]
 
 # More code pages would make the usual ones less sure: cp1250 also fits Western files.
 LIKELY_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252", "cp1251"]
-PLAIN_START = 2**16
+CHECKED_AT_ONCE = 2**22
 ENCODING_NAMES = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
@@ -51,11 +53,13 @@ def load_bytes(source: Source) -> tuple[memoryview, str]:
     try:
         if isinstance(source, str | os.PathLike):
             path = Path(source)
-            check_size(path.stat().st_size)
+            check_size(size := path.stat().st_size)
             if not path.is_file():  # such as a pipe
                 return memoryview(path.read_bytes()), path.name
-            # NumPy asks for large memory pages, which fill four times as fast as those of `bytes`.
-            return np.fromfile(path, np.uint8).data, path.name
+            # pyarrow's memory comes in large pages, which fill four times as fast as those of `bytes`.
+            room = memoryview(pa.allocate_buffer(size)).cast("B")
+            with path.open("rb") as file:
+                return room[: file.readinto(room)], path.name
         content = source if isinstance(source, bytes | bytearray | memoryview) else _read_whole(source)
         check_size(len(content))
         data = memoryview(content.encode() if isinstance(content, str) else bytes(content))
@@ -80,32 +84,43 @@ def _read_whole(file: IO[Any]) -> bytes | str:
 
 def to_utf8(data: memoryview, encoding: str | None) -> tuple[memoryview, str, list[Notice]]:
     """The text in UTF-8 without a byte-order mark, the encoding that it had, and a notice of a guess."""
-    if encoding:
-        return _checked(data, _decode(data, encoding), encoding), encoding, []
-    # The rest of a file of plain ASCII can tell the detector nothing that its start does not.
-    is_plain = np.asarray(data).max(initial=0) < 128 and np.asarray(data[:PLAIN_START]).all()
-    match = _likeliest_reading(bytes(data[:PLAIN_START] if is_plain else data))
-    text, encoding = str(match), "utf_8" if is_plain else match.encoding
-    is_guess = not encoding.startswith("utf") and not text.isascii()
-    return _checked(data, text, encoding), encoding, [_encoding_notice(text, encoding)] if is_guess else []
+    # Other encodings are hardly ever valid UTF-8 by chance, so there is nothing to guess or to convert.
+    if encoding in (None, "", "utf_8") and _is_utf8(data):
+        return _checked(data), "utf_8", []
+    used = encoding or _likeliest_encoding(data)
+    text = _decode(data, used)
+    notices = [] if encoding or used.startswith("utf") or text.isascii() else [_encoding_notice(text, used)]
+    return _checked(memoryview(text.encode(errors="replace"))), used, notices
 
 
-def _checked(data: memoryview, text: str, encoding: str) -> memoryview:
-    start = text[:10_000]
+def _is_utf8(data: memoryview) -> bool:
+    """Decoding would tell too, but takes several times as long, and a copy."""
+    # Cut before ASCII characters, which are never part of a longer one.
+    cuts = [start for start in range(CHECKED_AT_ONCE, len(data), CHECKED_AT_ONCE) if data[start] < 128]
+    offsets = pa.py_buffer(np.array([0, *cuts, len(data)], dtype=np.int64))
+    pieces = pa.LargeStringArray.from_buffers(len(cuts) + 1, offsets, pa.py_buffer(data))
+    try:
+        map_threads(lambda i: pieces[i : i + 1].validate(full=True), range(len(pieces)), CHECKED_AT_ONCE)
+    except pa.ArrowInvalid:
+        return False
+    return True
+
+
+def _checked(utf8: memoryview) -> memoryview:
+    start = str(utf8[:10_000], "utf-8", "ignore")
     if len(CONTROL_CHARACTER.findall(start)) > max(2, len(start) / 20):
         raise InputError(NOT_TEXT)
-    utf8 = data if codecs.lookup(encoding).name == "utf-8" else memoryview(text.encode(errors="replace"))
     return utf8[3:] if utf8[:3] == codecs.BOM_UTF8 else utf8
 
 
-def _likeliest_reading(data: bytes) -> charset_normalizer.CharsetMatch:
-    """Other encodings are hardly ever valid UTF-8 by chance, so UTF-8 wins however odd its text looks."""
+def _likeliest_encoding(data: memoryview) -> str:
     # Without a threshold, every encoding that decodes the bytes is a match.
-    matches = charset_normalizer.from_bytes(data, cp_isolation=LIKELY_ENCODINGS, threshold=math.inf)
-    match = next((match for match in matches if match.encoding == "utf_8"), matches.best())
+    match = charset_normalizer.from_bytes(
+        bytes(data), cp_isolation=LIKELY_ENCODINGS, threshold=math.inf
+    ).best()
     if match is None:
         raise InputError(NOT_TEXT)
-    return match
+    return match.encoding
 
 
 def _decode(data: memoryview, encoding: str) -> str:

@@ -3,16 +3,20 @@
 import math
 import re
 import unicodedata
+from collections.abc import Callable
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.table.cells import SPACES, Cells, all_blank, any_true, is_blank
+from explorer.table.distinct import as_text
 from explorer.table.header import NUMBER, is_units_row
 from explorer.table.numbers import DecimalHint, parse_numbers
 from explorer.table.options import Options
 from explorer.table.table import Notice
 from explorer.wording import quoted
+from explorer.work import map_threads
 
 TOTAL = re.compile(
     r"((grand |sub-?)?totals?|sum|average|mean|summe|gesamt(summe)?|insgesamt|total général|totale"
@@ -25,14 +29,15 @@ NOTE = re.compile(
     re.IGNORECASE,
 )
 FOOTER_ROWS = 20
+STEP = 2**18
 
 
 def tidy(cells: Cells, options: Options) -> Cells:
-    """For a text file or a sheet, all of whose columns are text."""
+    """For a text file or a sheet, whose columns are text or fractions."""
     _drop_empty_columns(cells)
     if not cells.columns:
         return cells
-    blank = _blank_rows(cells)
+    blank = _rows_where(cells, lambda texts, _: is_blank(texts))
     _drop_footer(cells, blank, options)
     # In a table of one column, a blank line is a missing value.
     if len(cells.columns) > 1:
@@ -72,7 +77,7 @@ def _drop_empty_columns(cells: Cells) -> None:
 
 
 def _rows(cells: Cells, start: int, stop: int) -> list[list[str]]:
-    columns = [column.values[start:stop].to_pylist() for column in cells.columns]
+    columns = [as_text(column.values[start:stop]).to_pylist() for column in cells.columns]
     return [[(cell or "").strip(SPACES) for cell in row] for row in zip(*columns, strict=True)]
 
 
@@ -88,25 +93,29 @@ def _drop_rows(cells: Cells, rows: np.ndarray) -> None:
             column.values = column.values.filter(keep)
 
 
-def _blank_rows(cells: Cells) -> np.ndarray:
-    rows = np.flatnonzero(is_blank(cells.columns[0].values))
-    for column in cells.columns[1:]:
-        if len(rows):
-            rows = rows[np.asarray(is_blank(column.values.take(rows)))]
-    return rows
+def _rows_where(cells: Cells, holds: Callable[[pa.ChunkedArray, str], pa.ChunkedArray]) -> np.ndarray:
+    """The rows in which `holds`, given a column's cells and name, is true of every cell."""
+
+    def rows_from(start: int) -> np.ndarray:
+        first, *others = cells.columns
+        rows = start + np.asarray(pc.indices_nonzero(holds(first.values[start : start + STEP], first.name)))
+        for column in others:
+            if len(rows):
+                rows = rows[np.asarray(holds(column.values.take(rows), column.name))]
+        return rows.astype(np.intp)
+
+    return np.concatenate(map_threads(rows_from, range(0, max(1, _height(cells)), STEP), STEP))
 
 
 def _drop_repeated_headers(cells: Cells) -> None:
     """Files that were joined end to end repeat their header."""
-    rows = np.arange(_height(cells))
-    for column in cells.columns:
-        values = column.values if len(rows) == _height(cells) else column.values.take(rows)
-        rows = rows[np.asarray(pc.equal(values, column.name).fill_null(not column.name), dtype=bool)]
-        if not len(rows):
-            return
-    _drop_rows(cells, rows)
-    text = f"Rows that repeat the header were left out: {len(rows):,} in all."
-    cells.notices.append(Notice(text, control="keep_notes"))
+    if any(column.values.type != pa.string() for column in cells.columns):
+        return  # its name would have kept that column from reading as numbers
+    rows = _rows_where(cells, lambda texts, name: pc.equal(texts, name).fill_null(not name))
+    if len(rows):
+        _drop_rows(cells, rows)
+        text = f"Rows that repeat the header were left out: {len(rows):,} in all."
+        cells.notices.append(Notice(text, control="keep_notes"))
 
 
 def _drop_units_row(cells: Cells) -> None:
@@ -120,9 +129,8 @@ def _drop_units_row(cells: Cells) -> None:
 
 def _drop_footer(cells: Cells, blank_rows: np.ndarray, options: Options) -> None:
     """Works upward from the end, through blank rows, notes and totals."""
-    blank = np.zeros(_height(cells), dtype=bool)
-    blank[blank_rows] = True
-    filled = np.flatnonzero(~blank)
+    tail = np.arange(max(0, _height(cells) - len(blank_rows) - 2 * FOOTER_ROWS), _height(cells))
+    filled = np.setdiff1d(tail, blank_rows, assume_unique=True)
     end = len(filled)
     while end > max(1, len(filled) - FOOTER_ROWS) and len(cells.columns) > 1:
         index = int(filled[end - 1])
@@ -171,7 +179,7 @@ def _is_total(cells: Cells, index: int, row: list[str]) -> bool:
 def _adds_up(cells: Cells, index: int, row: list[str]) -> bool:
     columns = [column for column, cell in zip(cells.columns, row, strict=True) if NUMBER.fullmatch(cell)]
     for column in columns:
-        texts = pc.utf8_trim(column.values[: index + 1], SPACES).combine_chunks()
+        texts = pc.utf8_trim(as_text(column.values[: index + 1]), SPACES).combine_chunks()
         values = parse_numbers(texts, DecimalHint(), None).values
         parts = values[:-1][np.isfinite(values[:-1])]
         with np.errstate(over="ignore", invalid="ignore"):

@@ -120,7 +120,7 @@ def label_column(rules: Rules, distinct: Distinct) -> Typed:
     labels = [tidy_label(text) for text in written]
     joined = match_trained(labels, rules.trained) if rules.trained else {}
     if not rules.keep_case:
-        variants = join_variants([joined.get(label, label) for label in labels], distinct.counts)
+        variants = join_variants([joined.get(label, label) for label in labels], lambda: distinct.counts)
         joined = variants | joined
     final = [joined.get(label, label) for label in labels]
     values = categorical(distinct.codes, final)

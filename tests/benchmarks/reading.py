@@ -7,15 +7,17 @@ import csv
 import io
 import tempfile
 from pathlib import Path
+from timeit import timeit
 
 import numpy as np
 import pandas as pd
 
 from explorer.table import read_table
-from tests.benchmarks.tables import seconds
 
 FILE_BYTES = 100_000_000
 TARGET_RATIO = 1.5
+READERS = (read_table, pd.read_csv)
+TURNS = 15
 
 
 def numeric_table(rows: int) -> pd.DataFrame:
@@ -40,7 +42,11 @@ def mixed_table(rows: int) -> pd.DataFrame:
 def compare(name: str, path: Path) -> None:
     content = path.read_bytes()
     for place, source in (("on disk", lambda: path), ("in memory", lambda: io.BytesIO(content))):
-        ours, theirs = (seconds(lambda r=read, s=source: r(s()), 4) for read in (read_table, pd.read_csv))
+        # In turns, so that a slow spell of the machine meets both.
+        times = [
+            [timeit(lambda r=read, s=source: r(s()), number=1) for read in READERS] for _ in range(TURNS)
+        ]
+        ours, theirs = np.median(times, axis=0)
         print(
             f"{name}, {len(content) / 1e6:.0f} MB {place}: read_table {ours:.2f} s, "
             f"pandas.read_csv {theirs:.2f} s, ratio {ours / theirs:.2f} (target: at most {TARGET_RATIO})"
