@@ -136,7 +136,7 @@ def _read_even_lines(body: Body, has_quotes: bool) -> list[pa.ChunkedArray] | No
     """None if a line has another width, or a cell among the fractions is no number."""
     types = {str(i): pa.float64() if i in body.fractions else pa.string() for i in range(body.width)}
     # Each block makes an array for each column, so wide tables need large blocks.
-    reading = arrow_csv.ReadOptions(column_names=list(types), block_size=max(2**20, 2**13 * body.width))
+    reading = arrow_csv.ReadOptions(column_names=list(types), block_size=max(2**22, 2**13 * body.width))
     parsing = arrow_csv.ParseOptions(
         delimiter=body.separator,
         quote_char='"' if has_quotes else False,

@@ -29,13 +29,14 @@ def numbers_identify(column: Column, values: np.ndarray) -> bool:
     values = values[np.isfinite(values)]
     if len(values) < 3 or (values != np.rint(values)).any():
         return False
-    distinct = np.unique(values)
+    values.sort()  # np.unique hashes whole numbers, which takes 50 times as long where all differ
+    distinct = 1 + int(np.count_nonzero(values[1:] != values[:-1]))
     if named_id:
-        return len(distinct) == len(values) or len(distinct) > FEW_LABELS
-    low, high = int(distinct[0]), int(distinct[-1])
+        return distinct == len(values) or distinct > FEW_LABELS
+    low, high = int(values[0]), int(values[-1])
     counts_rows = high - low == len(values) - 1 or (low <= 1 and column.unnamed)
     is_long_serial = low >= 10_000 and len(str(low)) == len(str(high))
-    return len(distinct) == len(values) and (counts_rows or is_long_serial)
+    return distinct == len(values) and (counts_rows or is_long_serial)
 
 
 def texts_identify(column: Column, distinct: int, rows: int) -> bool:

@@ -15,6 +15,7 @@ from explorer.table.header import NUMBER, is_units_row
 from explorer.table.numbers import DecimalHint, parse_numbers
 from explorer.table.options import Options
 from explorer.table.table import Notice
+from explorer.table.values import label_of
 from explorer.wording import quoted
 from explorer.work import map_threads
 
@@ -77,8 +78,8 @@ def _drop_empty_columns(cells: Cells) -> None:
 
 
 def _rows(cells: Cells, start: int, stop: int) -> list[list[str]]:
-    columns = [as_text(column.values[start:stop]).to_pylist() for column in cells.columns]
-    return [[(cell or "").strip(SPACES) for cell in row] for row in zip(*columns, strict=True)]
+    columns = [column.values[start:stop].to_pylist() for column in cells.columns]
+    return [["" if c is None else label_of(c).strip(SPACES) for c in row] for row in zip(*columns, strict=True)]
 
 
 def _height(cells: Cells) -> int:
