@@ -14,7 +14,7 @@ from explorer.table.limits import check_shape
 from explorer.table.options import Options, is_separator
 from explorer.table.separator import guess_separator
 from explorer.table.table import FileOptions, Notice
-from explorer.table.tidy import tidy
+from explorer.table.tidy import FOOTER_ROWS, tidy
 
 EXCEL_SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 MARKUP = re.compile(rb'\s*(<\?xml|<!doctype|<html|<table|%PDF|\[?\s*\{\s*"[^"\n]*"\s*:)', re.IGNORECASE)
@@ -45,7 +45,7 @@ def read_delimited(data: memoryview, options: Options) -> Cells:
     if header and _has_row_names(header, rows[first:], lines[skipped - 1 : skipped + 1]):
         header = ["", *header]
     offset = len("".join(lines[:skipped]).encode())
-    fractions = _fraction_columns(header, rows[first : first + SAMPLE_ROWS], options)
+    fractions = _fraction_columns(header, rows[first:], options)
     body = Body(data[offset:], skipped + 1, separator, *_widths(header, rows[first:]), fractions)
     names = [*(header or []), *[""] * body.width]
     texts, swallowed = read_body(body)
@@ -73,12 +73,13 @@ def _fraction_columns(header: Row | None, rows: Sequence[Row], options: Options)
     """The columns whose spelling can change nothing, provided that the rest of them are numbers too."""
     if options.as_written or options.kinds or options.formats or options.decimal or options.missing:
         return frozenset()
+    sample = [row for row in rows if any(row)][:-FOOTER_ROWS][:SAMPLE_ROWS]  # totals are no part of a column
     named = {
         i for i, name in enumerate(header or ()) if name.strip(SPACES) and not NUMBER.fullmatch(name.strip())
     }
     return frozenset(
         index
-        for index, cells in enumerate(zip_longest(*rows, fillvalue=""))
+        for index, cells in enumerate(zip_longest(*sample, fillvalue=""))
         if (header is None or index in named)
         and any(map(CLEAR_FRACTION.fullmatch, cells))
         and all(map(PLAIN_NUMBER.fullmatch, cells))

@@ -30,7 +30,7 @@ NOTE = re.compile(
     re.IGNORECASE,
 )
 FOOTER_ROWS = 20
-STEP = 2**18
+ROWS_AT_ONCE = 2**18
 
 
 def tidy(cells: Cells, options: Options) -> Cells:
@@ -79,7 +79,8 @@ def _drop_empty_columns(cells: Cells) -> None:
 
 def _rows(cells: Cells, start: int, stop: int) -> list[list[str]]:
     columns = [column.values[start:stop].to_pylist() for column in cells.columns]
-    return [["" if c is None else label_of(c).strip(SPACES) for c in row] for row in zip(*columns, strict=True)]
+    rows = zip(*columns, strict=True)
+    return [["" if cell is None else label_of(cell).strip(SPACES) for cell in row] for row in rows]
 
 
 def _height(cells: Cells) -> int:
@@ -97,15 +98,17 @@ def _drop_rows(cells: Cells, rows: np.ndarray) -> None:
 def _rows_where(cells: Cells, holds: Callable[[pa.ChunkedArray, str], pa.ChunkedArray]) -> np.ndarray:
     """The rows in which `holds`, given a column's cells and name, is true of every cell."""
 
+    first, *others = cells.columns
+
     def rows_from(start: int) -> np.ndarray:
-        first, *others = cells.columns
-        rows = start + np.asarray(pc.indices_nonzero(holds(first.values[start : start + STEP], first.name)))
+        rows = start + np.flatnonzero(holds(first.values[start : start + ROWS_AT_ONCE], first.name))
         for column in others:
             if len(rows):
                 rows = rows[np.asarray(holds(column.values.take(rows), column.name))]
-        return rows.astype(np.intp)
+        return rows
 
-    return np.concatenate(map_threads(rows_from, range(0, max(1, _height(cells)), STEP), STEP))
+    starts = range(0, max(1, _height(cells)), ROWS_AT_ONCE)
+    return np.concatenate(map_threads(rows_from, starts, ROWS_AT_ONCE))
 
 
 def _drop_repeated_headers(cells: Cells) -> None:

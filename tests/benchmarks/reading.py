@@ -3,6 +3,7 @@
 Run with: python -m tests.benchmarks.reading
 """
 
+import calendar
 import csv
 import io
 import tempfile
@@ -39,6 +40,15 @@ def mixed_table(rows: int) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
+def whole_number_table(rows: int) -> pd.DataFrame:
+    return pd.DataFrame(np.random.default_rng(0).integers(100_000, size=(rows, 20))).add_prefix("x")
+
+
+def label_table(rows: int) -> pd.DataFrame:
+    months = np.random.default_rng(0).choice(calendar.month_abbr[1:], size=(rows, 15))
+    return pd.DataFrame(months).add_prefix("x")
+
+
 def compare(name: str, path: Path) -> None:
     content = path.read_bytes()
     for place, source in (("on disk", lambda: path), ("in memory", lambda: io.BytesIO(content))):
@@ -59,6 +69,8 @@ def main() -> None:
         "mixed": (mixed_table, csv.QUOTE_MINIMAL),
         "mixed, text in quotes": (mixed_table, csv.QUOTE_NONNUMERIC),
         "mixed, with accents": (lambda rows: mixed_table(rows).replace("north", "Zürich"), csv.QUOTE_MINIMAL),
+        "whole numbers": (whole_number_table, csv.QUOTE_MINIMAL),
+        "labels": (label_table, csv.QUOTE_MINIMAL),
     }
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
