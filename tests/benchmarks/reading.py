@@ -45,7 +45,7 @@ def whole_number_table(rows: int) -> pd.DataFrame:
 
 
 def label_table(rows: int) -> pd.DataFrame:
-    months = np.random.default_rng(0).choice(calendar.month_abbr[1:], size=(rows, 15))
+    months = np.random.default_rng(0).choice(calendar.month_name[1:], size=(rows, 15))
     return pd.DataFrame(months).add_prefix("x")
 
 
