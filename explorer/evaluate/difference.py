@@ -1,7 +1,7 @@
 """Where two trees part, and the rows on which their predictions differ."""
 
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -38,7 +38,7 @@ def first_parting(first: Tree, second: Tree, values: Array) -> Pair | None:
 
 def _matching_children(first: Tree, second: Tree, pair: Pair, values: Array) -> list[Pair] | None:
     one, other = pair
-    if replace(split_at(first, one), missing=None) == replace(split_at(second, other), missing=None):
+    if split_at(first, one).test == split_at(second, other).test:
         return list(zip(first.children(one), second.children(other), strict=True))
     known = np.flatnonzero(~np.isnan(values[first.nodes["column"][one]]))
     ours, theirs = _child_taken(first, one, values, known), _child_taken(second, other, values, known)

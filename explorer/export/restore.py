@@ -16,7 +16,7 @@ from explorer.prune.validation import BY_VALIDATION
 from explorer.table import Table, as_table, read_table
 from explorer.table.source import Source
 from explorer.training import trainer_for
-from explorer.tree.split import split_at
+from explorer.tree.split import Split, split_at
 from explorer.tree.tree import Tree
 from explorer.wording import quoted
 
@@ -108,7 +108,10 @@ def _same_tree(one: Tree, other: Tree) -> bool:
         and np.array_equal(one.nodes["n_children"], other.nodes["n_children"])
         and np.allclose(one.counts, other.counts)
         and np.allclose(one.outputs, other.outputs, atol=1e-9 * np.abs(other.outputs).max())
-        and all(
-            split_at(one, node) == split_at(other, node) for node in np.flatnonzero(~one.is_leaf).tolist()
-        )
+        and _splits(one) == _splits(other)
     )
+
+
+def _splits(tree: Tree) -> list[tuple[Split, int | None]]:
+    splits = (split_at(tree, node) for node in np.flatnonzero(~tree.is_leaf).tolist())
+    return [(split.test, split.missing) for split in splits]

@@ -1,7 +1,7 @@
 """Hand edits, and replaying them on a grown tree."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
@@ -49,11 +49,7 @@ def in_force(edits: Sequence[Edit]) -> list[Edit]:
 
 
 def _steps(path: Path) -> list[tuple[Split, int]]:
-    return [(_test_of(split), branch) for split, branch in path]
-
-
-def _test_of(split: Split) -> Split:
-    return replace(split, missing=None)
+    return [(split.test, branch) for split, branch in path]
 
 
 def apply_edits(tree: Tree, plan: Plan, edits: Sequence[Edit]) -> Tree:
@@ -61,7 +57,7 @@ def apply_edits(tree: Tree, plan: Plan, edits: Sequence[Edit]) -> Tree:
     for edit in in_force(edits):
         node = 0
         for split, branch in edit.path:
-            if tree.is_leaf[node] or _test_of(split_at(tree, node)) != _test_of(split):
+            if tree.is_leaf[node] or split_at(tree, node).test != split.test:
                 tree = _force(tree, plan, node, split)
             if tree.is_leaf[node]:  # no training row comes this way any more
                 break

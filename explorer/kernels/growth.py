@@ -133,13 +133,16 @@ def _write_split(
     if column.style == MULTIWAY:
         has_empty = node.n_keys < column.n_levels
         node.n_children, node.other = node.n_keys + has_empty, node.n_keys if has_empty else -1
-    else:
-        node.other = 1
-        if column.style == SUBSETS:  # a category that the node has not seen joins the larger side
-            lead = 0.0
-            for g in range(node.n_keys):
-                lead += groups.position[g] * (2 * groups.branch[g] - 1)
-            node.other = lead > CLOSE  # rounding must not decide between equal sides
+    elif column.style == SUBSETS:  # a category that the node has not seen joins the larger side
+        lead = 0.0
+        for g in range(node.n_keys):
+            lead += groups.position[g] * (2 * groups.branch[g] - 1)
+        node.other = lead > CLOSE  # rounding must not decide between equal sides
+    else:  # the rest need no keys, which would be thousands at each of thousands of nodes
+        for g in range(node.n_keys):
+            if keys[g].branch == 0:
+                keys[0].value, keys[0].branch = keys[g].value, 0
+        node.n_keys = node.other = 1
     return best.missing_branch
 
 

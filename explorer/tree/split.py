@@ -1,6 +1,6 @@
 """A split in the user's own names and labels, independent of any one tree's codes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,6 +23,12 @@ class Split:
     @property
     def n_branches(self) -> int:
         return len(self.groups) or len(self.cuts) + 1
+
+    @property
+    def test(self) -> "Split":
+        """Equal for splits that send every known value the same way. Labels of `other` go without saying."""
+        groups = tuple(() if branch == self.other else group for branch, group in enumerate(self.groups))
+        return replace(self, groups=groups, missing=None)
 
 
 def split_at(tree: Tree, node: int) -> Split:

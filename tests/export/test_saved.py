@@ -35,7 +35,7 @@ def test_version_1_files_still_open(name):
     assert explorer.load(path).predict(cases).tolist() == pytest.approx(cases[name].tolist())
 
 
-@pytest.mark.parametrize("name", ["id3", "c45", "cart", "regression", "reduced_error"])
+@pytest.mark.parametrize("name", ["id3", "c45", "cart", "regression", "reduced_error", "one_vs_rest"])
 def test_version_1_files_still_open_with_their_table(name):
     """A change to growth, or to the choice of test or validation rows, must keep a way to open these."""
     path, rows = FIXTURES / f"{name}-v1.tree.json", pd.read_csv(FIXTURES / "customers.csv")

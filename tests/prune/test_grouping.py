@@ -76,3 +76,9 @@ def test_the_root_says_so_and_a_saved_tree_reopens(tmp_path, monkeypatch):
     model.save(tmp_path / "towns.tree.json")
     monkeypatch.setattr("explorer.training.choose_limit", lambda limits, *_: limits[0])  # other folds' choice
     assert explorer.load(tmp_path / "towns.tree.json", frame).to_text() == model.to_text()
+
+
+def test_one_against_the_rest_holds_one_key_a_split():
+    """A key for each of the rest would take hundreds of megabytes on a column of postcodes."""
+    tree = explorer.fit(towns(2_000, 300, 1.0), "y", categories="one_vs_rest", pruning="none").tree
+    assert len(tree.keys) == np.count_nonzero(~tree.is_leaf) > 300
