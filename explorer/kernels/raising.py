@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.kernels.compile import helper, kernel
-from explorer.kernels.records import CLOSE, CUT, EMPTY, PRUNED, RAISED, Array
+from explorer.kernels.compile import helper, inlined, kernel
+from explorer.kernels.records import CLOSE, CUT, EMPTY, PRUNED, RAISED, Array, Record
 from explorer.kernels.routing import branch_of
 
 # The simpler of two trees wins unless it is expected to make this many more errors.
 ALLOWANCE = 0.1
+LOPSIDED = 0.9  # the heaviest child's share of the weight
 
 Visit = tuple[int, Array, Array]  # a node, its rows, and the part of each row that is there
 
@@ -27,6 +28,7 @@ class Draft(NamedTuple):
     class_weight: Array
     slots: Array  # scratch, one for each category code; all 0 between uses
     fractional: bool
+    shares_rows: bool  # fractional, and some value is missing
     confidence: float
     z: float
 
@@ -131,6 +133,36 @@ def _spread(draft: Draft, number: int, rows: Array, parts: Array, visits: list[V
         start = ends[b]
 
 
+@helper
+def _add_rows(draft: Draft, node: Record, heaviest: int, rows: Array, parts: Array, sign: float) -> float:
+    """Add the rows of a node's other children to the leaves under `heaviest`, or take them away again.
+
+    Returns the rise in estimated errors, or NaN if a row would need a leaf of its own.
+    """
+    rise = 0.0
+    for i in range(len(rows)):
+        if _child_of(draft, node, rows[i]) == heaviest:
+            continue
+        at = heaviest
+        while draft.nodes[at].column >= 0:
+            at = _child_of(draft, draft.nodes[at], rows[i])
+        rise -= _as_leaf(draft, at)[1]
+        draft.counts[at, draft.classes[rows[i]]] += sign * parts[i]
+        rise += math.nan if draft.nodes[at].stop == EMPTY else _as_leaf(draft, at)[1]
+    return rise
+
+
+@inlined
+def _child_of(draft: Draft, node: Record, row: int) -> int:
+    """Where no row is shared, one child takes the missing values."""
+    b = branch_of(node, draft.keys, draft.values[node.column, row])
+    if b < 0:
+        b = 0
+        while b + 1 < node.n_children and draft.nodes[node.first_child + b].share < 1.0:
+            b += 1
+    return node.first_child + b
+
+
 @kernel
 def prune_pessimistically(
     draft: Draft,
@@ -164,9 +196,15 @@ def prune_pessimistically(
         if protected[node.origin]:
             continue
 
-        # Try the heaviest child's tests on all these rows, in a copy that is dropped unless it wins.
         raised, copy, n_keys = as_leaf, used[0], used[1]
-        if raising and nodes[heaviest].column >= 0:
+        may_raise = raising and nodes[heaviest].column >= 0
+        # Along a chain of hundreds of lopsided splits, only the few rows that would move are worth following.
+        if may_raise and not draft.shares_rows and most > LOPSIDED * _as_leaf(draft, number)[0]:
+            raised = estimates[heaviest] + _add_rows(draft, node, heaviest, rows, parts, 1.0)
+            _add_rows(draft, node, heaviest, rows, parts, -1.0)
+            may_raise = not raised > kept + ALLOWANCE + 2 * CLOSE
+        # Try the heaviest child's tests on all these rows, in a copy that is dropped unless it wins.
+        if may_raise:
             nodes[copy], used[0], raised = nodes[heaviest], copy + 1, 0.0
             trial = [(copy, rows, parts)]
             while len(trial):

@@ -99,3 +99,18 @@ def test_replacement_and_raising(settings):
         assert len(model.removed()) == (~model.unpruned.tree.is_leaf).sum() - (~model.tree.is_leaf).sum()
         n_raised += (model.training.verdicts["action"] == RAISED).sum()
     assert (n_raised > 0) == model.settings.subtree_raising
+
+
+def test_raising_along_chains_of_lopsided_splits():
+    n_raised = 0
+    for seed in range(8):
+        random = np.random.default_rng(seed)
+        frame = pd.DataFrame(random.random((300, 12)) < 0.04).add_prefix("x").astype(float)
+        frame["y"] = np.where(random.random(300) < 0.15 + 0.6 * frame[["x0", "x1"]].max(axis=1), "a", "b")
+        frame["z"] = random.normal(size=300)
+        model = explorer.fit(frame, "y", pruning="pessimistic")
+        grown = model.unpruned.tree
+        assert nested(model.tree) == Pruner(frame, model.settings).prune(nested(grown), np.ones(300))
+        lopsided = grown.nodes["parent"][1:][grown.rows[1:] > 0.9 * grown.rows[grown.nodes["parent"][1:]]]
+        n_raised += (model.training.verdicts["action"][lopsided] == RAISED).sum()
+    assert n_raised > 0
