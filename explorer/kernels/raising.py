@@ -31,6 +31,7 @@ class Draft(NamedTuple):
     shares_rows: bool  # fractional, and some value is missing
     confidence: float
     z: float
+    cancelled: Array  # one flag, set from another thread
 
 
 @kernel
@@ -176,7 +177,7 @@ def prune_pessimistically(
     """Prune the draft bottom-up. `protected` and `verdicts` go by origin. False if it ran out of room."""
     nodes, used, widest = draft.nodes, draft.used, len(draft.slots) + 1
     visits = [(0, rows, parts)]
-    while len(visits):
+    while len(visits) and not draft.cancelled[0]:
         number, rows, parts = visits.pop()
         if number >= 0:
             estimates[number] = _as_leaf(draft, number)[1]

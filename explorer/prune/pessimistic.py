@@ -12,6 +12,7 @@ from explorer.kernels.raising import Draft, prune_pessimistically
 from explorer.kernels.records import VERDICT, Array
 from explorer.prune.pruned import Pruned
 from explorer.tree.tree import Tree
+from explorer.work import current_job
 
 
 def pessimistic(grown: Tree, plan: Plan, settings: Settings) -> Pruned:
@@ -33,11 +34,14 @@ def pessimistic(grown: Tree, plan: Plan, settings: Settings) -> Pruned:
             shares_rows=fractional and any(column.has_missing for column in data.schema.columns),
             confidence=settings.confidence,
             z=NormalDist().inv_cdf(1 - settings.confidence),
+            cancelled=current_job().cancelled,
         )
         verdicts, parts = np.zeros(len(grown), VERDICT), np.ones(len(plan.rows))
-        if prune_pessimistically(
+        fitted = prune_pessimistically(
             draft, plan.rows, parts, settings.subtree_raising, protected, np.empty(room), verdicts
-        ):
+        )
+        current_job().check()
+        if fitted:
             return Pruned(
                 replace(grown, nodes=draft.nodes, counts=draft.counts, keys=draft.keys).cut(), verdicts
             )

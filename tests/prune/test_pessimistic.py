@@ -10,7 +10,9 @@ import pytest
 import explorer
 from explorer.kernels.raising import estimated_errors
 from explorer.kernels.records import RAISED
+from explorer.prune.pessimistic import pessimistic
 from explorer.tree.split import split_at
+from explorer.work import Cancelled, Job
 from tests.grow.brute_force import EVERY_BRANCH, branches_of, parts_by_node, row_weights
 from tests.grow.tables import random_table
 
@@ -114,3 +116,10 @@ def test_raising_along_chains_of_lopsided_splits():
         lopsided = grown.nodes["parent"][1:][grown.rows[1:] > 0.9 * grown.rows[grown.nodes["parent"][1:]]]
         n_raised += (model.training.verdicts["action"][lopsided] == RAISED).sum()
     assert n_raised > 0
+
+
+def test_cancelled_pruning_gives_no_half_pruned_tree():
+    model, job = explorer.fit(random_table(0, "three classes"), "y", algorithm="c45"), Job()
+    job.cancel()
+    with pytest.raises(Cancelled):
+        job.run(lambda: pessimistic(model.unpruned.tree, model.training.plan, model.settings))
