@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.benchmarks.tables import make_table
+from tests.benchmarks.tables import customer_table, make_table
 from tests.browser.driver import Visitor, chromium, running_app
 
 SHAPES = {
@@ -21,6 +21,7 @@ SHAPES = {
     "ties": {"ties": True},
     "wide": {"rows": 5_000, "columns": 2_000},
     "10,000 labels with gaps": {"categories": 1, "levels": 10_000, "missing": 0.1},
+    "customers": {"make": customer_table},
     "million": {"rows": 1_000_000},
 }
 PAGES = ("Tree", "Data", "Pruning", "Compare", "Predict", "Export")
@@ -49,7 +50,8 @@ def main():
     with chromium() as browser, running_app() as server, tempfile.TemporaryDirectory() as folder:
         for name, shape in SHAPES.items():
             if any(part in name for part in sys.argv[1:] or [""]):
-                frame, path = make_table(**({"rows": 100_000, "seed": 9} | shape)), Path(folder) / "table.csv"
+                options = {"rows": 100_000, "seed": 9} | shape
+                frame, path = options.pop("make", make_table)(**options), Path(folder) / "table.csv"
                 if shape.get("classes"):
                     frame["y"] = "class " + frame["y"].astype(str)
                 frame.round(4).to_csv(path, index=False)
