@@ -165,7 +165,17 @@ def plain_numbers(texts: pa.ChunkedArray) -> np.ndarray | None:
         return None
     has_words = np.count_nonzero(np.isnan(values)) > texts.null_count
     largest = max(float(np.fmax.reduce(values, initial=0)), -float(np.fmin.reduce(values, initial=0)))
-    return None if has_words or largest >= LONG_NUMBER or _has_codes(texts, largest) else values
+    if has_words or largest >= LONG_NUMBER:
+        return None
+    return values if _has_no_spare_signs(texts, values, largest) or not _has_codes(texts, largest) else None
+
+
+def _has_no_spare_signs(texts: pa.ChunkedArray, values: np.ndarray, largest: float) -> bool:
+    """A quick proof that small counts aren't codes: their digits make up all of the text."""
+    if values.dtype.kind != "i" or largest >= 1e6:  # 0xF4240 is as long as 1000000
+        return False
+    digits = len(values) + sum(np.count_nonzero(values >= 10**n) for n in range(1, len(f"{largest:.0f}")))
+    return bool(pc.sum(pc.binary_length(texts)).as_py() == digits)
 
 
 def _has_codes(texts: pa.ChunkedArray, largest: float) -> bool:

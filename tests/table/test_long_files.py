@@ -62,7 +62,9 @@ def test_a_late_broken_line_is_refused_by_its_number():
         read_table(csv("1.5,2", "1.5,2,a"))
 
 
-@pytest.mark.parametrize(("cell", "expected"), [("2.5", 2.5), ("0x1F", None), ("007", "007")])
+@pytest.mark.parametrize(
+    ("cell", "expected"), [("2.5", 2.5), ("0x1F", None), ("0xF4240", None), ("007", "007")]
+)
 def test_a_late_cell_among_whole_numbers(cell, expected):
     last = read_table(csv(f"1.5,{cell},a", "1.5,9,a")).frame["count"].iloc[-2]
     assert (None if pd.isna(last) else last) == expected
