@@ -7,6 +7,7 @@ import calendar
 import csv
 import io
 import tempfile
+from functools import partial
 from pathlib import Path
 from timeit import timeit
 
@@ -17,7 +18,6 @@ from explorer.table import read_table
 
 FILE_BYTES = 100_000_000
 TARGET_RATIO = 1.5
-READERS = (read_table, pd.read_csv)
 TURNS = 15
 
 
@@ -49,13 +49,12 @@ def label_table(rows: int) -> pd.DataFrame:
     return pd.DataFrame(months).add_prefix("x")
 
 
-def compare(name: str, path: Path) -> None:
-    content = path.read_bytes()
+def compare(name: str, path: Path, **options: str) -> None:
+    """`options` are for pandas."""
+    content, readers = path.read_bytes(), (read_table, partial(pd.read_csv, **options))
     for place, source in (("on disk", lambda: path), ("in memory", lambda: io.BytesIO(content))):
         # In turns, so that a slow spell of the machine meets both.
-        times = [
-            [timeit(lambda r=read, s=source: r(s()), number=1) for read in READERS] for _ in range(TURNS)
-        ]
+        times = [[timeit(partial(read, source()), number=1) for read in readers] for _ in range(TURNS)]
         ours, theirs = np.median(times, axis=0)
         print(
             f"{name}, {len(content) / 1e6:.0f} MB {place}: read_table {ours:.2f} s, "
@@ -78,6 +77,8 @@ def main() -> None:
             bytes_per_row = len(make(10_000).to_csv(index=False, quoting=quoting).encode()) / 10_000
             make(round(FILE_BYTES / bytes_per_row)).to_csv(path, index=False, quoting=quoting)
             compare(name, path)
+            if make is label_table:
+                compare("labels, which pandas too makes categories", path, dtype="category")
 
 
 if __name__ == "__main__":
