@@ -80,8 +80,7 @@ def _grow(plan: Plan, problem: Problem, start: Start, forced: Split | None) -> t
         root, keys = split_records(forced, plan.data.schema)
     root["depth"], root["width"], root["share"] = start.depth, 1, 1.0
     rules = problem.rules.copy()
-    shared_out = not rules["learned"][0] and any(column.has_missing for column in plan.data.schema.columns)
-    rules["weighted"] |= shared_out or start.parts is not None
+    rules["weighted"] |= plan.shares_rows or start.parts is not None
     problem = problem._replace(rules=rules, cancelled=job.cancelled)
     widest = int(max(problem.columns["n_levels"].max() + 1, root["n_children"][0], len(keys), 2))
     # Large nodes come back to be shared among the threads; the kernel finishes smaller ones by itself.

@@ -36,6 +36,12 @@ class Plan:
         singly = self.problem.columns["style"] == r.ONE_VS_REST
         return np.flatnonzero(singly).tolist() if self.settings.categories == "subsets" else []
 
+    @property
+    def shares_rows(self) -> bool:
+        """Whether a row can go down several branches, in parts."""
+        columns = self.data.schema.columns
+        return self.settings.missing != "learned" and any(column.has_missing for column in columns)
+
     def block(self, rows: Array) -> Array:
         """Sorted lists of some of the rows, for the grower to rearrange."""
         return _ranked_by_bin(_sorted_lists(self.data, rows), len(rows), self.data, self.bins)

@@ -18,7 +18,6 @@ from explorer.work import current_job
 def pessimistic(grown: Tree, plan: Plan, settings: Settings) -> Pruned:
     data, protected = plan.data, protected_nodes(grown)
     n_codes = max(len(column.labels) for column in data.schema.columns)
-    fractional = settings.missing == "fractional"
     room = 2 * max(len(grown), len(grown.keys)) + 4 * n_codes + 16
     while True:  # raising copies subtrees, and how many is not known in advance
         draft = Draft(
@@ -30,8 +29,8 @@ def pessimistic(grown: Tree, plan: Plan, settings: Settings) -> Pruned:
             classes=data.classes,
             class_weight=grown.class_weight,
             slots=np.zeros(n_codes, np.int64),
-            fractional=fractional,
-            shares_rows=fractional and any(column.has_missing for column in data.schema.columns),
+            fractional=settings.missing == "fractional",
+            shares_rows=plan.shares_rows,
             confidence=settings.confidence,
             z=NormalDist().inv_cdf(1 - settings.confidence),
             cancelled=current_job().cancelled,
