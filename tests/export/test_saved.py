@@ -18,7 +18,7 @@ from explorer.export.saved import VERSION, Exploration, checksum, read_saved, to
 from explorer.table.samples import SAMPLES
 from tests.export.cases import random_case, staircase
 
-FIXTURES = Path(__file__).parent / "saved"
+FIXTURES = Path(__file__).parents[1] / "storage" / "saved"
 TITANIC = SAMPLES["Titanic"].path
 
 
