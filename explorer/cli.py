@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from explorer.table.samples import APP_FOLDER
+from explorer.base.folders import APP_FOLDER
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:

@@ -9,19 +9,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explorer.errors import InputError
-from explorer.grow.edits import Edit, path_to
-from explorer.grow.hand import hand_split
-from explorer.grow.plan import Plan
-from explorer.grow.scores import NodeScores
-from explorer.grow.settings import Settings
-from explorer.kernels.records import BY_HAND, Array
-from explorer.prune.reasons import removed_nodes
+from explorer.base.arrays import Array
+from explorer.base.errors import InputError
+from explorer.base.threads import map_threads
+from explorer.data.schema import Column, Schema
+from explorer.explain.pruning_reasons import removed_nodes
+from explorer.kernels.records import BY_HAND
+from explorer.learn.edits import Edit, path_to
+from explorer.learn.hand import hand_split
+from explorer.learn.plan import Plan
+from explorer.learn.scores import NodeScores
+from explorer.settings import Settings
 from explorer.table import Table
-from explorer.table.schema import Column, Schema
 from explorer.tree.routing import outputs
 from explorer.tree.tree import TIE, Tree, most_likely
-from explorer.work import map_threads
 
 RARE = 0.2  # of two classes, one rarer than this is seldom a majority, so its rate says more
 _CELLS_AT_ONCE = 2**20  # encoding and routing a table in pieces of this size stays in the processor's cache
@@ -33,7 +34,7 @@ class Training:
 
     plan: Plan
     grown: Tree  # before pruning, with the hand edits
-    verdicts: Array  # see `Pruned`
+    decisions: Array  # see `Pruned`
     refit: Callable[[Settings, Sequence[Edit]], "Model"]
 
 
@@ -84,8 +85,8 @@ class Model:
     def bins(self) -> dict[str, list[float]]:
         """Each discretized column's cuts. A column with none cannot be split on."""
         return {
-            self.schema.columns[place].name: edges.tolist()
-            for place, edges in self.training.plan.bins.items()
+            self.schema.columns[column_index].name: edges.tolist()
+            for column_index, edges in self.training.plan.bins.items()
         }
 
     @property
@@ -104,7 +105,7 @@ class Model:
 
     @property
     def used_columns(self) -> list[Column]:
-        return [self.schema.columns[place] for place in self.tree.used_columns]
+        return [self.schema.columns[column_index] for column_index in self.tree.used_columns]
 
     def decide(self, outputs: Array) -> Array:
         """From rows of `Tree.outputs`, the predicted class codes or numbers."""
@@ -135,15 +136,17 @@ class Model:
         return pd.DataFrame(probabilities, index, list(self.schema.classes), copy=False)
 
     def _in_pieces(self, data: Table | pd.DataFrame, finish: Callable[[Array], Array]) -> Array:
-        columns = {place: self.schema.columns[place] for place in self.tree.used_columns}
+        columns = {column_index: self.schema.columns[column_index] for column_index in self.tree.used_columns}
         frame = self.schema.typed(data, columns.values())
-        encoders = {place: column.encoder(frame[column.name]) for place, column in columns.items()}
+        encoders = {
+            column_index: column.encoder(frame[column.name]) for column_index, column in columns.items()
+        }
         size = max(_CELLS_AT_ONCE // len(self.schema.columns), 4_096)
 
         def piece(start: int) -> Array:
             values = np.empty((len(self.schema.columns), min(size, len(frame) - start)))
-            for place, encoder in encoders.items():
-                encoder(slice(start, start + size), values[place])
+            for column_index, encoder in encoders.items():
+                encoder(slice(start, start + size), values[column_index])
             return finish(outputs(self.tree, values))
 
         return np.concatenate(map_threads(piece, range(0, max(len(frame), 1), size), _CELLS_AT_ONCE))
@@ -198,7 +201,7 @@ class Model:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write one JSON file for `explorer.load`. It holds no rows."""
-        from explorer.export.saved import save
+        from explorer.storage.saved import save
 
         save(self, path)
 
@@ -226,7 +229,7 @@ class Model:
     def removed(self) -> pd.DataFrame:
         """A row for each split that pruning removed, by its node number in `unpruned`, with the reason."""
         return removed_nodes(
-            self.training.grown, self.tree, self.training.verdicts, self.settings, self.strength
+            self.training.grown, self.tree, self.training.decisions, self.settings, self.strength
         )
 
     def split(

@@ -17,11 +17,11 @@ TABS = {
     "Find a good tree": search,
 }
 
-scene = enter()
+page = enter()
 top = st.container()
-contest = contest_controls(scene)
+contest = contest_controls(page)
 with top:
     lead(lead_sentence(contest))
-label, tab = open_tab(list(TABS), scene.work.view, "compare tab")
+label, tab = open_tab(list(TABS), page.workspace.view, "compare tab")
 with tab:
     TABS[label](contest)

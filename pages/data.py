@@ -14,23 +14,23 @@ from explorer.ui.data.reading import paste_tab, reading_tab, refused_file
 from explorer.ui.shell import enter_without_tree
 from explorer.ui.widgets import open_tab
 
-work, scene = enter_without_tree()
+workspace, page = enter_without_tree()
 # One container for all that comes and goes, so that the tabs keep their place.
 with st.container(gap="xsmall"):
-    refused_file(work)
-    study = scene.need_study() if scene else None
-    findings = examine(work.table, study)
-    overview(work, scene, findings)
-    alerts(work, study, findings)
+    refused_file(workspace)
+    study = page.need_study() if page else None
+    findings = examine(workspace.table, study)
+    overview(workspace, page, findings)
+    alerts(workspace, study, findings)
 
 panels = {
-    "Columns": partial(columns_tab, work, scene, findings),
-    "Preview": partial(preview_tab, work.table),
-    "Reading": partial(reading_tab, work),
-    "Test rows": partial(holdout_tab, work, scene, findings),
-    "Bins": partial(bins_tab, scene, findings),
-    "Paste a table": partial(paste_tab, work),
+    "Columns": partial(columns_tab, workspace, page, findings),
+    "Preview": partial(preview_tab, workspace.table),
+    "Reading": partial(reading_tab, workspace),
+    "Test rows": partial(holdout_tab, workspace, page, findings),
+    "Bins": partial(bins_tab, page, findings),
+    "Paste a table": partial(paste_tab, workspace),
 }
-label, tab = open_tab(list(panels), work.view, "data tab")
+label, tab = open_tab(list(panels), workspace.view, "data tab")
 with tab:
     panels[label]()

@@ -5,7 +5,7 @@ from explorer.ui.widgets import open_tab
 
 TABS = {"One case": case_tab, "A whole file": file_tab}
 
-scene = enter()
-label, tab = open_tab(list(TABS), scene.work.view, "predict tab")
+page = enter()
+label, tab = open_tab(list(TABS), page.workspace.view, "predict tab")
 with tab:
-    TABS[label](scene)
+    TABS[label](page)

@@ -8,15 +8,15 @@ from explorer.ui.pruning.summary import show_summary
 from explorer.ui.shell import enter
 from explorer.ui.widgets import open_tab
 
-scene = enter()
-schema = scene.need_study().schema
+page = enter()
+schema = page.need_study().schema
 
 panels = {TAB: show_sizes, "Methods": show_methods}
 panels |= {"Predicted and actual": show_numbers} if schema.regression else {"Errors by class": show_classes}
 if len(schema.classes) == 2:
     panels["ROC and cutoff"] = show_cutoff
 
-show_summary(scene, previewed(scene))
-label, tab = open_tab(list(panels), scene.work.view, "pruning tab")
+show_summary(page, previewed(page))
+label, tab = open_tab(list(panels), page.workspace.view, "pruning tab")
 with tab:
-    panels[label](scene)
+    panels[label](page)

@@ -14,11 +14,11 @@ from explorer.ui.tree.selection import Panel, breadcrumb, headline, node_bar, se
 from explorer.ui.tree_view import show_tree
 from explorer.ui.widgets import open_tab
 
-scene = enter()
-selection = select(scene)
+page = enter()
+selection = select(page)
 rate_of = headline(selection)
-cautions(scene)
-editing.edit_bar(scene)
+cautions(page)
+editing.edit_bar(page)
 
 about_node: dict[str, Panel] = {
     "Why this split": why.why,
@@ -34,20 +34,20 @@ own_picture: dict[str, Panel] = {
     "Map": whole.region_map,
     "Step by step": partial(step_by_step, rate_of=rate_of),
 }
-if scene.study:
+if page.study:
     tabs = about_node | tabs | own_picture
 
 with st.container(key="picture"):
-    if not scene.study or scene.work.view.get("tree tab") not in own_picture:
+    if not page.study or page.workspace.view.get("tree tab") not in own_picture:
         breadcrumb(selection)
-        show_tree(scene, scene.model, selection.view, rate_of=rate_of)
+        show_tree(page, page.model, selection.view, rate_of=rate_of)
         node_bar(selection)
-        if not scene.study and scene.model.tree.is_leaf[selection.node]:
-            st.caption(plain(f"Why it stops: {stop_reason(scene.model, selection.node)}"))
+        if not page.study and page.model.tree.is_leaf[selection.node]:
+            st.caption(plain(f"Why it stops: {stop_reason(page.model, selection.node)}"))
 
-label, tab = open_tab(list(tabs), scene.work.view, "tree tab")
+label, tab = open_tab(list(tabs), page.workspace.view, "tree tab")
 with tab:
-    if label in about_node and label != "Why this split" and scene.model.tree.rows[selection.node] == 0:
+    if label in about_node and label != "Why this split" and page.model.tree.rows[selection.node] == 0:
         st.info("No training row reaches this node.")
     else:
         tabs[label](selection)

@@ -10,8 +10,8 @@ import pytest
 
 import explorer
 from explorer import InputError
-from explorer.export.saved import to_json
-from explorer.table.samples import SAMPLES
+from explorer.storage.saved import to_json
+from explorer.ui.samples import SAMPLES
 from tests.export.cases import assert_same, python_rows
 from tests.table.test_damage import mutate
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import explorer
-from explorer.prune.pruned import carry_out, cheapest
-from explorer.prune.weakest_link import Ladder
-from explorer.table.encode import encode
-from explorer.training import Trainer
+from explorer.data.encode import encode
+from explorer.learn.prune.pruned import carry_out, cheapest
+from explorer.learn.prune.weakest_link import PruningPath
+from explorer.learn.trainer import Trainer
 from tests.reference import fold_of_each_row, having, load, needs_reference
 
 pytestmark = needs_reference
@@ -96,9 +96,11 @@ def test_scikit_learn(name):
     expected, frame, model = fitted(name, pruning="none", max_depth=3, min_samples_leaf=5)
     theirs = expected["sklearn"]
     assert_same_predictions(model, frame, theirs["predictions"])
-    ladder = Ladder(model.tree, model.settings.criterion)
-    assert ladder.steps == pytest.approx(theirs["ccp_alphas"])
-    assert ladder.sum_over_leaves(ladder.risk, ladder.alphas) == pytest.approx(theirs["ccp_impurities"])
+    pruning_path = PruningPath(model.tree, model.settings.criterion)
+    assert pruning_path.steps == pytest.approx(theirs["ccp_alphas"])
+    assert pruning_path.sum_over_leaves(pruning_path.risk, pruning_path.alphas) == pytest.approx(
+        theirs["ccp_impurities"]
+    )
 
 
 COMPLETE = [name for name in having("rpart") if not load(name)[1].isna().any(axis=None)]

@@ -1,0 +1,1 @@
+"""Test rows, metrics, comparison, search and stability."""

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explorer.errors import InputError
+from explorer.base.arrays import Array
+from explorer.base.errors import InputError
+from explorer.base.threads import N_THREADS, current_job, map_threads
+from explorer.data.encode import Dataset, encode
+from explorer.data.partitions import Partition
 from explorer.evaluate.contenders import Contender, make_contender, usual_contenders
 from explorer.evaluate.holdout import group_codes
 from explorer.evaluate.scheme import Scheme
-from explorer.kernels.records import Array
-from explorer.partitions import Partition
+from explorer.learn.trainer import Trainer
 from explorer.table import Table, as_table
-from explorer.table.encode import Dataset, encode
-from explorer.training import Trainer
-from explorer.work import N_THREADS, current_job, map_threads
 
 _AT_ONCE = 4 * N_THREADS  # partitions in memory: a thousand of a large table would fill it
 
@@ -59,17 +59,17 @@ def score(
     data: Dataset, contenders: Mapping[str, Contender], scheme: Scheme, groups: Array | None = None
 ) -> pd.DataFrame:
     """The scores as `compare` returns them, with what `verdict` needs in their `attrs`."""
-    total, parts = scheme.divide(data, groups)
+    total, partitions = scheme.divide(data, groups)
     job, done = current_job(), count(1)
 
-    def test_all(part: Partition) -> list[float]:
-        trainer = Trainer(data, part[0])  # one for all, so that trees which differ in pruning grow once
-        errors = [contender.test(trainer, part[1]).error for contender in contenders.values()]
+    def test_all(partition: Partition) -> list[float]:
+        trainer = Trainer(data, partition[0])  # one for all, so that trees which differ in pruning grow once
+        errors = [contender.test(trainer, partition[1]).error for contender in contenders.values()]
         job.progress = next(done) / total
         return errors
 
     errors, n_held = [], 0
-    while batch := list(islice(parts, _AT_ONCE)):
+    while batch := list(islice(partitions, _AT_ONCE)):
         errors += map_threads(test_all, batch, data.values.size)
         n_held += sum(len(held) for _, held in batch)
     index = pd.RangeIndex(total, name="repeat" if scheme.folds is None else "fold")

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from explorer.errors import InputError
+from explorer.base.arrays import Array
+from explorer.base.errors import InputError
+from explorer.data.schema import Schema
 from explorer.evaluate.study import Outcome, outcome
-from explorer.grow.edits import Edit, checked_edits
-from explorer.grow.settings import ALGORITHMS, Settings, make_settings
-from explorer.kernels.records import Array
-from explorer.table.schema import Schema
-from explorer.training import Trainer
+from explorer.learn.edits import Edit, checked_edits
+from explorer.learn.trainer import Trainer
+from explorer.settings import ALGORITHMS, Settings, make_settings
 
 ONE_LEAF: dict[str, Any] = {"max_depth": 0, "pruning": "none"}
 MOST_INDICATORS = 32  # for one column; scikit-learn gets its rarer categories as one
@@ -48,9 +48,9 @@ class FittedYardstick:
 
         self._schema, values = trainer.data.schema, trainer.data.values[:, trainer.rows]
         self._inputs: list[tuple[int, float | None]] = []  # a column's place, and the category to indicate
-        for place, column in enumerate(self._schema.columns):
-            codes = _commonest(values[place]) if column.kind == "categorical" else [None]
-            self._inputs += [(place, code) for code in codes]
+        for column_index, column in enumerate(self._schema.columns):
+            codes = _commonest(values[column_index]) if column.kind == "categorical" else [None]
+            self._inputs += [(column_index, code) for code in codes]
         kind = DecisionTreeRegressor if self._schema.regression else DecisionTreeClassifier
         self._tree = kind(random_state=0).fit(self._matrix(values), trainer.data.target[trainer.rows])
         self.n_leaves, self.depth = int(self._tree.get_n_leaves()), int(self._tree.get_depth())
@@ -69,8 +69,10 @@ class FittedYardstick:
     def _matrix(self, values: Array) -> Array:
         matrix = np.empty((values.shape[1], len(self._inputs)), np.float32, order="F")
         largest = np.finfo(np.float32).max / (matrix.size + 1)  # scikit-learn sums the matrix to check it
-        for i, (place, code) in enumerate(self._inputs):
-            matrix[:, i] = values[place].clip(-largest, largest) if code is None else values[place] == code
+        for i, (column_index, code) in enumerate(self._inputs):
+            matrix[:, i] = (
+                values[column_index].clip(-largest, largest) if code is None else values[column_index] == code
+            )
         return matrix
 
 

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from explorer.base.arrays import Array
+from explorer.base.wording import free_name
 from explorer.evaluate.study import Study
-from explorer.kernels.records import PRUNED, Array
+from explorer.kernels.records import PRUNED
 from explorer.model import Model
 from explorer.tree.routing import in_batches
 from explorer.tree.split import split_at
 from explorer.tree.tree import Tree
-from explorer.wording import free_name
 
 Pair = tuple[int, int]  # a node of the first tree, and the one that stands for the same rows in the second
 
 
-def first_parting(first: Tree, second: Tree, values: Array) -> Pair | None:
+def first_divergence(first: Tree, second: Tree, values: Array) -> Pair | None:
     """The highest nodes at which the trees treat the training rows in `values` differently, if any.
 
     Two splits on one column count as the same if they divide its known values alike: "≤ 1.9" and
@@ -52,9 +53,9 @@ def _child_taken(tree: Tree, node: int, values: Array, rows: Array) -> Array:
     depths, children = tree.nodes["depth"], tree.children(node)
     top = tree.cut(np.where(depths > depths[node], PRUNED, 0))  # nodes down to that level keep their numbers
     taken = np.full(values.shape[1], -1)
-    for batch, (places, leaves, _) in in_batches(top, values, rows):
+    for batch, (positions, leaves, _) in in_batches(top, values, rows):
         below = (children.start <= leaves) & (leaves < children.stop)
-        taken[batch[places[below]]] = leaves[below]
+        taken[batch[positions[below]]] = leaves[below]
     return taken[rows]
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from explorer.errors import InputError
-from explorer.kernels.records import Array
-from explorer.partitions import SMALL_TABLE, Partition, random_splits
+from explorer.base.arrays import Array
+from explorer.base.errors import InputError
+from explorer.data.partitions import SMALL_TABLE, Partition, random_splits
 from explorer.table import Table
 
 METHODS = ("random", "latest", "groups", "file")

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from explorer.base.arrays import Array
 from explorer.evaluate.paired import CONFIDENCE
 from explorer.evaluate.study import Outcome
-from explorer.kernels.records import Array
 
 
 class Estimate(NamedTuple):

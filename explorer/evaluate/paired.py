@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 
 CONFIDENCE = 0.95
 _ROUNDING = 1e-12  # scores that differ by less than this share of their size are equal

@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
+from explorer.base.arrays import Array
+from explorer.base.wording import count, error_name, error_text, percent
 from explorer.evaluate.metrics import Estimate, beyond_noise, error_estimate, mean_class_error
 from explorer.evaluate.study import Outcome, Study
-from explorer.kernels.records import RAISED, Array
+from explorer.explain.pruning_reasons import lost_splits, reason
+from explorer.kernels.records import RAISED
 from explorer.model import Model
-from explorer.prune.reasons import lost_splits, reason
-from explorer.wording import count, error_name, error_text, percent
 
 
 @dataclass(frozen=True)
@@ -75,28 +76,28 @@ class Cuts:
     def gone(self) -> Array:
         """The nodes whose own condition the pruned tree lacks. A raised split takes its ancestor's."""
         grown, nodes = self.model.training.grown, self.model.tree.nodes
-        places, above = nodes["origin"][1:], nodes["origin"][nodes["parent"][1:]]
-        while (rises := grown.nodes["parent"][places] != above).any():
-            places = np.where(rises, grown.nodes["parent"][places], places)
-        return ~np.isin(np.arange(len(grown)), np.append(places, 0))
+        positions, above = nodes["origin"][1:], nodes["origin"][nodes["parent"][1:]]
+        while (rises := grown.nodes["parent"][positions] != above).any():
+            positions = np.where(rises, grown.nodes["parent"][positions], positions)
+        return ~np.isin(np.arange(len(grown)), np.append(positions, 0))
 
     @cached_property
     def made(self) -> Array:
         """The nodes that became leaves, or gave way to their largest branch."""
-        grown, verdicts = self.model.training.grown, self.model.training.verdicts
+        grown, decisions = self.model.training.grown, self.model.training.decisions
         kept = np.isin(np.arange(len(grown)), self.model.tree.nodes["origin"])
-        raised = (verdicts["action"] == RAISED) & (grown.sum_upwards(kept) > 0)
+        raised = (decisions["action"] == RAISED) & (grown.sum_upwards(kept) > 0)
         return lost_splits(grown, self.model.tree) & (kept | raised)
 
     def note(self, node: int) -> str:
         """Why the node was cut or removed; empty if it was neither."""
         if not (self.made[node] or self.gone[node]):
             return ""
-        grown, verdicts = self.model.training.grown, self.model.training.verdicts
+        grown, decisions = self.model.training.grown, self.model.training.decisions
         cut = next(above for above in reversed(grown.path(node)) if self.made[above])
-        why = reason(verdicts[cut], self.model.settings, self.model.strength)
+        why = reason(decisions[cut], self.model.settings, self.model.strength)
         if cut != node:
             return f"Removed with the cut above. {why}"
-        if verdicts["action"][cut] == RAISED:
+        if decisions["action"][cut] == RAISED:
             return f"This split was removed. {why}"
         return f"Cut here: {grown.leaves_below[node]:,} leaves became one. {why}"

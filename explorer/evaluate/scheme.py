@@ -6,11 +6,11 @@ from numbers import Integral, Real
 
 import numpy as np
 
-from explorer import partitions
-from explorer.errors import InputError
-from explorer.kernels.records import Array
-from explorer.partitions import Partition
-from explorer.table.encode import Dataset
+from explorer.data import partitions
+from explorer.base.arrays import Array
+from explorer.base.errors import InputError
+from explorer.data.encode import Dataset
+from explorer.data.partitions import Partition
 
 MOST_REPEATS = 1_000
 

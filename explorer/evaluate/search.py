@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from explorer.base.arrays import Array
+from explorer.base.threads import map_threads
+from explorer.data.partitions import Partition
+from explorer.data.schema import Schema
 from explorer.evaluate.contenders import ONE_LEAF
 from explorer.evaluate.holdout import group_codes
 from explorer.evaluate.scheme import Scheme
 from explorer.evaluate.study import Study, outcome
-from explorer.grow.settings import Settings, choices
-from explorer.kernels.records import Array
-from explorer.partitions import Partition
-from explorer.table.schema import Schema
-from explorer.training import LARGE_TABLE, N_FOLDS
-from explorer.work import map_threads
+from explorer.learn.trainer import LARGE_TABLE, N_FOLDS
+from explorer.settings import Settings, choices
 
 Options = dict[str, Any]
 
@@ -60,7 +60,7 @@ def find_good_tree(study: Study, options: Mapping[str, Any] | None = None) -> Se
     kept = {name: value for name, value in (options or {}).items() if name in KEPT_OPTIONS}
     families = [[candidate | kept for candidate in family] for family in _families(data.schema)]
     settings = [[study.settings(candidate) for candidate in family] for family in families]
-    parts = _folds(study, settings[0][0].seed)
+    partitions = _folds(study, settings[0][0].seed)
     weights = study.fit(ONE_LEAF | kept).tree.class_weight[data.classes]
 
     def test(task: tuple[list[Settings], Partition]) -> list[tuple[int, float]]:
@@ -72,16 +72,16 @@ def find_good_tree(study: Study, options: Mapping[str, Any] | None = None) -> Se
         ]
 
     # The last part learns from every row, which gives the size of the tree that would be adopted.
-    tasks = list(product(settings, [*parts, (study.trainer.rows, study.trainer.rows[:0])]))
+    tasks = list(product(settings, [*partitions, (study.trainer.rows, study.trainer.rows[:0])]))
     results = iter(map_threads(test, tasks, data.values.size, report=True))
-    sizes = np.array([weights[held].sum() for _, held in parts])
+    sizes = np.array([weights[held].sum() for _, held in partitions])
     trials = []
     for family in families:
-        found = np.array([next(results) for _ in range(len(parts) + 1)])  # (parts, candidates, 2)
+        found = np.array([next(results) for _ in range(len(partitions) + 1)])  # (parts, candidates, 2)
         for i, candidate in enumerate(family):
             errors = _error_and_noise(found[:-1, i, 1], sizes, data.schema.regression)
             trials.append(Trial(candidate, int(found[-1, i, 0]), *errors))
-    return Search(trials, len(parts))
+    return Search(trials, len(partitions))
 
 
 def _families(schema: Schema) -> list[list[Options]]:

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from explorer.base.arrays import Array
+from explorer.base.threads import map_threads
 from explorer.evaluate.metrics import beyond_noise
 from explorer.evaluate.pruning_effect import Effect, figures_of
 from explorer.evaluate.study import Outcome, Study, outcome
-from explorer.kernels.records import Array
+from explorer.learn.prune.weakest_link import Checks, PruningPath
+from explorer.learn.trainer import Trainer
 from explorer.model import Model
-from explorer.prune.weakest_link import Checks, Ladder
-from explorer.training import Trainer
 from explorer.tree.routing import outputs
-from explorer.work import map_threads
 
 MOST_SIZES = 50  # a large tree has thousands, of which the largest all look alike
 
@@ -28,7 +28,7 @@ class Size:
 @dataclass(frozen=True, eq=False)
 class SizeCurve:
     whole: Model  # unpruned, and grown on all the training rows
-    ladder: Ladder
+    pruning_path: PruningPath
     sizes: tuple[Size, ...] = ()  # smallest first
 
     def options_at(self, alpha: float) -> dict[str, Any]:
@@ -38,9 +38,9 @@ class SizeCurve:
 
     def model_at(self, alpha: float) -> Model:
         """What those settings give. Nothing is grown, and no row is read."""
-        pruned, whole = self.ladder.prune(alpha), self.whole
+        pruned, whole = self.pruning_path.prune(alpha), self.whole
         settings = replace(whole.settings, **self.options_at(alpha))
-        training = replace(whole.training, verdicts=pruned.verdicts)
+        training = replace(whole.training, decisions=pruned.decisions)
         return Model(pruned.tree, settings, whole.edits, alpha, training)
 
 
@@ -49,7 +49,7 @@ def size_curve(study: Study, model: Model) -> SizeCurve:
     whole = model.unpruned
     if len(whole.training.plan.rows) < len(study.train):  # its pruning rule held some rows back
         whole = study.trainer.fit(whole.settings, model.edits)
-    curve = SizeCurve(whole, Ladder(whole.tree, whole.settings.criterion))
+    curve = SizeCurve(whole, PruningPath(whole.tree, whole.settings.criterion))
     checks = _checks(study, whole)
 
     def outcomes(sized: Model, alpha: float | None) -> tuple[Outcome, Outcome, Outcome]:
@@ -66,18 +66,18 @@ def size_curve(study: Study, model: Model) -> SizeCurve:
         effect = Effect(before, figures_of(sized, train, test), beyond_noise(whole_test, test))
         return Size(alpha, effect, checked.error)
 
-    alphas = _spread_alphas(curve.ladder, model.n_leaves)
+    alphas = _spread_alphas(curve.pruning_path, model.n_leaves)
     return replace(curve, sizes=tuple(map_threads(size, alphas, len(study.train), report=True)))
 
 
-def _spread_alphas(ladder: Ladder, wanted_leaves: int) -> list[float]:
+def _spread_alphas(pruning_path: PruningPath, wanted_leaves: int) -> list[float]:
     """Descending. Of too many sizes, the smallest all stay, and the rest thin out geometrically."""
-    leaves = ladder.sum_over_leaves(ladder.grown.nodes["width"], ladder.alphas)[::-1]
+    leaves = pruning_path.sum_over_leaves(pruning_path.grown.nodes["width"], pruning_path.alphas)[::-1]
     steps = np.arange(len(leaves))
     if len(steps) > MOST_SIZES:
         spread = np.geomspace(MOST_SIZES // 2, len(steps) - 1, MOST_SIZES // 2).round()
         steps = steps[(steps < MOST_SIZES // 2) | np.isin(steps, spread) | (leaves == wanted_leaves)]
-    return ladder.alphas[::-1][steps].tolist()
+    return pruning_path.alphas[::-1][steps].tolist()
 
 
 def _checks(study: Study, whole: Model) -> Checks:
@@ -87,8 +87,10 @@ def _checks(study: Study, whole: Model) -> Checks:
         return trainer.checks(whole.settings, criterion)
     data = trainer.data
 
-    def grow(part: tuple[Array, Array]) -> tuple[Ladder, Array]:
-        return Ladder(Trainer(data, part[0]).fit(whole.settings, whole.edits).tree, criterion), part[1]
+    def grow(partition: tuple[Array, Array]) -> tuple[PruningPath, Array]:
+        return PruningPath(
+            Trainer(data, partition[0]).fit(whole.settings, whole.edits).tree, criterion
+        ), partition[1]
 
     return map_threads(grow, study.test_folds, data.values.size)
 
@@ -97,8 +99,10 @@ def _checked(study: Study, model: Model, checks: Checks, alpha: float | None) ->
     """The held-out rows of each check, predicted by its tree at `alpha`, or unpruned."""
     found = np.concatenate(
         [
-            outputs(ladder.grown if alpha is None else ladder.tree_at(alpha), study.train.values, rows)
-            for ladder, rows in checks
+            outputs(
+                pruning_path.grown if alpha is None else pruning_path.tree_at(alpha), study.train.values, rows
+            )
+            for pruning_path, rows in checks
         ]
     )
     truth = study.train.target[np.concatenate([rows for _, rows in checks])]

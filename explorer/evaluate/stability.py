@@ -3,23 +3,25 @@
 import numpy as np
 import pandas as pd
 
-from explorer.grow.grower import grow_stump, start_at
-from explorer.grow.scores import NodeScores
-from explorer.work import map_threads
+from explorer.base.threads import map_threads
+from explorer.learn.grower import grow_stump, node_rows
+from explorer.learn.scores import NodeScores
 
 RESAMPLES = 200
 
 
 def resampled_splits(scores: NodeScores, repeats: int = RESAMPLES) -> pd.DataFrame:
     """The grower's choice on each bootstrap sample of the node's rows: `column` (-1 for none) and `cut`."""
-    rows, parts = scores.members
+    rows, fractions = scores.members
 
     def choose(repeat: int) -> tuple[int, float]:
         drawn = np.bincount(
             np.random.default_rng([0, repeat]).integers(len(rows), size=len(rows)), minlength=len(rows)
         )
         kept = drawn > 0
-        stump = grow_stump(scores.plan, start_at(scores.plan, rows[kept], (parts * drawn)[kept], depth=0))[0]
+        stump = grow_stump(
+            scores.plan, node_rows(scores.plan, rows[kept], (fractions * drawn)[kept], depth=0)
+        )[0]
         root = stump.nodes[0]
         has_one_cut = root["ordered"] and root["n_keys"] == 1
         return int(root["column"]), float(stump.keys["value"][0]) if has_one_cut else np.nan

@@ -23,7 +23,7 @@ def standing(study: Study, model: Model) -> Standing:
 
 def scikit_learn_standing(study: Study) -> Standing:
     tree = FittedYardstick(study.trainer)
-    names = [study.schema.columns[place].name for place in tree.used_columns]
+    names = [study.schema.columns[column_index].name for column_index in tree.used_columns]
     test = (
         tree.outcome(study.test.values, study.test.target)
         if len(study.test)

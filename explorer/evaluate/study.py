@@ -7,21 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from explorer.errors import InputError
+from explorer.base.arrays import Array
+from explorer.base.cache import LruCache
+from explorer.base.errors import InputError
+from explorer.base.threads import map_threads
+from explorer.data.encode import describe_target, encode
+from explorer.data.partitions import SMALL_TABLE, Partition, folds
+from explorer.data.schema import Schema
 from explorer.evaluate.holdout import Holdout, hold_out
-from explorer.grow.edits import Edit
-from explorer.grow.settings import Settings, make_settings
-from explorer.kernels.records import Array
-from explorer.memory import Memory
+from explorer.learn.edits import Edit
+from explorer.learn.trainer import N_FOLDS, Trainer
 from explorer.model import Model
-from explorer.partitions import SMALL_TABLE, Partition, folds
+from explorer.settings import Settings, make_settings
 from explorer.table import Table
 from explorer.table.combine import stack
-from explorer.table.encode import describe_target, encode
-from explorer.table.schema import Schema
-from explorer.training import N_FOLDS, Trainer
 from explorer.tree.routing import outputs, tally
-from explorer.work import map_threads
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +90,7 @@ class Study:
         self.trainer = Trainer(data)
         self.train = Rows(train, data.values, data.target)
         self.test = Rows(test, data.schema.encode(self.table.frame.take(test)), numbers[test])
-        self._models, self._results = Memory(12), Memory(24)
+        self._models, self._results = LruCache(12), LruCache(24)
 
     @property
     def schema(self) -> Schema:
@@ -159,7 +159,9 @@ class Study:
         """Pool what `test` gives for each fold's held-out rows, with a trainer of the other rows."""
         data = self.trainer.data
         found = map_threads(
-            lambda part: test(self.trainer.for_fold(part[0]), part[1]), self.test_folds, data.values.size
+            lambda partition: test(self.trainer.for_fold(partition[0]), partition[1]),
+            self.test_folds,
+            data.values.size,
         )
         order = np.concatenate([held for _, held in self.test_folds]).argsort()
         pooled = np.concatenate([one.outputs for one in found])[order]

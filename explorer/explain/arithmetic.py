@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from explorer.grow.scores import Arithmetic
-from explorer.kernels.records import Array
+from explorer.base.arrays import Array
+from explorer.learn.scores import Arithmetic
 from explorer.tree.conditions import branch_conditions
 from explorer.tree.tree import Tree, impurity
 

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from explorer.grow.scores import BELOW_AVERAGE, LEAF_SIZE, NodeScores
+from explorer.base.wording import quoted
 from explorer.kernels.records import CLOSE
+from explorer.learn.scores import BELOW_AVERAGE, LEAF_SIZE, NodeScores
 from explorer.model import Model
-from explorer.wording import quoted
 
 MEASURES = {
     "gain": "information gain",
@@ -91,10 +91,12 @@ def _other_criteria(table: pd.DataFrame, chosen: str, measure: str) -> str:
 def _not_grouped(model: Model, scores: NodeScores) -> str:
     """Said at the root, and wherever such a column is split."""
     chosen = model.tree.nodes["column"][scores.node]
-    places = [place for place in scores.plan.ungrouped if place == chosen or scores.node == 0]
-    if not places:
+    column_indices = [
+        column_index for column_index in scores.plan.ungrouped if column_index == chosen or scores.node == 0
+    ]
+    if not column_indices:
         return ""
-    names = quoted([model.schema.columns[place].name for place in places])
+    names = quoted([model.schema.columns[column_index].name for column_index in column_indices])
     return f"The many categories of {names} are tried one at a time, as groups of them can fit by chance."
 
 
@@ -118,8 +120,12 @@ def _held_back_by_leaf_size(model: Model, scores: NodeScores) -> str:
     """A better cut that the bars do not show."""
     if model.settings.criterion == "gain_ratio":
         return ""
-    offers = scores.offers
-    place = max(range(len(offers)), key=lambda i: offers[i].gain_without_limits)
-    if offers[place].gain_without_limits <= max(offer.gain for offer in offers) * (1 + 1e-9):
+    best_splits = scores.best_splits
+    column_index = max(range(len(best_splits)), key=lambda i: best_splits[i].gain_without_limits)
+    if best_splits[column_index].gain_without_limits <= max(best_split.gain for best_split in best_splits) * (
+        1 + 1e-9
+    ):
         return ""
-    return f"Without the leaf-size limit, a cut on “{model.schema.columns[place].name}” would be better."
+    return (
+        f"Without the leaf-size limit, a cut on “{model.schema.columns[column_index].name}” would be better."
+    )

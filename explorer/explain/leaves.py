@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from explorer.base.arrays import Array
 from explorer.kernels import records as r
-from explorer.kernels.records import Array
 from explorer.model import Model
 from explorer.tree.conditions import path_conditions, rule_text
 

@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from explorer.base.arrays import Array
+from explorer.base.wording import count, error_name, error_text, number, percent
 from explorer.evaluate.metrics import roc
 from explorer.evaluate.study import Study
-from explorer.grow.scores import LEAF_SIZE, NO_SPLIT, NodeScores
-from explorer.grow.settings import ALGORITHMS
+from explorer.explain.pruning_reasons import reason
 from explorer.kernels import records as r
-from explorer.kernels.records import Array
+from explorer.learn.scores import LEAF_SIZE, NO_SPLIT, NodeScores
 from explorer.model import Model
-from explorer.prune.reasons import reason
+from explorer.settings import ALGORITHMS
 from explorer.tree.conditions import path_conditions, rule_text
-from explorer.wording import count, error_name, error_text, number, percent
 
 _MOST_CONDITIONS = 5
 
@@ -72,9 +72,9 @@ def node_sentence(model: Model, node: int, test_tally: Array | None) -> str:
     else:
         rare = model.rare_class
         counted = predicted if rare is None else rare
-        verdict = "right for" if counted == predicted else f"“{model.schema.labels[counted]}” makes up"
+        decision = "right for" if counted == predicted else f"“{model.schema.labels[counted]}” makes up"
         results = [
-            f"{verdict} {percent(tree.counts[node, counted] / tree.rows[node])} "
+            f"{decision} {percent(tree.counts[node, counted] / tree.rows[node])} "
             f"of {count(tree.rows[node], 'training row')}"
         ]
         if test is not None and n_test:
@@ -117,10 +117,10 @@ def _why_and_advice(model: Model, node: int, scores: NodeScores | None) -> tuple
         case r.BY_HAND:
             return "It was made a leaf by hand.", "Hand it back to the algorithm under Edit."
         case r.PRUNED:
-            verdict = model.training.verdicts[record["origin"]] if model.has_training else None
+            decision = model.training.decisions[record["origin"]] if model.has_training else None
             detail = (
-                reason(verdict, settings, model.strength)
-                if verdict is not None and verdict["action"] == r.CUT
+                reason(decision, settings, model.strength)
+                if decision is not None and decision["action"] == r.CUT
                 else ""
             )
             return (
@@ -128,7 +128,11 @@ def _why_and_advice(model: Model, node: int, scores: NodeScores | None) -> tuple
                 "Choose No pruning to see the splits that did not hold up.",
             )
     barred = (
-        {offer.barred for offer in scores.offers if offer.gain > r.CLOSE or offer.barred == NO_SPLIT}
+        {
+            best_split.barred
+            for best_split in scores.best_splits
+            if best_split.gain > r.CLOSE or best_split.barred == NO_SPLIT
+        }
         if scores
         else set()
     )
@@ -142,7 +146,7 @@ def _why_and_advice(model: Model, node: int, scores: NodeScores | None) -> tuple
             "No split has any gain, and discretization left some columns with no cut.",
             "Choose No bins under Discretization.",
         )
-    if scores and all(offer.barred == NO_SPLIT for offer in scores.offers):
+    if scores and all(best_split.barred == NO_SPLIT for best_split in scores.best_splits):
         return (
             "No split has any gain: its rows look alike in every column, yet their answers differ.",
             "Use more columns.",

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from explorer.base.arrays import Array
+from explorer.base.threads import map_threads
 from explorer.evaluate.study import Study, outcome
-from explorer.kernels.records import PRUNED, Array
+from explorer.kernels.records import PRUNED
 from explorer.model import Model
-from explorer.work import map_threads
 
 MOST_STEPS = 100
 

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from explorer.grow.scores import NodeScores
-from explorer.kernels.records import Array
+from explorer.base.arrays import Array
+from explorer.learn.scores import NodeScores
 from explorer.tree.tree import impurity
 
 _SUMS_AT_MOST = 4_000_000  # thresholds times classes
 
 
-def threshold_curve(scores: NodeScores, place: int) -> tuple[Array, Array]:
+def threshold_curve(scores: NodeScores, column_index: int) -> tuple[Array, Array]:
     """Thresholds between neighbouring values and the gain at each, whatever the bins and limits."""
-    (rows, parts), data, settings = scores.members, scores.plan.data, scores.plan.settings
-    values, classes = data.values[place].take(rows), data.classes.take(rows)
+    (rows, fractions), data, settings = scores.members, scores.plan.data, scores.plan.settings
+    values, classes = data.values[column_index].take(rows), data.classes.take(rows)
     known = ~np.isnan(values)
     distinct, level = np.unique(values[known], return_inverse=True)
     if len(distinct) < 2:
@@ -24,10 +24,10 @@ def threshold_curve(scores: NodeScores, place: int) -> tuple[Array, Array]:
     group[known] = level // stride
     if data.schema.regression:
         target = data.target.take(rows)
-        amounts = (parts, parts * (target - np.average(target, weights=parts)))
+        amounts = (fractions, fractions * (target - np.average(target, weights=fractions)))
         sums = np.column_stack([np.bincount(group, amount, n_groups + 1) for amount in amounts])
     else:
-        weights = parts * scores.tree.class_weight[classes]
+        weights = fractions * scores.tree.class_weight[classes]
         sums = np.bincount(group * width + classes, weights, (n_groups + 1) * width).reshape(-1, width)
 
     def mass(side: Array) -> Array:
@@ -41,7 +41,7 @@ def threshold_curve(scores: NodeScores, place: int) -> tuple[Array, Array]:
     after = mass(left + missing) + mass(right)
     if np.any(missing):
         after = np.minimum(after, mass(left) + mass(right + missing))
-    total = parts.sum() if data.schema.regression else sums.sum()
+    total = fractions.sum() if data.schema.regression else sums.sum()
     above = np.arange(1, n_groups) * stride
     return distinct[above - 1] / 2 + distinct[above] / 2, np.maximum(
         mass(running[-1] + missing) - after, 0

@@ -1,0 +1,1 @@
+"""Rules, SQL, Python, pictures, the report and scored files."""

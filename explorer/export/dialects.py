@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from explorer.errors import InputError
-from explorer.table.schema import Column
+from explorer.base.errors import InputError
+from explorer.data.schema import Column
 from explorer.tree.conditions import Condition
 
 ALWAYS, NEVER = "1 = 1", "1 = 0"

@@ -3,8 +3,9 @@
 import heapq
 from dataclasses import dataclass, field
 
-from explorer.figures.folding import Folding, whole_tree
-from explorer.figures.picture import (
+from explorer.base.wording import shorten, text_width
+from explorer.draw.folding import Folding, whole_tree
+from explorer.draw.picture import (
     FONT_SIZE,
     LINE_HEIGHT,
     STRIP_HEIGHT,
@@ -15,10 +16,9 @@ from explorer.figures.picture import (
     fitting_view,
     make_picture,
 )
-from explorer.figures.theme import LIGHT, class_colours
+from explorer.draw.theme import LIGHT, class_colours
 from explorer.model import Model
 from explorer.tree.tree import Tree
-from explorer.wording import shorten, text_width
 
 MOST_CARDS = 300
 _PAGE = (920, 480)

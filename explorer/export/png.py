@@ -5,10 +5,10 @@ import math
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.draw.picture import FONT_SIZE
 from explorer.export.drawing import Words, make_drawing
 from explorer.export.rules import one_line
-from explorer.figures.picture import FONT_SIZE
 from explorer.model import Model
 
 if TYPE_CHECKING:

@@ -6,15 +6,15 @@ from typing import Any
 
 import pandas as pd
 
+from explorer.base.wording import count, error_text, number, percent
 from explorer.evaluate.study import Study, outcome
 from explorer.export.drawing import MOST_CARDS, fits_a_page
 from explorer.export.expects import expectations
 from explorer.export.rules import prediction_text, to_rules
 from explorer.export.svg import escaped, to_svg
-from explorer.grow.edits import in_force
-from explorer.grow.settings import ALGORITHMS
+from explorer.learn.edits import in_force
 from explorer.model import Model
-from explorer.wording import count, error_text, number, percent
+from explorer.settings import ALGORITHMS
 
 MOST_RULES = 2_000
 _HEAD = """<!doctype html>

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explorer.errors import InputError
-from explorer.kernels.records import Array
+from explorer.base.arrays import Array
+from explorer.base.errors import InputError
+from explorer.base.wording import count, number, percent
+from explorer.data.schema import ClassValue
 from explorer.model import Model
-from explorer.table.schema import ClassValue
 from explorer.tree.conditions import rule_text, walk
 from explorer.tree.routing import mistakes, squared_errors
-from explorer.wording import count, number, percent
 
 DEEPEST_INDENT = 40  # further down, a number gives the level, so that the text stays linear in size
 DEEPEST_JSON = 200  # JSON readers recurse, twice a level

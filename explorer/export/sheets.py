@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from explorer.errors import InputError
-from explorer.work import current_job
+from explorer.base.errors import InputError
+from explorer.base.threads import current_job
 
 FORMULA_START = r"\s*[=+\-@]|[\t\r]"
 # Digits and their marks, with at most a currency or per cent sign: nothing that a spreadsheet could run.
@@ -56,10 +56,10 @@ def to_xlsx(frame: pd.DataFrame, numbers: Collection[str] = ()) -> bytes:
         sheet.freeze_panes(1, 0)
         sheet.set_row(0, None, book.add_format({"bold": True}))
         sheet.set_column(0, len(frame.columns) - 1, 16)
-        for place, (name, column) in enumerate(frame.items()):
+        for position, (name, column) in enumerate(frame.items()):
             current_job().check()
             for row, cell in enumerate([name, *_cells(column, name in numbers)]):
-                _write(sheet, row, place, cell)
+                _write(sheet, row, position, cell)
     return file.getvalue()
 
 
@@ -71,12 +71,12 @@ def _cells(column: pd.Series, numerals_are_numbers: bool) -> list[Any]:
     return cells.tolist()
 
 
-def _write(sheet: Any, row: int, place: int, cell: Any) -> None:
+def _write(sheet: Any, row: int, position: int, cell: Any) -> None:
     if not isinstance(cell, str):
-        sheet.write(row, place, cell)
+        sheet.write(row, position, cell)
     elif len(cell) > XLSX_TEXT:
         raise InputError(f"Row {row:,} has more than the {XLSX_TEXT:,} letters of a cell. Download the CSV.")
     elif cell.startswith("<r>") and cell.endswith("</r>"):  # xlsxwriter would pass this on as XML
-        sheet.write_rich_string(row, place, cell[0], cell[1], cell[2:])
+        sheet.write_rich_string(row, position, cell[0], cell[1], cell[2:])
     elif cell:
-        sheet.write_string(row, place, cell)
+        sheet.write_string(row, position, cell)

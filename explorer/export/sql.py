@@ -1,14 +1,14 @@
 """The tree as a SELECT, and each leaf as a WHERE clause."""
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.wording import free_name
+from explorer.data.schema import ClassValue
 from explorer.export.dialects import ALWAYS, Dialect, dialect_named
 from explorer.export.expects import preamble
 from explorer.export.sql_expressions import TABLE, Expression, Writer, shares_rows, too_large
 from explorer.model import Model
-from explorer.table.schema import ClassValue
 from explorer.tree.conditions import walk
 from explorer.tree.tree import TIE
-from explorer.wording import free_name
 
 
 def to_sql(model: Model, table: str = "data", dialect: str = "sqlite") -> str:
@@ -91,8 +91,8 @@ def _most_likely(writer: Writer, labels: list[str]) -> Expression:
         raise too_large(writer.dialect, "rich in classes")
     lines = ["(SELECT CASE"]
     # No earlier class was the best, so each has only the later ones to beat.
-    for place, code in enumerate(codes[:-1]):
-        wins = " AND ".join(f"s.p{code} >= s.p{rival} - {TIE!r}" for rival in codes[place + 1 :])
+    for position, code in enumerate(codes[:-1]):
+        wins = " AND ".join(f"s.p{code} >= s.p{rival} - {TIE!r}" for rival in codes[position + 1 :])
         lines.append(f"  WHEN {wins} THEN {labels[code]}")
     lines += [f"  ELSE {labels[codes[-1]]}", "END FROM (SELECT"]
     for code in codes:

@@ -8,17 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from explorer.errors import InputError
+from explorer.base.arrays import Array
+from explorer.base.errors import InputError
+from explorer.base.threads import current_job
+from explorer.base.wording import free_name
+from explorer.data.schema import UNSEEN, Column
 from explorer.export.dialects import DIALECTS
 from explorer.export.sql import to_sql
 from explorer.export.sql_expressions import shares_rows
-from explorer.kernels.records import Array
 from explorer.model import Model
 from explorer.table import Table
-from explorer.table.schema import UNSEEN, Column
 from explorer.tree.conditions import Condition, walk
-from explorer.wording import free_name
-from explorer.work import current_job
 
 MOST_ROWS = 50_000
 MOST_TESTS = 30_000_000  # rows times the tests that SQLite makes for each
@@ -92,7 +92,7 @@ def boundary_cases(model: Model, most: int = MOST_ROWS) -> pd.DataFrame:
             inside = {condition.column.name: _meeting(condition) for condition in path}
             column = tree.schema.columns[tree.nodes["column"][node]]
             cases += [inside | {column.name: value} for value in _edges(column, tree.keys_of(node)["value"])]
-    cases = [cases[place] for place in _spread(len(cases), most)]
+    cases = [cases[position] for position in _spread(len(cases), most)]
     values = pd.DataFrame(cases, columns=[column.name for column in columns], dtype=float)
     return pd.DataFrame({c.name: _decoded(c, values[c.name].to_numpy()) for c in columns}, values.index)
 

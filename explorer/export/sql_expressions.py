@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.errors import InputError
+from explorer.base.arrays import Array
+from explorer.base.errors import InputError
+from explorer.base.threads import current_job
 from explorer.export.dialects import Dialect
-from explorer.kernels.records import Array
 from explorer.tree.conditions import Condition, branch_conditions
 from explorer.tree.tree import Tree
-from explorer.work import current_job
 
 TABLE = "t"  # SQLite takes an unknown name in quotes for text, unless it follows a table's
 _TERMS_IN_A_ROW = 30  # a longer sum is grouped, for parsers nest it one level a term
@@ -145,6 +145,6 @@ def _added(terms: list[Expression]) -> Expression:
     lines = list(terms[0].lines)
     for term in terms[1:]:
         lines += [f"+ {term.lines[0]}", *term.lines[1:]]
-    brackets = max(term.brackets + 2 * (place > 0) for place, term in enumerate(terms))
-    height = max(term.height + len(terms) - max(place, 1) for place, term in enumerate(terms))
+    brackets = max(term.brackets + 2 * (position > 0) for position, term in enumerate(terms))
+    height = max(term.height + len(terms) - max(position, 1) for position, term in enumerate(terms))
     return Expression(lines, 1, brackets, height)

@@ -3,12 +3,12 @@
 import html
 import math
 
+from explorer.base.wording import text_width
+from explorer.draw.picture import FONT_SIZE, Edge
+from explorer.draw.theme import FONT
 from explorer.export.drawing import Box, Words, make_drawing
 from explorer.export.rules import one_line
-from explorer.figures.picture import FONT_SIZE, Edge
-from explorer.figures.theme import FONT
 from explorer.model import Model
-from explorer.wording import text_width
 
 
 def to_svg(model: Model, sideways: bool = False, top: bool = False) -> str:
@@ -39,8 +39,8 @@ def _edge(edge: Edge) -> str:
 
 def _box(box: Box) -> str:
     border = f' stroke="{box.border}" stroke-width="{box.border_width}"' if box.border else ""
-    place = f'x="{box.x:.1f}" y="{box.y:.1f}" width="{box.width:.1f}" height="{box.height:.1f}"'
-    return f'<rect {place} fill="{box.fill}"{border}/>'
+    position = f'x="{box.x:.1f}" y="{box.y:.1f}" width="{box.width:.1f}" height="{box.height:.1f}"'
+    return f'<rect {position} fill="{box.fill}"{border}/>'
 
 
 def _words(words: Words) -> str:

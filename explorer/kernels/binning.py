@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from explorer.base.arrays import Array
 from explorer.kernels.compile import kernel
 from explorer.kernels.impurity import sum_entries, summarise
-from explorer.kernels.records import FIRST_GROUP, LEFT, TOTAL, Array, Work
+from explorer.kernels.records import FIRST_GROUP, LEFT, TOTAL, Accumulators
 from explorer.kernels.thresholds import scan_classes, scan_pair
 
 
@@ -12,11 +13,11 @@ from explorer.kernels.thresholds import scan_classes, scan_pair
 def best_cut(rules: Array, target: Array, unit_weights: Array, xlogx: Array, entries: Array) -> int:
     """The position of the last entry left of the cut with the highest gain, or -1 if none has any."""
     sums = np.empty((FIRST_GROUP, len(unit_weights) + 2), np.float64)
-    work = Work(rules[0], target, target, unit_weights, xlogx, sums)
-    here, pure, _ = summarise(work, entries)
-    sum_entries(work, entries[:0], 0.0, sums[LEFT])
+    accumulators = Accumulators(rules[0], target, target, unit_weights, xlogx, sums)
+    stats, pure, _ = summarise(accumulators, entries)
+    sum_entries(accumulators, entries[:0], 0.0, sums[LEFT])
     if pure:
         return -1
-    if here.pair >= 0:
-        return scan_pair(work, here, entries, sums[TOTAL], 1.0, here.tolerance)[1]
-    return scan_classes(work, here, entries, sums[TOTAL], 1.0, here.tolerance)[1]
+    if stats.pair >= 0:
+        return scan_pair(accumulators, stats, entries, sums[TOTAL], 1.0, stats.tolerance)[1]
+    return scan_classes(accumulators, stats, entries, sums[TOTAL], 1.0, stats.tolerance)[1]

@@ -4,6 +4,7 @@ The categories present at a node are its *groups*; group g's sums are in slot FI
 search returns the fall in mass (-1 if it finds no split) and leaves each group's branch in `groups`.
 """
 
+from explorer.base.arrays import Array
 from explorer.kernels.compile import helper, inlined, merged
 from explorer.kernels.entries import rank_of
 from explorer.kernels.impurity import combine, purity, sum_entries
@@ -14,10 +15,9 @@ from explorer.kernels.records import (
     LEFT,
     MISSING,
     SPARE,
-    Array,
+    Accumulators,
     Groups,
-    Here,
-    Work,
+    NodeStats,
 )
 
 # With three or more classes, every division of up to this many categories is tried.
@@ -25,7 +25,7 @@ EXHAUSTIVE_LIMIT = 10
 
 
 @helper
-def gather_groups(work: Work, here: Here, groups: Groups, entries: Array) -> int:
+def gather_groups(accumulators: Accumulators, stats: NodeStats, groups: Groups, entries: Array) -> int:
     """Sum each run of equal ranks, and return how many there are. `level` gets each run's first entry."""
     n_groups, start = 0, 0
     while start < len(entries):
@@ -37,16 +37,20 @@ def gather_groups(work: Work, here: Here, groups: Groups, entries: Array) -> int
                 stride *= 2
             else:
                 stride //= 2
-        sum_entries(work, entries[start : last + 1], here.mean, work.sums[FIRST_GROUP + n_groups])
+        sum_entries(
+            accumulators, entries[start : last + 1], stats.mean, accumulators.sums[FIRST_GROUP + n_groups]
+        )
         groups.level[n_groups] = entries[start]
         n_groups, start = n_groups + 1, last + 1
     return n_groups
 
 
 @helper
-def split_multiway(work: Work, here: Here, groups: Groups, n_groups: int, whole: Array) -> tuple[float, int]:
+def split_multiway(
+    accumulators: Accumulators, stats: NodeStats, groups: Groups, n_groups: int, whole: Array
+) -> tuple[float, int]:
     """A branch a group. Also returns the group that missing values join, if a side is learned."""
-    rules, sums, table = work.rules, work.sums, work.xlogx
+    rules, sums, table = accumulators.rules, accumulators.sums, accumulators.xlogx
     rows = sums.shape[1] - 1
     learn = rules.learned and sums[MISSING, rows] > 0.0
     after, large, joined, best_change = 0.0, 0, -1, 0.0
@@ -59,7 +63,7 @@ def split_multiway(work: Work, here: Here, groups: Groups, n_groups: int, whole:
         if learn:
             combine(sums[SPARE], group, 1.0, sums[MISSING])
             change = purity(rules.criterion, table, sums[SPARE]) - alone
-            if joined < 0 or change > best_change + here.tolerance:
+            if joined < 0 or change > best_change + stats.tolerance:
                 joined, best_change = g, change
     # C4.5 asks the leaf size of two branches only. So does a size of 1, which a branch that holds just
     # a fraction of a row must not veto.
@@ -90,19 +94,19 @@ def _lowest_bit(number: int) -> int:
 
 @helper
 def split_two_ways(
-    work: Work, here: Here, groups: Groups, n_groups: int, whole: Array, single: bool
+    accumulators: Accumulators, stats: NodeStats, groups: Groups, n_groups: int, whole: Array, single: bool
 ) -> float:
     """Two sets of groups; with `single`, one group against the rest."""
-    rules, sums, left = work.rules, work.sums, work.sums[LEFT]
-    exhaustive = not single and here.pair < 0 and n_groups <= EXHAUSTIVE_LIMIT
+    rules, sums, left = accumulators.rules, accumulators.sums, accumulators.sums[LEFT]
+    exhaustive = not single and stats.pair < 0 and n_groups <= EXHAUSTIVE_LIMIT
     if single:
         n_trials = n_groups
     elif exhaustive:
         n_trials = (1 << (n_groups - 1)) - 1
     else:
         n_trials = n_groups - 1
-        _order_groups(work, here, groups, n_groups, whole)
-    before = purity(rules.criterion, work.xlogx, whole)
+        _order_groups(accumulators, stats, groups, n_groups, whole)
+    before = purity(rules.criterion, accumulators.xlogx, whole)
     best, best_trial = -1.0, -1
     combine(left, whole, -1.0, whole)
     for trial in range(n_trials):
@@ -116,8 +120,11 @@ def split_two_ways(
         else:
             moved, sign = groups.order[trial], 1.0
         combine(left, left, sign, sums[FIRST_GROUP + moved])
-        fall = _two_way_purity(rules.criterion, rules.min_leaf, work.xlogx, left, whole, sums[SPARE]) - before
-        if fall > -here.tolerance and (best_trial < 0 or fall > best + here.tolerance):
+        fall = (
+            _two_way_purity(rules.criterion, rules.min_leaf, accumulators.xlogx, left, whole, sums[SPARE])
+            - before
+        )
+        if fall > -stats.tolerance and (best_trial < 0 or fall > best + stats.tolerance):
             best, best_trial = max(fall, 0.0), trial
     chosen = (best_trial + 1) ^ ((best_trial + 1) >> 1)
     for g in range(n_groups):
@@ -134,17 +141,19 @@ def split_two_ways(
 
 
 @merged
-def _order_groups(work: Work, here: Here, groups: Groups, n_groups: int, whole: Array) -> None:
+def _order_groups(
+    accumulators: Accumulators, stats: NodeStats, groups: Groups, n_groups: int, whole: Array
+) -> None:
     """Line the groups up so that a cut along the line is the best division, or a good one.
 
     For two classes or regression, the order of their rates or means holds the best division. For more
     classes the line is the first principal component of their class shares, by power iteration.
     """
-    sums, axis, position, order = work.sums, work.sums[SPARE], groups.position, groups.order
+    sums, axis, position, order = accumulators.sums, accumulators.sums[SPARE], groups.position, groups.order
     n_classes = len(whole) - 2
     for k in range(n_classes):
-        axis[k] = -1.0 * (k == here.pair) if here.pair >= 0 else whole[k] / (k + 1.0)
-    for rounds_left in range(0 if here.pair >= 0 else 6, -1, -1):
+        axis[k] = -1.0 * (k == stats.pair) if stats.pair >= 0 else whole[k] / (k + 1.0)
+    for rounds_left in range(0 if stats.pair >= 0 else 6, -1, -1):
         centre = 0.0
         for g in range(n_groups):
             along = 0.0

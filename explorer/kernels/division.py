@@ -2,15 +2,16 @@
 
 import numpy as np
 
+from explorer.base.arrays import Array
 from explorer.kernels.compile import helper
 from explorer.kernels.entries import row_of
-from explorer.kernels.records import Array, Record, Work
+from explorer.kernels.records import Accumulators, Record
 from explorer.kernels.routing import branch_of
 
 
 @helper
 def assign_branches(
-    work: Work,
+    accumulators: Accumulators,
     node: Record,
     keys: Array,
     values: Array,
@@ -25,7 +26,7 @@ def assign_branches(
     Rows that go down every branch get the branch after the last. If a side is to be learned and the
     search saw no missing value, the largest branch takes them.
     """
-    n_children, weighted = node.n_children, work.rules.weighted
+    n_children, weighted = node.n_children, accumulators.rules.weighted
     for b in range(n_children + 1):
         sizes[b], shares[b] = 0, 0.0
     for entry in members:
@@ -35,13 +36,13 @@ def assign_branches(
         branch[row] = b
         sizes[b] += 1
         if weighted:
-            shares[b] += work.fraction[row]
+            shares[b] += accumulators.fraction[row]
     known, largest = 0.0, 0
     for b in range(n_children):
         shares[b] = shares[b] if weighted else sizes[b]
         known += shares[b]
         largest = b if shares[b] > shares[largest] else largest
-    one_side = work.rules.learned or known == 0.0
+    one_side = accumulators.rules.learned or known == 0.0
     side = missing_branch if missing_branch >= 0 else largest
     for b in range(n_children):
         shares[b] = 1.0 * (b == side) if one_side else shares[b] / known

@@ -6,8 +6,8 @@ along a column reads memory in order. Missing values have the highest rank.
 
 import numpy as np
 
+from explorer.base.arrays import Array
 from explorer.kernels.compile import inlined, kernel
-from explorer.kernels.records import Array
 
 ROW_BITS = 25
 CLASS_BITS = 12

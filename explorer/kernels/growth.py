@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.base.arrays import Array
 from explorer.kernels.choice import choose_column, score_column
 from explorer.kernels.compile import helper, inlined, kernel
 from explorer.kernels.division import assign_branches, merge, partition, partition_in_two
@@ -26,11 +27,10 @@ from explorer.kernels.records import (
     THRESHOLD,
     TOTAL,
     VARIANCE,
-    Array,
+    Accumulators,
     Groups,
-    Here,
+    NodeStats,
     Record,
-    Work,
 )
 from explorer.kernels.thresholds import tidy_cut
 
@@ -80,28 +80,28 @@ def make_scratch(n_rows: int, size: int) -> Scratch:
 
 
 @inlined
-def _load_fractions(work: Work, task: Task, start: int, end: int, share: float) -> None:
+def _load_fractions(accumulators: Accumulators, task: Task, start: int, end: int, share: float) -> None:
     for i in range(start, end):
-        work.fraction[row_of(task.block[-1, i])] = task.fractions[i] * share
+        accumulators.fraction[row_of(task.block[-1, i])] = task.fractions[i] * share
 
 
 @inlined
-def _describe(work: Work, members: Array, node: Record, counts: Array) -> Here:
+def _describe(accumulators: Accumulators, members: Array, node: Record, counts: Array) -> NodeStats:
     """Fill in the node's figures, and `stop` if a limit or purity makes it a leaf."""
-    rules, total = work.rules, work.sums[TOTAL]
-    here, pure, mass = summarise(work, members)
+    rules, total = accumulators.rules, accumulators.sums[TOTAL]
+    stats, pure, mass = summarise(accumulators, members)
     rows = total[len(counts) + 1]
     for k in range(len(counts)):
-        counts[k] = total[k] / work.class_weight[k]
+        counts[k] = total[k] / accumulators.class_weight[k]
     if rules.criterion == VARIANCE:
-        counts[0], node.mean, node.squared_error = rows, here.mean, mass
+        counts[0], node.mean, node.squared_error = rows, stats.mean, mass
     if pure:
         node.stop = PURE
     elif node.depth >= rules.max_depth:
         node.stop = DEPTH
     elif rows < max(rules.min_split, 2.0 * rules.min_leaf) - CLOSE:
         node.stop = FEW_ROWS
-    return here
+    return stats
 
 
 @helper
@@ -176,7 +176,7 @@ def grow_part(
     rules, columns = problem.rules[0], problem.columns
     fraction, branch, sides, spare = scratch
     sums = np.empty((FIRST_GROUP + widest, counts.shape[1] + 2), np.float64)
-    work = Work(rules, problem.target, fraction, problem.class_weight, problem.xlogx, sums)
+    accumulators = Accumulators(rules, problem.target, fraction, problem.class_weight, problem.xlogx, sums)
     sizes, shares = np.empty(widest + 1, np.int64), np.empty(widest + 1, np.float64)
     groups = Groups(np.empty(widest, np.int64), np.empty(widest, np.int64), sizes, shares)
     cursors = np.empty(widest + 1, np.uint64)
@@ -192,13 +192,13 @@ def grow_part(
             continue
         node = nodes[number]
         if rules.weighted:
-            _load_fractions(work, task, start, end, 1.0)
-            _load_fractions(work, task, shared_start, shared_end, node.share)
+            _load_fractions(accumulators, task, start, end, 1.0)
+            _load_fractions(accumulators, task, shared_start, shared_end, node.share)
         members = block[-1, start:end]
         if shared_end > shared_start:
             members = spare[:size]
             merge(task.block[-1, start:end], task.block[-1, shared_start:shared_end], members)
-        here = _describe(work, members, node, counts[number])
+        stats = _describe(accumulators, members, node, counts[number])
         if node.stop != SPLIT and node.column < 0:
             continue
         if shared_end > shared_start:
@@ -209,13 +209,13 @@ def grow_part(
 
         side, n_levels = forced_side, 0
         if node.column < 0:
-            chosen = choose_column(work, here, groups, columns, block, start, end, candidates)
+            chosen = choose_column(accumulators, stats, groups, columns, block, start, end, candidates)
             if chosen < 0 or candidates[chosen].gain < rules.min_gain - 1e-12:
                 node.stop = NO_GAIN if chosen < 0 else LOW_GAIN
                 continue
             column, entries, best = columns[chosen], block[chosen, start:end], candidates[chosen]
             if column.style > BINNED:  # later columns have overwritten its groups
-                score_column(work, here, groups, column.style, entries, 0.0, best)
+                score_column(accumulators, stats, groups, column.style, entries, 0.0, best)
                 for g in range(best.position):
                     groups.position[g] = sums[FIRST_GROUP + g, -1]
             node.first_key, n_levels = n_keys, column.n_levels if column.style == MULTIWAY else 0
@@ -224,7 +224,9 @@ def grow_part(
 
         node.stop, node.first_child, n_children = SPLIT, n_nodes, node.n_children
         members = block[-1, start:end]
-        assign_branches(work, node, keys, problem.values[node.column], members, side, branch, sizes, shares)
+        assign_branches(
+            accumulators, node, keys, problem.values[node.column], members, side, branch, sizes, shares
+        )
         # Children that cannot be split need only their members.
         last_level = node.depth + 1 >= rules.max_depth or size <= 2
         lists = block[len(block) - 1 if last_level else 0 :]
@@ -234,7 +236,7 @@ def grow_part(
             partition(lists, start, end, branch, sizes[: n_children + 1], cursors, spare)
         if rules.weighted:
             for i in range(start, end):
-                fractions[i] = work.fraction[row_of(block[-1, i])]
+                fractions[i] = accumulators.fraction[row_of(block[-1, i])]
         shared_start = end - sizes[n_children]
         for b in range(n_children):
             child = nodes[n_nodes]

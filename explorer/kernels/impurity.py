@@ -8,9 +8,10 @@ import math
 
 import numpy as np
 
+from explorer.base.arrays import Array
 from explorer.kernels.compile import helper, inlined
 from explorer.kernels.entries import class_of, row_of
-from explorer.kernels.records import CLOSE, GAIN, GAIN_RATIO, TOTAL, VARIANCE, Array, Here, Work
+from explorer.kernels.records import CLOSE, GAIN, GAIN_RATIO, TOTAL, VARIANCE, Accumulators, NodeStats
 
 
 @inlined
@@ -22,12 +23,12 @@ def xlogx(table: Array, x: float) -> float:
 
 
 @helper
-def sum_entries(work: Work, entries: Array, mean: float, sums: Array) -> None:
+def sum_entries(accumulators: Accumulators, entries: Array, mean: float, sums: Array) -> None:
     """Fill one slot of sums from `entries`."""
     n_classes = len(sums) - 2
     for k in range(n_classes):
         sums[k] = 0.0
-    weighted, regression = work.rules.weighted, work.rules.criterion == VARIANCE
+    weighted, regression = accumulators.rules.weighted, accumulators.rules.criterion == VARIANCE
     rows = weight = deviation = 0.0
     if n_classes == 2 and not weighted:  # a plain count, which takes vector instructions
         hits = 0
@@ -36,14 +37,14 @@ def sum_entries(work: Work, entries: Array, mean: float, sums: Array) -> None:
         sums[0], sums[1], sums[2], sums[3] = len(entries) - hits, hits, len(entries), len(entries)
         return
     for entry in entries:
-        fraction = work.fraction[row_of(entry)] if weighted else 1.0
+        fraction = accumulators.fraction[row_of(entry)] if weighted else 1.0
         rows += fraction
         if regression:
-            deviation += fraction * (work.target[row_of(entry)] - mean)
+            deviation += fraction * (accumulators.target[row_of(entry)] - mean)
         else:
             sums[class_of(entry)] += fraction
     for k in range(n_classes):
-        sums[k] *= work.class_weight[k]
+        sums[k] *= accumulators.class_weight[k]
         weight += sums[k]
     if regression:
         sums[0], weight = deviation, rows
@@ -71,29 +72,29 @@ def purity(criterion: int, table: Array, sums: Array) -> float:
 
 
 @helper
-def summarise(work: Work, members: Array) -> tuple[Here, bool, float]:
+def summarise(accumulators: Accumulators, members: Array) -> tuple[NodeStats, bool, float]:
     """Fill the TOTAL slot. Returns the search's constants, whether the rows all agree, and their mass."""
-    rules, total = work.rules, work.sums[TOTAL]
+    rules, total = accumulators.rules, accumulators.sums[TOTAL]
     n_classes = len(total) - 2
-    sum_entries(work, members, 0.0, total)
+    sum_entries(accumulators, members, 0.0, total)
     weight, rows = total[n_classes], total[n_classes + 1]
     # Sums taken in another order differ by rounding, so each tolerance keeps that from deciding a tie.
     if rules.criterion == VARIANCE:
-        first = work.target[row_of(members[0])]
+        first = accumulators.target[row_of(members[0])]
         mean, deviation, mass, pure = total[0] / rows, 0.0, 0.0, True
         for entry in members:
-            value = work.target[row_of(entry)]
-            weighted = (value - mean) * (work.fraction[row_of(entry)] if rules.weighted else 1.0)
+            value = accumulators.target[row_of(entry)]
+            weighted = (value - mean) * (accumulators.fraction[row_of(entry)] if rules.weighted else 1.0)
             deviation += weighted
             mass += weighted * (value - mean)
             pure &= value == first
         total[0] = deviation
-        return Here(first if pure else mean, 0, 1e-11 * mass), pure, 0.0 if pure else mass
+        return NodeStats(first if pure else mean, 0, 1e-11 * mass), pure, 0.0 if pure else mass
     present, pair, largest = 0, 0, 0.0
     for k in range(n_classes):
-        largest = max(largest, total[k] / work.class_weight[k])
+        largest = max(largest, total[k] / accumulators.class_weight[k])
         if total[k] > 0.0:
             present, pair = present + 1, k
-    mass = (0.0 if rules.criterion >= GAIN else weight) - purity(rules.criterion, work.xlogx, total)
+    mass = (0.0 if rules.criterion >= GAIN else weight) - purity(rules.criterion, accumulators.xlogx, total)
     tolerance = (CLOSE if rules.criterion == GAIN_RATIO else 1e-12) * weight
-    return Here(0.0, pair if present <= 2 else -1, tolerance), rows - largest < CLOSE, mass
+    return NodeStats(0.0, pair if present <= 2 else -1, tolerance), rows - largest < CLOSE, mass

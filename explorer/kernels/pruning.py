@@ -2,22 +2,23 @@
 
 import numpy as np
 
+from explorer.base.arrays import Array
 from explorer.kernels.compile import inlined, kernel
-from explorer.kernels.records import CUT, Array
+from explorer.kernels.records import CUT
 
 
 @kernel
-def cheapest_subtree(nodes: Array, cost: Array, slack: float, protected: Array, verdicts: Array) -> None:
+def cheapest_subtree(nodes: Array, cost: Array, slack: float, protected: Array, decisions: Array) -> None:
     """Bottom-up, cut each node whose `cost` as a leaf is at most `slack` above that of its leaves."""
     for number in range(len(nodes) - 1, -1, -1):
-        node, verdict = nodes[number], verdicts[number]
-        verdict.without = cost[number]
-        verdict.within = cost[number] if node.column < 0 else 0.0
+        node, decision = nodes[number], decisions[number]
+        decision.without = cost[number]
+        decision.within = cost[number] if node.column < 0 else 0.0
         for child in range(node.first_child, node.first_child + node.n_children):
-            is_leaf = nodes[child].column < 0 or verdicts[child].action == CUT
-            verdict.within += cost[child] if is_leaf else verdicts[child].within
-        if node.column >= 0 and not protected[number] and verdict.without <= verdict.within + slack:
-            verdict.action = CUT
+            is_leaf = nodes[child].column < 0 or decisions[child].action == CUT
+            decision.within += cost[child] if is_leaf else decisions[child].within
+        if node.column >= 0 and not protected[number] and decision.without <= decision.within + slack:
+            decision.action = CUT
 
 
 @inlined

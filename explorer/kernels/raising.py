@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.base.arrays import Array
 from explorer.kernels.compile import helper, inlined, kernel
-from explorer.kernels.records import CLOSE, CUT, EMPTY, PRUNED, RAISED, Array, Record
+from explorer.kernels.records import CLOSE, CUT, EMPTY, PRUNED, RAISED, Record
 from explorer.kernels.routing import branch_of
 
 # The simpler of two trees wins unless it is expected to make this many more errors.
@@ -95,7 +96,7 @@ def _copy_children(draft: Draft, number: int, rows: Array) -> None:
 
 
 @kernel
-def _spread(draft: Draft, number: int, rows: Array, parts: Array, visits: list[Visit]) -> None:
+def _spread(draft: Draft, number: int, rows: Array, fractions: Array, visits: list[Visit]) -> None:
     """Pass rows to a node's children, whose counts and shares then follow from them."""
     node = draft.nodes[number]
     n_children, values = node.n_children, draft.values[node.column]
@@ -107,8 +108,8 @@ def _spread(draft: Draft, number: int, rows: Array, parts: Array, visits: list[V
     for i in range(len(rows)):
         b = branches[i] = branch_of(node, draft.keys, values[rows[i]])
         ends[b] += 1  # missing values are counted in the last place
-        known[b] += parts[i]
-        total += parts[i] if b >= 0 else 0.0
+        known[b] += fractions[i]
+        total += fractions[i] if b >= 0 else 0.0
     size = 0
     for b in range(n_children):
         child = draft.nodes[node.first_child + b]
@@ -119,7 +120,7 @@ def _spread(draft: Draft, number: int, rows: Array, parts: Array, visits: list[V
         for b in range(max(branches[i], 0), branches[i] + 1 if branches[i] >= 0 else n_children):
             share = 1.0 if branches[i] >= 0 else draft.nodes[node.first_child + b].share
             if share > 0.0:
-                child_rows[ends[b]], child_parts[ends[b]] = rows[i], parts[i] * share
+                child_rows[ends[b]], child_parts[ends[b]] = rows[i], fractions[i] * share
                 ends[b] += 1
     start = 0
     for b in range(n_children):
@@ -135,7 +136,7 @@ def _spread(draft: Draft, number: int, rows: Array, parts: Array, visits: list[V
 
 
 @helper
-def _add_rows(draft: Draft, node: Record, heaviest: int, rows: Array, parts: Array, sign: float) -> float:
+def _add_rows(draft: Draft, node: Record, heaviest: int, rows: Array, fractions: Array, sign: float) -> float:
     """Add the rows of a node's other children to the leaves under `heaviest`, or take them away again.
 
     Returns the rise in estimated errors, or NaN if a row would need a leaf of its own.
@@ -148,7 +149,7 @@ def _add_rows(draft: Draft, node: Record, heaviest: int, rows: Array, parts: Arr
         while draft.nodes[at].column >= 0:
             at = _child_of(draft, draft.nodes[at], rows[i])
         rise -= _as_leaf(draft, at)[1]
-        draft.counts[at, draft.classes[rows[i]]] += sign * parts[i]
+        draft.counts[at, draft.classes[rows[i]]] += sign * fractions[i]
         rise += math.nan if draft.nodes[at].stop == EMPTY else _as_leaf(draft, at)[1]
     return rise
 
@@ -168,22 +169,22 @@ def _child_of(draft: Draft, node: Record, row: int) -> int:
 def prune_pessimistically(
     draft: Draft,
     rows: Array,
-    parts: Array,
+    fractions: Array,
     raising: bool,
     protected: Array,
     estimates: Array,
-    verdicts: Array,
+    decisions: Array,
 ) -> bool:
-    """Prune the draft bottom-up. `protected` and `verdicts` go by origin. False if it ran out of room."""
+    """Prune the draft bottom-up. `protected` and `decisions` go by origin. False if it ran out of room."""
     nodes, used, widest = draft.nodes, draft.used, len(draft.slots) + 1
-    visits = [(0, rows, parts)]
+    visits = [(0, rows, fractions)]
     while len(visits) and not draft.cancelled[0]:
-        number, rows, parts = visits.pop()
+        number, rows, fractions = visits.pop()
         if number >= 0:
             estimates[number] = _as_leaf(draft, number)[1]
             if nodes[number].column >= 0:
-                visits.append((~number, rows, parts))  # back here once the children are done
-                _spread(draft, number, rows, parts, visits)
+                visits.append((~number, rows, fractions))  # back here once the children are done
+                _spread(draft, number, rows, fractions, visits)
             continue
         number = ~number
         node, as_leaf = nodes[number], estimates[number]
@@ -201,13 +202,13 @@ def prune_pessimistically(
         may_raise = raising and nodes[heaviest].column >= 0
         # Along a chain of hundreds of lopsided splits, only the few rows that would move are worth following.
         if may_raise and not draft.shares_rows and most > LOPSIDED * _as_leaf(draft, number)[0]:
-            raised = estimates[heaviest] + _add_rows(draft, node, heaviest, rows, parts, 1.0)
-            _add_rows(draft, node, heaviest, rows, parts, -1.0)
+            raised = estimates[heaviest] + _add_rows(draft, node, heaviest, rows, fractions, 1.0)
+            _add_rows(draft, node, heaviest, rows, fractions, -1.0)
             may_raise = not raised > kept + ALLOWANCE + 2 * CLOSE
         # Try the heaviest child's tests on all these rows, in a copy that is dropped unless it wins.
         if may_raise:
             nodes[copy], used[0], raised = nodes[heaviest], copy + 1, 0.0
-            trial = [(copy, rows, parts)]
+            trial = [(copy, rows, fractions)]
             while len(trial):
                 at, trial_rows, trial_parts = trial.pop()
                 if nodes[at].column < 0:
@@ -218,18 +219,18 @@ def prune_pessimistically(
                 _copy_children(draft, at, trial_rows)
                 _spread(draft, at, trial_rows, trial_parts, trial)
 
-        verdict = verdicts[node.origin]
-        verdict.without, verdict.within = as_leaf, kept
+        decision = decisions[node.origin]
+        decision.without, decision.within = as_leaf, kept
         if as_leaf < min(kept, raised) + ALLOWANCE + CLOSE:
-            verdict.action, estimates[number] = CUT, as_leaf
+            decision.action, estimates[number] = CUT, as_leaf
             node.column = node.other = -1
             node.n_children = node.n_keys = 0
             node.stop = PRUNED
         elif raised < kept + ALLOWANCE + CLOSE:
-            verdict.action, verdict.without = RAISED, raised
+            decision.action, decision.without = RAISED, raised
             nodes[copy].share, nodes[copy].depth = node.share, node.depth
             nodes[number] = nodes[copy]
-            visits.append((number, rows, parts))
+            visits.append((number, rows, fractions))
             continue
         used[0], used[1] = copy, n_keys
     return True

@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from explorer.base.arrays import Array
+
 Record = Any  # one element of a structured array
 
 
@@ -78,17 +78,17 @@ CANDIDATE = _record(
 
 # What pruning did to a node of the grown tree, and the two figures that it compared.
 KEPT, CUT, RAISED = range(3)
-VERDICT = _record(action="u1", without="f8", within="f8")
+DECISION = _record(action="u1", without="f8", within="f8")
 
 # Weights closer than this are equal, as in C4.5.
 CLOSE = 1e-6
 
-# Slots of `Work.sums`. Each holds the weight of every class (for regression, the sum of deviations
+# Slots of `Accumulators.sums`. Each holds the weight of every class (for regression, the sum of deviations
 # from the node's mean), then the total weight, then the number of rows.
 TOTAL, KNOWN, MISSING, LEFT, SPARE, FIRST_GROUP = range(6)
 
 
-class Work(NamedTuple):
+class Accumulators(NamedTuple):
     """What the search for a split reads and scribbles on. One for each thread."""
 
     rules: Record
@@ -99,7 +99,7 @@ class Work(NamedTuple):
     sums: Array
 
 
-class Here(NamedTuple):
+class NodeStats(NamedTuple):
     """The node being split."""
 
     mean: float  # regression only

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from explorer.base.arrays import Array
 from explorer.kernels.compile import kernel
-from explorer.kernels.records import Array
 
 
 @kernel

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from explorer.base.arrays import Array
 from explorer.kernels.compile import helper, inlined, kernel
-from explorer.kernels.records import Array, Record
+from explorer.kernels.records import Record
 
 _BATCH = 256
 
@@ -50,35 +51,35 @@ def _descend(nodes: Array, keys: Array, values: Array, rows: Array, reached: Arr
 
 @kernel
 def route(
-    nodes: Array, keys: Array, values: Array, rows: Array, places: Array, leaves: Array, parts: Array
+    nodes: Array, keys: Array, values: Array, rows: Array, positions: Array, leaves: Array, fractions: Array
 ) -> tuple[int, int]:
     """Send `rows` of `values` (columns, rows) to their leaves. Returns how many rows went, and arrivals.
 
     An arrival is a place in `rows`, a leaf, and the part of the row that got there. A row with a missing
     value can arrive several times, so routing stops when the output arrays have no room for every node.
     """
-    waiting, waiting_parts = np.empty(len(nodes), np.int64), np.empty(len(nodes), np.float64)
+    waiting, waiting_fractions = np.empty(len(nodes), np.int64), np.empty(len(nodes), np.float64)
     reached, moving = np.empty(_BATCH, np.uint32), np.empty(_BATCH, np.uint32)
     n_arrivals = 0
-    for place in range(len(rows)):
-        if n_arrivals + len(nodes) > len(places):
-            return place, n_arrivals
-        if place % _BATCH == 0:
-            _descend(nodes, keys, values, rows[place : place + _BATCH], reached, moving)
-        waiting[0], waiting_parts[0], n_waiting = reached[place % _BATCH], 1.0, 1
+    for position in range(len(rows)):
+        if n_arrivals + len(nodes) > len(positions):
+            return position, n_arrivals
+        if position % _BATCH == 0:
+            _descend(nodes, keys, values, rows[position : position + _BATCH], reached, moving)
+        waiting[0], waiting_fractions[0], n_waiting = reached[position % _BATCH], 1.0, 1
         while n_waiting:
             n_waiting -= 1
-            at, part = waiting[n_waiting], waiting_parts[n_waiting]
+            at, fraction = waiting[n_waiting], waiting_fractions[n_waiting]
             node = nodes[at]
             if node.column < 0:
-                places[n_arrivals], leaves[n_arrivals], parts[n_arrivals] = place, at, part
+                positions[n_arrivals], leaves[n_arrivals], fractions[n_arrivals] = position, at, fraction
                 n_arrivals += 1
                 continue
-            branch = branch_of(node, keys, values[node.column, rows[place]])
+            branch = branch_of(node, keys, values[node.column, rows[position]])
             for b in range(max(branch, 0), branch + 1 if branch >= 0 else node.n_children):
                 share = 1.0 if branch >= 0 else nodes[node.first_child + b].share
                 if share > 0.0:
-                    waiting[n_waiting], waiting_parts[n_waiting] = node.first_child + b, part * share
+                    waiting[n_waiting], waiting_fractions[n_waiting] = node.first_child + b, fraction * share
                     n_waiting += 1
     return len(rows), n_arrivals
 

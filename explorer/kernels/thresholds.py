@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
+from explorer.base.arrays import Array
 from explorer.kernels.compile import helper, inlined, kernel
 from explorer.kernels.entries import class_of, rank_of, row_of
 from explorer.kernels.impurity import purity, xlogx
-from explorer.kernels.records import CLOSE, GAIN, LEFT, VARIANCE, Array, Here, Work
+from explorer.kernels.records import CLOSE, GAIN, LEFT, VARIANCE, Accumulators, NodeStats
 
 # Rows that are counted at one go, with vector instructions, to see whether they can all be passed over.
 STRETCH = 32
@@ -39,12 +40,12 @@ def _allowed(entries: Array, i: int, left_rows: float, rows: float, min_side: fl
 
 
 @helper
-def count_cuts(work: Work, entries: Array, rows: float, min_side: float) -> int:
+def count_cuts(accumulators: Accumulators, entries: Array, rows: float, min_side: float) -> int:
     """How many cuts C4.5 has to choose from."""
-    weighted = work.rules.weighted
+    weighted = accumulators.rules.weighted
     left_rows, cuts = 0.0, 0
     for i in range(len(entries) - 1):
-        left_rows += work.fraction[row_of(entries[i])] if weighted else 1.0
+        left_rows += accumulators.fraction[row_of(entries[i])] if weighted else 1.0
         cuts += _allowed(entries, i, left_rows, rows, min_side)
     return cuts
 
@@ -67,7 +68,7 @@ def _hopeless(excess: float, hits: int, rate: float, left_weight: float, weight:
 
 @helper
 def scan_pair(
-    work: Work, here: Here, entries: Array, whole: Array, min_side: float, beat: float
+    accumulators: Accumulators, stats: NodeStats, entries: Array, whole: Array, min_side: float, beat: float
 ) -> tuple[float, int, float]:
     """The cut with the largest fall in mass above `beat`, for two classes or regression.
 
@@ -78,8 +79,8 @@ def scan_pair(
     W * excess² / (W_left * W_right) and Gini by twice that. The same figure bounds the fall in entropy
     (G <= 2 chi²), so logarithms are taken only where the bound passes.
     """
-    criterion, weighted, table = work.rules.criterion, work.rules.weighted, work.xlogx
-    n_classes, pair, start = len(whole) - 2, here.pair, work.sums[LEFT]
+    criterion, weighted, table = accumulators.rules.criterion, accumulators.rules.weighted, accumulators.xlogx
+    n_classes, pair, start = len(whole) - 2, stats.pair, accumulators.sums[LEFT]
     weight, rows, total = whole[n_classes], whole[n_classes + 1], whole[pair]
     left_weight, left_rows, left = start[n_classes], start[n_classes + 1], start[pair]
     rate = total / weight
@@ -99,13 +100,13 @@ def scan_pair(
         for i in range(first, end):
             entry = entries[np.uint64(i)]
             value = (
-                work.target[row_of(entry)] - here.mean
+                accumulators.target[row_of(entry)] - stats.mean
                 if criterion == VARIANCE
                 else 1.0 * (class_of(entry) == pair)
             )
             if weighted:
-                fraction = work.fraction[row_of(entry)]
-                row_weight = fraction * work.class_weight[class_of(entry)]
+                fraction = accumulators.fraction[row_of(entry)]
+                row_weight = fraction * accumulators.class_weight[class_of(entry)]
                 left_rows += fraction
                 left_weight += row_weight
                 left += row_weight * value
@@ -129,21 +130,25 @@ def scan_pair(
             else:
                 fall = scale * excess * excess / (left_weight * right_weight)
             if fall > beat:
-                best, position, best_weight, beat = fall, i, left_weight, fall + here.tolerance
+                best, position, best_weight, beat = fall, i, left_weight, fall + stats.tolerance
                 bound = beat / scale
     return best, position, best_weight
 
 
 @helper
 def scan_classes(
-    work: Work, here: Here, entries: Array, whole: Array, min_side: float, beat: float
+    accumulators: Accumulators, stats: NodeStats, entries: Array, whole: Array, min_side: float, beat: float
 ) -> tuple[float, int, float]:
     """As `scan_pair`, for any number of classes. Running sums make each row cost the same for all."""
-    entropy, weighted, table = work.rules.criterion >= GAIN, work.rules.weighted, work.xlogx
-    n_classes, left = len(whole) - 2, work.sums[LEFT]
+    entropy, weighted, table = (
+        accumulators.rules.criterion >= GAIN,
+        accumulators.rules.weighted,
+        accumulators.xlogx,
+    )
+    n_classes, left = len(whole) - 2, accumulators.sums[LEFT]
     weight, rows = whole[n_classes], whole[n_classes + 1]
     left_weight, left_rows = left[n_classes], left[n_classes + 1]
-    before = purity(work.rules.criterion, table, whole)
+    before = purity(accumulators.rules.criterion, table, whole)
     left_terms = right_terms = 0.0
     for k in range(n_classes):
         right = whole[k] - left[k]
@@ -152,8 +157,8 @@ def scan_classes(
     best, position, best_weight = 0.0, -1, 0.0
     for i in range(len(entries) - 1):
         k = class_of(entries[i])
-        fraction = work.fraction[row_of(entries[i])] if weighted else 1.0
-        row_weight = fraction * work.class_weight[k]
+        fraction = accumulators.fraction[row_of(entries[i])] if weighted else 1.0
+        row_weight = fraction * accumulators.class_weight[k]
         was_left, was_right = left[k], whole[k] - left[k]
         left[k] = was_left + row_weight
         left_rows += fraction
@@ -169,5 +174,5 @@ def scan_classes(
             after = (left_terms * right_weight + right_terms * left_weight) / (left_weight * right_weight)
         if after - before > beat and _allowed(entries, i, left_rows, rows, min_side):
             best, position, best_weight = after - before, i, left_weight
-            beat = best + here.tolerance
+            beat = best + stats.tolerance
     return best, position, best_weight

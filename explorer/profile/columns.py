@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from explorer.kernels.records import Array
+from explorer.base.arrays import Array
+from explorer.base.threads import map_threads
 from explorer.table import Table
-from explorer.work import map_threads
 
 MOST_BARS = 16
 

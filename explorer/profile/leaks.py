@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from explorer.kernels.records import Array
-from explorer.table.encode import Dataset
-from explorer.training import Trainer
-from explorer.work import map_threads
+from explorer.base.arrays import Array
+from explorer.base.threads import map_threads
+from explorer.data.encode import Dataset
+from explorer.learn.trainer import Trainer
 
 FEWEST_ROWS = 20  # in a smaller table a perfect column is as likely a lesson as a leak
 FEWEST_IN_GROUP = 5
@@ -28,25 +28,29 @@ def find_leaks(data: Dataset, gains: pd.Series) -> list[Leak]:
     """`gains` has a value for each of the dataset's columns."""
     if len(data) < FEWEST_ROWS or data.target.min() == data.target.max():
         return []
-    places = range(len(data.values))
-    leaks = {place: leak for place in places if (leak := _leak_through_blanks(data, place))}
+    column_indices = range(len(data.values))
+    leaks = {
+        column_index: leak
+        for column_index in column_indices
+        if (leak := _leak_through_blanks(data, column_index))
+    }
     by_gain = np.argsort(-gains.to_numpy(), kind="stable").tolist()
-    suspects = [place for place in by_gain if place not in leaks][:SUSPECTS]
+    suspects = [column_index for column_index in by_gain if column_index not in leaks][:SUSPECTS]
     if data.schema.regression:
         # In ranks, a few extreme targets neither hide a copy nor make one of a column that marks them.
         data = replace(data, target=pd.Series(data.target).rank().to_numpy(copy=True))
-    shares = map_threads(lambda place: _explained_alone(data, place), suspects, len(data))
-    for place, share in zip(suspects, shares, strict=True):
+    shares = map_threads(lambda column_index: _explained_alone(data, column_index), suspects, len(data))
+    for column_index, share in zip(suspects, shares, strict=True):
         if share >= NEARLY_ALL:
-            leaks[place] = Leak(data.schema.columns[place].name)
-    return [leaks[place] for place in sorted(leaks)]
+            leaks[column_index] = Leak(data.schema.columns[column_index].name)
+    return [leaks[column_index] for column_index in sorted(leaks)]
 
 
-def _leak_through_blanks(data: Dataset, place: int) -> Leak | None:
-    column = data.schema.columns[place]
+def _leak_through_blanks(data: Dataset, column_index: int) -> Leak | None:
+    column = data.schema.columns[column_index]
     if not column.has_missing:
         return None
-    blank = np.isnan(data.values[place])
+    blank = np.isnan(data.values[column_index])
     if not FEWEST_IN_GROUP <= blank.sum() <= len(blank) - FEWEST_IN_GROUP:
         return None
     ties = _correlations(data, blank)
@@ -70,15 +74,15 @@ def _correlations(data: Dataset, blank: Array) -> Array:
     return (together - share * overall) / np.where(spread > 0, spread, 1.0)
 
 
-def _explained_alone(data: Dataset, place: int) -> float:
+def _explained_alone(data: Dataset, column_index: int) -> float:
     """The share of the target's variation that a small tree on one column explains.
 
     Each row is judged by the others in its leaf, so that many small categories earn nothing.
     """
-    column = data.schema.columns[place]
+    column = data.schema.columns[column_index]
     schema = replace(data.schema, columns=(column,))
     trainer = Trainer(
-        replace(data, schema=schema, values=data.values[[place]], lists=data.lists[[place, -1]])
+        replace(data, schema=schema, values=data.values[[column_index]], lists=data.lists[[column_index, -1]])
     )
     if column.kind == "categorical":
         limits = {"categories": "multiway", "max_depth": 1}

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from explorer.data.encode import task_of
 from explorer.evaluate.study import Study
 from explorer.kernels.records import ONE_VS_REST
 from explorer.model import Model
 from explorer.profile.columns import Profile
 from explorer.profile.leaks import Leak, find_leaks
 from explorer.table import Table
-from explorer.table.encode import task_of
 
 RARE = 0.1  # of the commonest class's rows
 FEWEST_CLASSES = 10  # fewer are no trap, however few the rows
@@ -78,7 +78,9 @@ def rare_class_trap(study: Study, options: Mapping[str, Any]) -> Trap | None:
 def many_categories_trap(model: Model) -> Trap | None:
     """With so many categories, some grouping of them fits by chance, and crowds out the real splits."""
     styles, used = model.training.plan.problem.columns["style"], model.training.grown.used_columns
-    columns = [model.schema.columns[place] for place in used if styles[place] != ONE_VS_REST]
+    columns = [
+        model.schema.columns[column_index] for column_index in used if styles[column_index] != ONE_VS_REST
+    ]
     crowded = max(columns, key=lambda column: len(column.labels), default=None)
     if crowded is None or len(crowded.labels) < ALARMING_CATEGORIES:
         return None

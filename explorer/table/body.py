@@ -13,7 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.threads import map_threads
+from explorer.base.wording import quoted
 from explorer.table.cells import SPACES, all_blank, any_true
 from explorer.table.header import Row
 from explorer.table.limits import MAX_BYTES, check_shape
@@ -21,8 +23,6 @@ from explorer.table.numbers import LONG_NUMBER
 from explorer.table.separator import SPACE
 from explorer.table.table import Notice
 from explorer.table.tidy import TOTAL, is_note
-from explorer.wording import quoted
-from explorer.work import map_threads
 
 WHITE_SPACE = re.compile("[\t\u00a0\u3000]")
 BATCH_CELLS = 500_000
@@ -117,14 +117,14 @@ def _are_ordinary(numbers: pa.ChunkedArray) -> bool:
 
 def _count(data: memoryview, text: bytes) -> int:
     """Several times as fast as bytes.count."""
-    codes, places = np.asarray(data), len(data) - len(text) + 1
+    codes, positions = np.asarray(data), len(data) - len(text) + 1
 
     def count_from(start: int) -> int:
-        end = min(start + COUNTED_AT_ONCE, places)
+        end = min(start + COUNTED_AT_ONCE, positions)
         found = (codes[start + shift : end + shift] == code for shift, code in enumerate(text))
         return int(np.count_nonzero(reduce(np.logical_and, found)))
 
-    return sum(map_threads(count_from, range(0, places, COUNTED_AT_ONCE), COUNTED_AT_ONCE))
+    return sum(map_threads(count_from, range(0, positions, COUNTED_AT_ONCE), COUNTED_AT_ONCE))
 
 
 def _count_lines(data: memoryview) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.table.formats import DateOrder, Kind
 from explorer.table.table import FileOptions, Notice
 
@@ -18,7 +18,7 @@ SPACES = " \t\r\n\u00a0\u202f\u2009\u3000\u200b\ufeff\x00\x1a"
 
 
 @dataclass
-class Column:
+class RawColumn:
     name: str
     # Text, with null for an empty cell. Plain fractions may be numbers already; Parquet and ARFF
     # also give whole numbers and timestamps.
@@ -32,7 +32,7 @@ class Column:
 
 @dataclass
 class Cells:
-    columns: list[Column]
+    columns: list[RawColumn]
     options: FileOptions = field(default_factory=FileOptions)
     notices: list[Notice] = field(default_factory=list)
     sheets: Sequence[str] = ()

@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.errors import InputError
-from explorer.table.cells import Column, any_true, cast_all
+from explorer.base.errors import InputError
+from explorer.base.wording import quoted
+from explorer.table.cells import RawColumn, any_true, cast_all
 from explorer.table.dates import COULD_BE_DATE, parse_dates
 from explorer.table.distinct import Distinct, as_text, blank_markers, distinct_texts
 from explorer.table.formats import ColumnFormat, Kind
@@ -27,13 +28,12 @@ from explorer.table.numbers import (
 )
 from explorer.table.table import Notice
 from explorer.table.typed import Rules, Typed, date_column, identifier_column, label_column, number_column
-from explorer.wording import quoted
 
 DATE_NAME = re.compile(r"date|day|datum|fecha|(^|_)dt$|日期|时间|時間", re.IGNORECASE)
 SAMPLE = 200
 
 
-def type_column(column: Column, kind: Kind | None, rules: Rules) -> Typed:
+def type_column(column: RawColumn, kind: Kind | None, rules: Rules) -> Typed:
     """`kind` is None where it is to be guessed."""
     if kind is None and column.declared != "text":
         kind = column.declared
@@ -55,7 +55,7 @@ def type_column(column: Column, kind: Kind | None, rules: Rules) -> Typed:
     return typed
 
 
-def _starts_as_identifier(column: Column, rules: Rules) -> bool:
+def _starts_as_identifier(column: RawColumn, rules: Rules) -> bool:
     """Listing millions of distinct texts is slow, and the first rows already show too many for labels."""
     start = column.values[: 2 * MANY_LABELS]
     if len(column.values) <= len(start) or len(start.unique()) <= MANY_LABELS:
@@ -63,7 +63,7 @@ def _starts_as_identifier(column: Column, rules: Rules) -> bool:
     return type_column(replace(column, values=start), None, rules).format.kind == "identifier"
 
 
-def _quick_numbers(column: Column, kind: Kind | None, rules: Rules) -> Typed | None:
+def _quick_numbers(column: RawColumn, kind: Kind | None, rules: Rules) -> Typed | None:
     """Most large files are mostly plain numbers, which need no look at their distinct texts."""
     if kind not in (None, "numeric") or column.declared or any(map(_has_digit, rules.markers or ())):
         return None
@@ -101,7 +101,7 @@ def _without_markers(
     return blank_markers(cells, markers) if found and plain_numbers(start) is not None else (cells, ())
 
 
-def _quick_dates(column: Column, kind: Kind | None, rules: Rules) -> Typed | None:
+def _quick_dates(column: RawColumn, kind: Kind | None, rules: Rules) -> Typed | None:
     """Dates like 2024-04-03 09:30."""
     cells = column.values
     is_text = cells.type == pa.string()
@@ -137,7 +137,7 @@ def _is_gap(texts: pa.Array) -> np.ndarray:
     return matches(texts, PLACEHOLDER) | matches(texts, INFINITY)
 
 
-def _guess(column: Column, distinct: Distinct, rules: Rules) -> Typed:
+def _guess(column: RawColumn, distinct: Distinct, rules: Rules) -> Typed:
     # Both numbers and dates have digits, so most label columns stop here.
     if matches(distinct.texts[:SAMPLE], "[0-9０-９]").any():
         typed = _guess_numbers(column, distinct, rules) or _guess_dates(distinct, rules)
@@ -148,7 +148,7 @@ def _guess(column: Column, distinct: Distinct, rules: Rules) -> Typed:
     return label_column(rules, distinct)
 
 
-def _guess_numbers(column: Column, distinct: Distinct, rules: Rules) -> Typed | None:
+def _guess_numbers(column: RawColumn, distinct: Distinct, rules: Rules) -> Typed | None:
     if column.declared == "text" or not matches(distinct.texts[:SAMPLE], COULD_BE_NUMBER).any():
         return None
     # A chosen decimal mark that fits badly must lead to a notice, not to labels.
@@ -184,7 +184,7 @@ def _labels_instead(distinct: Distinct, rules: Rules, fits: np.ndarray, wanted: 
     return replace(typed, notices=[*typed.notices, Notice(text, rules.name, control)])
 
 
-def _could_be_compact_dates(column: Column, values: np.ndarray) -> bool:
+def _could_be_compact_dates(column: RawColumn, values: np.ndarray) -> bool:
     return bool(DATE_NAME.search(column.name)) and bool(((values > 19e6) & (values < 21e6)).mean() > 0.5)
 
 

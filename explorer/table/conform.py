@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.wording import quoted
 from explorer.table.cells import SPACES
 from explorer.table.dates import parse_dates
 from explorer.table.formats import ColumnFormat
@@ -16,7 +17,6 @@ from explorer.table.missing import PLACEHOLDER, USUAL_MARKERS
 from explorer.table.numbers import INFINITY, DecimalHint, matches, parse_numbers
 from explorer.table.table import with_text_names
 from explorer.table.values import as_dates, as_seconds, categorical, distinct_labels, factorize, label_of
-from explorer.wording import quoted
 
 
 def conform(frame: pd.DataFrame, formats: Mapping[str, ColumnFormat]) -> pd.DataFrame:

@@ -6,9 +6,9 @@ from itertools import islice, zip_longest
 
 import pyarrow as pa
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.table.body import Body, numbered_rows, read_body, text_lines
-from explorer.table.cells import SPACES, Cells, Column
+from explorer.table.cells import SPACES, Cells, RawColumn
 from explorer.table.header import HEAD_ROWS, NUMBER, Row, find_start, usual_width
 from explorer.table.limits import check_shape
 from explorer.table.options import Options, is_separator
@@ -49,7 +49,7 @@ def read_delimited(data: memoryview, options: Options) -> Cells:
     body = Body(data[offset:], skipped + 1, separator, *_widths(header, rows[first:]), fractions)
     names = [*(header or []), *[""] * body.width]
     texts, swallowed = read_body(body)
-    columns = [Column(name, values) for name, values in zip(names, texts, strict=False)]
+    columns = [RawColumn(name, values) for name, values in zip(names, texts, strict=False)]
     found = FileOptions(separator=separator, header_row=numbers[start.row] if start.is_header else 0)
     shows_point = any(values.type == pa.float64() for values in texts)
     return tidy(Cells(columns, found, notices + start.notices + swallowed, shows_point=shows_point), options)

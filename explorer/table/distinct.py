@@ -33,11 +33,11 @@ class Distinct:
 
 
 def distinct_texts(cells: pa.ChunkedArray, markers: Sequence[str]) -> Distinct:
-    raw, places = _encoded(cells)
+    raw, positions = _encoded(cells)
     texts = pc.utf8_trim(raw, SPACES)
     is_missing = pc.is_in(texts, pa.array(["", *markers], pa.string()))
     present = ~np.asarray(is_missing, dtype=bool)
-    codes = np.asarray(places.fill_null(-1) if places.null_count else places)
+    codes = np.asarray(positions.fill_null(-1) if positions.null_count else positions)
     if not present.all():
         codes = np.append(np.where(present, np.cumsum(present) - 1, -1), -1).astype(np.int32).take(codes)
     return Distinct(
@@ -52,8 +52,11 @@ def _encoded(cells: pa.ChunkedArray) -> tuple[pa.Array, pa.Array | pa.ChunkedArr
     """The distinct texts in order of appearance, and each cell's place among them."""
     first = cells[:FIRST_ROWS].drop_null().unique()
     # A few labels have usually all appeared by then, and looking them up is quicker than collecting them.
-    if len(first) < FIRST_ROWS / 100 and (places := pc.index_in(cells, first)).null_count == cells.null_count:
-        return first, places
+    if (
+        len(first) < FIRST_ROWS / 100
+        and (positions := pc.index_in(cells, first)).null_count == cells.null_count
+    ):
+        return first, positions
     encoded = cells.dictionary_encode().combine_chunks()
     return encoded.dictionary, encoded.indices
 

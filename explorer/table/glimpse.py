@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.table.read import file_type
 from explorer.table.source import to_utf8
 from explorer.table.workbook import open_workbook

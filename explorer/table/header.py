@@ -7,12 +7,12 @@ from functools import cache
 from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.wording import quoted
 from explorer.table.cells import SPACES
 from explorer.table.missing import USUAL_MARKERS
 from explorer.table.options import NO_HEADER, Options
 from explorer.table.table import Notice
-from explorer.wording import quoted
 
 Row = Sequence[str]
 
@@ -21,13 +21,13 @@ NUMBER = re.compile(r"[-+−(]?(?:[A-Z]{0,2}[$€£¥￥₹] ?)?-?[.,]?\d[\d.,'\
 DATE = re.compile(r"\d{1,4}[-/.年](?:\d{1,2}|[A-Za-z]{3})[-/.月]\d{1,4}(?!\d).*")
 
 
-class Start(NamedTuple):
+class FirstRow(NamedTuple):
     row: int
     is_header: bool
     notices: list[Notice]
 
 
-def find_start(head: Sequence[Row], numbers: Sequence[int], options: Options) -> Start:
+def find_start(head: Sequence[Row], numbers: Sequence[int], options: Options) -> FirstRow:
     """`numbers` are the rows' numbers as the user sees them in an editor or a spreadsheet."""
     rows = [[cell.strip(SPACES) for cell in row] for row in head]
     if not any(map(any, rows)):
@@ -35,7 +35,7 @@ def find_start(head: Sequence[Row], numbers: Sequence[int], options: Options) ->
     if options.header_row:
         if options.header_row not in numbers or not any(rows[numbers.index(options.header_row)]):
             raise InputError(f"Row {options.header_row} is empty or past the end. Choose another header row.")
-        return Start(numbers.index(options.header_row), True, [])
+        return FirstRow(numbers.index(options.header_row), True, [])
     index = _row_of_known_names(rows, options)
     is_header = index is not None
     if index is None:
@@ -48,7 +48,7 @@ def find_start(head: Sequence[Row], numbers: Sequence[int], options: Options) ->
     if not is_header and options.header_row is None:
         text = f"Row {numbers[index]} looks like data, not a header, so the columns were named by position."
         notices.append(Notice(text, control="header_row"))
-    return Start(index, is_header, notices)
+    return FirstRow(index, is_header, notices)
 
 
 def usual_width(rows: Sequence[Row]) -> int:

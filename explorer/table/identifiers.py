@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from explorer.table.cells import Column
+from explorer.table.cells import RawColumn
 
 ID_NAME = re.compile(r"(^|[^a-z])(id|uuid|guid)$|^id[ _]|[编編序学學工单單账帳卡][号號]$")
 # These also end the names of quantities: "price index", "Reynolds number".
@@ -17,11 +17,11 @@ FEW_LABELS = 20
 MANY_LABELS = 10_000
 
 
-def _words(column: Column) -> str:
+def _words(column: RawColumn) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name).lower()
 
 
-def numbers_identify(column: Column, values: np.ndarray) -> bool:
+def numbers_identify(column: RawColumn, values: np.ndarray) -> bool:
     """Distinct values alone don't make an identifier: the name must say so too."""
     named_id = ID_NAME.search(_words(column))
     if not (named_id or column.unnamed or COUNTER_NAME.search(_words(column))):
@@ -39,7 +39,7 @@ def numbers_identify(column: Column, values: np.ndarray) -> bool:
     return distinct == len(values) and (counts_rows or is_long_serial)
 
 
-def texts_identify(column: Column, distinct: int, rows: int) -> bool:
+def texts_identify(column: RawColumn, distinct: int, rows: int) -> bool:
     """`rows` counts the cells that aren't missing."""
     if distinct == rows > 2 and (column.unnamed or ID_NAME.search(_words(column))):
         return True

@@ -1,6 +1,6 @@
 """The largest tables that are read. Each limit is checked before the memory for it is taken."""
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 
 MAX_BYTES = 2_000_000_000
 MAX_ROWS = 30_000_000

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar, get_args
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.table.formats import ColumnFormat, DateOrder, Kind
 
 Choice = TypeVar("Choice")

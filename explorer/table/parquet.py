@@ -4,7 +4,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import types
 
-from explorer.table.cells import Cells, Column, refusing_damage
+from explorer.table.cells import Cells, RawColumn, refusing_damage
 from explorer.table.limits import MAX_UNPACKED_PARQUET, check_shape, check_size
 from explorer.table.values import as_seconds, label_of
 
@@ -24,23 +24,23 @@ def read_parquet(data: memoryview) -> Cells:
         return Cells([_column(*pair) for pair in zip(table.column_names, table.columns, strict=True)])
 
 
-def _column(name: str, values: pa.ChunkedArray) -> Column:
+def _column(name: str, values: pa.ChunkedArray) -> RawColumn:
     stored = values.type
     if types.is_dictionary(stored):
-        return Column(name, _as_text(values.cast(stored.value_type)), "categorical")
+        return RawColumn(name, _as_text(values.cast(stored.value_type)), "categorical")
     if types.is_floating(stored) and stored != pa.float32():
-        return Column(name, values.cast(pa.float64()), decimal=".")
+        return RawColumn(name, values.cast(pa.float64()), decimal=".")
     if types.is_integer(stored) and stored != pa.uint64():
-        return Column(name, values.cast(pa.int64()), decimal=".")
+        return RawColumn(name, values.cast(pa.int64()), decimal=".")
     if types.is_decimal(stored) or types.is_integer(stored) or types.is_floating(stored):
         # Through text, a decimal or a float32 0.1 becomes the same float64 as in a CSV file.
-        return Column(name, values.cast(pa.string()), decimal=".")
+        return RawColumn(name, values.cast(pa.string()), decimal=".")
     if types.is_timestamp(stored) or types.is_date(stored):
         clock = pc.local_timestamp(values) if getattr(stored, "tz", None) else values
-        return Column(name, clock.cast(pa.timestamp("us"), safe=False), "date")
+        return RawColumn(name, clock.cast(pa.timestamp("us"), safe=False), "date")
     if types.is_duration(stored):
-        return Column(name, pa.chunked_array([pa.array(as_seconds(values.to_pandas()))]), decimal=".")
-    return Column(name, _as_text(values), "text")
+        return RawColumn(name, pa.chunked_array([pa.array(as_seconds(values.to_pandas()))]), decimal=".")
+    return RawColumn(name, _as_text(values), "text")
 
 
 def _as_text(values: pa.ChunkedArray) -> pa.ChunkedArray:

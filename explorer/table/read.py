@@ -9,7 +9,8 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.wording import quoted
 from explorer.table.cells import Cells
 from explorer.table.delimited import read_delimited
 from explorer.table.distinct import as_text
@@ -22,7 +23,6 @@ from explorer.table.table import Table
 from explorer.table.tidy import name_columns
 from explorer.table.weka import ARFF_START, read_arff
 from explorer.table.workbook import XLS_START, XLSX_START, read_workbook
-from explorer.wording import quoted
 
 
 def read_table(

@@ -6,16 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.errors import InputError
-from explorer.table.cells import SPACES, Cells, Column
+from explorer.base.errors import InputError
+from explorer.base.threads import map_threads
+from explorer.base.wording import quoted
+from explorer.table.cells import SPACES, Cells, RawColumn
 from explorer.table.columns import type_column
 from explorer.table.formats import DateOrder
 from explorer.table.numbers import DecimalHint, decimal_hint
 from explorer.table.options import Options, for_column
 from explorer.table.table import Notice
 from explorer.table.typed import Rules, Typed
-from explorer.wording import quoted
-from explorer.work import map_threads
 
 
 def type_columns(cells: Cells, options: Options) -> list[Typed]:
@@ -46,7 +46,7 @@ def _doubts_order(typed: Typed) -> bool:
     return any(notice.control == "date_order" for notice in typed.notices)
 
 
-def _type(column: Column, options: Options, hint: DecimalHint, order: DateOrder | None) -> Typed:
+def _type(column: RawColumn, options: Options, hint: DecimalHint, order: DateOrder | None) -> Typed:
     rules = _rules(column, options, hint, order)
     kind = options.kinds.get(column.name) or (rules.trained.kind if rules.trained else None)
     typed = type_column(column, kind, rules)
@@ -56,7 +56,7 @@ def _type(column: Column, options: Options, hint: DecimalHint, order: DateOrder 
     return replace(typed, notices=typed.notices + _unit_notices(typed, rules))
 
 
-def _rules(column: Column, options: Options, hint: DecimalHint, order: DateOrder | None) -> Rules:
+def _rules(column: RawColumn, options: Options, hint: DecimalHint, order: DateOrder | None) -> Rules:
     """The user's choice comes first, then what this file shows, then what the training file did."""
     name, trained = column.name, options.formats.get(column.name)
     # Labels that the file declares are meant exactly as they are.

@@ -11,11 +11,11 @@ import charset_normalizer
 import numpy as np
 import pyarrow as pa
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.threads import map_threads
+from explorer.base.wording import quoted
 from explorer.table.limits import MAX_BYTES, check_size
 from explorer.table.table import Notice
-from explorer.wording import quoted
-from explorer.work import map_threads
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[Any]
 

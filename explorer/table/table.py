@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.table.formats import ColumnFormat, Kind
 from explorer.table.values import as_dates, as_labels, as_seconds
 

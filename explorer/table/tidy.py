@@ -9,6 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from explorer.base.threads import map_threads
+from explorer.base.wording import quoted
 from explorer.table.cells import SPACES, Cells, all_blank, any_true, is_blank
 from explorer.table.distinct import as_text
 from explorer.table.header import NUMBER, is_units_row
@@ -16,8 +18,6 @@ from explorer.table.numbers import DecimalHint, parse_numbers
 from explorer.table.options import Options
 from explorer.table.table import Notice
 from explorer.table.values import label_of
-from explorer.wording import quoted
-from explorer.work import map_threads
 
 TOTAL = re.compile(
     r"((grand |sub-?)?totals?|sum|average|mean|summe|gesamt(summe)?|insgesamt|total général|totale"

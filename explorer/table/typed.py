@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from explorer.base.wording import quoted
 from explorer.table.cells import SPACES
 from explorer.table.dates import Dates
 from explorer.table.distinct import Distinct, as_text, blank_markers
@@ -17,7 +18,6 @@ from explorer.table.missing import USUAL_MARKERS, code_notices
 from explorer.table.numbers import DecimalHint, Numbers, matches, narrowed
 from explorer.table.table import Notice
 from explorer.table.values import categorical
-from explorer.wording import quoted
 
 SUBTOTAL = re.compile(r"(?i).*(sub[- ]?total|zwischensumme|sous-total|小[计計]):?")
 
@@ -88,8 +88,8 @@ def date_column(rules: Rules, distinct: Distinct, dates: Dates) -> Typed:
     elif dates.order and trained not in (None, dates.order) and not rules.date_order:
         text = f"In “{rules.name}”, dates were read {ORDER_NAMES[dates.order]}, unlike in training."
         notices.append(Notice(text, rules.name, "date_order"))
-    if (place := dates.doubtful_century) is not None:
-        written, year = distinct.texts[place], dates.values[place].astype("datetime64[Y]")
+    if (position := dates.doubtful_century) is not None:
+        written, year = distinct.texts[position], dates.values[position].astype("datetime64[Y]")
         text = (
             f"In “{rules.name}”, “{written}” was put in the year {year}: "
             "two digits name a year from 1950 to 2049. If that is wrong, save the years with four digits."

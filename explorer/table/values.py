@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 
 # Whole numbers below this are exact in a float64.
 EXACT_INTEGERS = 2**53

@@ -7,8 +7,8 @@ from typing import Any
 import arff
 import pyarrow as pa
 
-from explorer.errors import InputError
-from explorer.table.cells import Cells, Column, refusing_damage
+from explorer.base.errors import InputError
+from explorer.table.cells import Cells, RawColumn, refusing_damage
 from explorer.table.formats import DateOrder
 from explorer.table.limits import MAX_OBJECT_CELLS, check_shape
 
@@ -54,13 +54,13 @@ def _supported(attribute: re.Match[str]) -> str:
     return f"@attribute {name} {kind}"
 
 
-def _column(name: str, declared: str, cells: Sequence[Any]) -> Column:
+def _column(name: str, declared: str, cells: Sequence[Any]) -> RawColumn:
     if re.match(r"(?i)integer|real|numeric", declared):
-        return Column(name, pa.chunked_array([cells], pa.float64()), decimal=".")
+        return RawColumn(name, pa.chunked_array([cells], pa.float64()), decimal=".")
     texts = pa.chunked_array([[None if cell is None else str(cell) for cell in cells]], pa.string())
     if declared.lower().startswith("date"):
-        return Column(name, texts, "date", date_order=_date_order(declared[4:]))
-    return Column(name, texts, "categorical" if declared.startswith("{") else "text")
+        return RawColumn(name, texts, "date", date_order=_date_order(declared[4:]))
+    return RawColumn(name, texts, "categorical" if declared.startswith("{") else "text")
 
 
 def _date_order(pattern: str) -> DateOrder:

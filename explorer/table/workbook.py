@@ -9,8 +9,9 @@ from typing import IO, Any
 import pyarrow as pa
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from explorer.errors import InputError
-from explorer.table.cells import Cells, Column, refusing_damage
+from explorer.base.errors import InputError
+from explorer.base.wording import quoted
+from explorer.table.cells import Cells, RawColumn, refusing_damage
 from explorer.table.header import HEAD_ROWS, NUMBER, find_start
 from explorer.table.limits import MAX_OBJECT_CELLS, MAX_UNPACKED_WORKBOOK, check_shape, check_size
 from explorer.table.numbers import DecimalHint, parse_numbers
@@ -18,7 +19,6 @@ from explorer.table.options import Options
 from explorer.table.table import FileOptions, Notice
 from explorer.table.tidy import tidy
 from explorer.table.values import label_of
-from explorer.wording import quoted
 
 XLSX_START = b"PK\x03\x04"
 XLS_START = b"\xd0\xcf\x11\xe0"
@@ -82,7 +82,9 @@ def _check_extent(xml: IO[bytes]) -> None:
 
 
 def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1][:9]))
+    return sum(
+        (letter - ord("A") + 1) * 26**position for position, letter in enumerate(letters.upper()[::-1][:9])
+    )
 
 
 def _choose_sheet(
@@ -132,12 +134,12 @@ def _text(cell: Any) -> str:
     return label_of(getattr(cell, "value", cell))
 
 
-def _column(name: str, cells: Sequence[Any]) -> Column:
+def _column(name: str, cells: Sequence[Any]) -> RawColumn:
     mark = _decimal_mark(cells)
     texts = [
         _text(cell).replace(".", mark or ".") if isinstance(cell, float) else _text(cell) for cell in cells
     ]
-    return Column(name, pa.chunked_array([[text or None for text in texts]], pa.string()), decimal=mark)
+    return RawColumn(name, pa.chunked_array([[text or None for text in texts]], pa.string()), decimal=mark)
 
 
 def _decimal_mark(cells: Sequence[Any]) -> str | None:

@@ -1,0 +1,1 @@
+"""The tree type, routing of rows, conditions and the decision rule."""

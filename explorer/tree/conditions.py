@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from explorer.table.schema import DAY, Column
+from explorer.base.wording import joined
+from explorer.data.schema import DAY, Column
 from explorer.tree.tree import Tree
-from explorer.wording import joined
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.kernels.records import PRUNED, Array
+from explorer.base.arrays import Array
+from explorer.base.threads import current_job
+from explorer.kernels.records import PRUNED
 from explorer.kernels.routing import route
 from explorer.tree.tree import Tree
-from explorer.work import current_job
 
 _ARRIVALS_AT_ONCE = 2**16
 
@@ -17,9 +18,9 @@ _ARRIVALS_AT_ONCE = 2**16
 class Arrivals(NamedTuple):
     """One item for each leaf that a row reaches, in row order. A missing value can send a row to several."""
 
-    places: Array  # in the batch of rows
+    positions: Array  # in the batch of rows
     leaves: Array
-    parts: Array
+    fractions: Array
 
 
 def in_batches(tree: Tree, values: Array, rows: Array | None = None) -> Iterator[tuple[Array, Arrivals]]:
@@ -40,22 +41,22 @@ def in_batches(tree: Tree, values: Array, rows: Array | None = None) -> Iterator
 
 def leaves_of(tree: Tree, case: Array) -> tuple[Array, Array]:
     """The leaves that one row, shaped (columns, 1), reaches, and its part in each."""
-    _, (_, leaves, parts) = next(in_batches(tree, case))
-    return leaves, parts
+    _, (_, leaves, fractions) = next(in_batches(tree, case))
+    return leaves, fractions
 
 
 def outputs(tree: Tree, values: Array, rows: Array | None = None) -> Array:
     """(rows, classes) probabilities or (rows, 1) values, averaged over each row's leaves by weight."""
     found, start = np.empty((values.shape[1] if rows is None else len(rows), tree.outputs.shape[1])), 0
-    for batch, (places, leaves, parts) in in_batches(tree, values, rows):
+    for batch, (positions, leaves, fractions) in in_batches(tree, values, rows):
         out, start = found[start : start + len(batch)], start + len(batch)
-        if len(places) == len(batch):
+        if len(positions) == len(batch):
             tree.outputs.take(leaves, axis=0, out=out, mode="clip")  # any other mode works on a copy
         else:
             from scipy.sparse import csr_array  # slow to import
 
-            firsts = places.searchsorted(np.arange(len(batch) + 1))
-            out[:] = csr_array((parts, leaves, firsts), shape=(len(batch), len(tree))) @ tree.outputs
+            firsts = positions.searchsorted(np.arange(len(batch) + 1))
+            out[:] = csr_array((fractions, leaves, firsts), shape=(len(batch), len(tree))) @ tree.outputs
     return found
 
 
@@ -70,24 +71,24 @@ def rows_at(tree: Tree, node: int, values: Array, rows: Array | None = None) -> 
     for parent, child in pairwise(path):
         end = stem.children(end)[child - tree.children(parent).start]
     stem.nodes["share"][stem.is_leaf & (np.arange(len(stem)) != end)] = 0.0
-    found, their_parts = [np.empty(0, np.int64)], [np.empty(0)]
-    for batch, (places, leaves, parts) in in_batches(stem, values, rows):
-        found.append(batch[places[leaves == end]])
-        their_parts.append(parts[leaves == end])
-    return np.concatenate(found), np.concatenate(their_parts)
+    found, their_fractions = [np.empty(0, np.int64)], [np.empty(0)]
+    for batch, (positions, leaves, fractions) in in_batches(stem, values, rows):
+        found.append(batch[positions[leaves == end]])
+        their_fractions.append(fractions[leaves == end])
+    return np.concatenate(found), np.concatenate(their_fractions)
 
 
 def tally(tree: Tree, values: Array, target: Array, rows: Array | None = None) -> Array:
     """What reaches each node: (nodes, classes) rows, or for regression (nodes, 3) rows and the sum and the
     sum of squares of the target's distance from the root's mean."""
     sums = np.zeros((len(tree), 3 if tree.schema.regression else tree.counts.shape[1]))
-    for batch, (places, leaves, parts) in in_batches(tree, values, rows):
-        truth = target[batch][places]
+    for batch, (positions, leaves, fractions) in in_batches(tree, values, rows):
+        truth = target[batch][positions]
         if tree.schema.regression:
             for power in range(3):
-                np.add.at(sums[:, power], leaves, parts * (truth - tree.nodes["mean"][0]) ** power)
+                np.add.at(sums[:, power], leaves, fractions * (truth - tree.nodes["mean"][0]) ** power)
         else:
-            np.add.at(sums.reshape(-1), leaves * sums.shape[1] + truth.astype(np.int64), parts)
+            np.add.at(sums.reshape(-1), leaves * sums.shape[1] + truth.astype(np.int64), fractions)
     return tree.sum_upwards(sums)
 
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.errors import InputError
-from explorer.kernels.records import KEY, NODE, Array
-from explorer.table.schema import Schema
+from explorer.base.arrays import Array
+from explorer.base.errors import InputError
+from explorer.data.schema import Schema
+from explorer.kernels.records import KEY, NODE
 from explorer.tree.tree import Tree
 
 
@@ -48,8 +49,8 @@ def split_at(tree: Tree, node: int) -> Split:
 
 def split_records(split: Split, schema: Schema) -> tuple[Array, Array]:
     """A split as one node record and its keys. Labels that the schema lacks are left out."""
-    place = schema.place(split.column)
-    column = schema.columns[place]
+    column_index = schema.column_index(split.column)
+    column = schema.columns[column_index]
     if bool(split.groups) != (column.kind == "categorical"):
         raise InputError(
             f"A split on “{split.column}” no longer fits its kind, {column.kind}. Undo that edit."
@@ -59,7 +60,7 @@ def split_records(split: Split, schema: Schema) -> tuple[Array, Array]:
         pairs += [(column.codes[label], branch) for label in group if label in column.codes]
     node = np.zeros(1, NODE)
     node["column"], node["ordered"], node["other"] = (
-        place,
+        column_index,
         not split.groups,
         -1 if split.other is None else split.other,
     )

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.errors import InputError
+from explorer.base.arrays import Array
+from explorer.base.errors import InputError
+from explorer.data.schema import Column, Schema
 from explorer.kernels import reshaping
-from explorer.kernels.records import KEY, NODE, Array
+from explorer.kernels.records import KEY, NODE
 from explorer.kernels.routing import first_largest
-from explorer.table.schema import Column, Schema
 
 # Probabilities closer than this are tied, so that the order in which they were summed never decides.
 TIE = 1e-9
@@ -66,8 +67,8 @@ class Tree:
 
     @property
     def columns_from_the_top(self) -> list[Column]:
-        places = dict.fromkeys(self.nodes["column"][~self.is_leaf].tolist())
-        return [self.schema.columns[place] for place in places]
+        column_indices = dict.fromkeys(self.nodes["column"][~self.is_leaf].tolist())
+        return [self.schema.columns[column_index] for column_index in column_indices]
 
     @cached_property
     def leaves_below(self) -> Array:
@@ -134,23 +135,23 @@ class Tree:
         return self
 
 
-def graft(parts: list[Tree], joints: list[tuple[int, int]]) -> Tree:
-    """One tree from many: the root of `parts[i + 1]` replaces `joints[i]`, which is (part, node)."""
+def graft(subtrees: list[Tree], joints: list[tuple[int, int]]) -> Tree:
+    """One tree from many: the root of `subtrees[i + 1]` replaces `joints[i]`, which is (part, node)."""
     if not joints:
-        return parts[0].cut()
-    sizes = [len(part) for part in parts]
-    starts, key_starts = np.cumsum([0, *sizes]), np.cumsum([0] + [len(part.keys) for part in parts])
+        return subtrees[0].cut()
+    sizes = [len(subtree) for subtree in subtrees]
+    starts, key_starts = np.cumsum([0, *sizes]), np.cumsum([0] + [len(subtree.keys) for subtree in subtrees])
     # As plain bytes, records are copied whole and not field by field.
-    nodes = np.concatenate([part.nodes.view(np.uint8) for part in parts]).view(NODE)
-    keys = np.concatenate([part.keys.view(np.uint8) for part in parts]).view(KEY)
-    counts = np.concatenate([part.counts for part in parts])
+    nodes = np.concatenate([subtree.nodes.view(np.uint8) for subtree in subtrees]).view(NODE)
+    keys = np.concatenate([subtree.keys.view(np.uint8) for subtree in subtrees]).view(KEY)
+    counts = np.concatenate([subtree.counts for subtree in subtrees])
     nodes["first_child"] += np.repeat(starts[:-1], sizes)
     nodes["first_key"] += np.repeat(key_starts[:-1], sizes)
-    replaced = [starts[part] + node for part, node in joints]
+    replaced = [starts[subtree] + node for subtree, node in joints]
     shares = nodes["share"][replaced]
     nodes[replaced], counts[replaced] = nodes[starts[1:-1]], counts[starts[1:-1]]
     nodes["share"][replaced] = shares
-    return replace(parts[0], nodes=nodes, counts=counts, keys=keys).cut()
+    return replace(subtrees[0], nodes=nodes, counts=counts, keys=keys).cut()
 
 
 def impurity(weights: Array, criterion: str) -> Array:

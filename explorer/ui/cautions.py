@@ -4,30 +4,32 @@ from functools import partial
 
 import streamlit as st
 
+from explorer.base.wording import percent, shorten
 from explorer.evaluate.study import Study
 from explorer.explain.rare import suggested_cutoff
 from explorer.profile.traps import Trap, many_categories_trap
 from explorer.ui.data.findings import gains_and_leaks
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.text import plain
-from explorer.wording import percent, shorten
 
 _SUSPICIOUS = 0.4  # of the baseline's error; looking for leaks behind a worse tree is not worth the wait
 
 
-def cautions(scene: Scene) -> None:
-    work, study, model = scene.work, scene.study, scene.model
+def cautions(page: Page) -> None:
+    workspace, study, model = page.workspace, page.study, page.model
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="cautions"):
         if study is None:
             return
-        leaks = scene.prepare(
-            "Looking for columns that give the answer away", None, lambda: _leaks_in_use(scene, study)
+        leaks = page.prepare(
+            "Looking for columns that give the answer away", None, lambda: _leaks_in_use(page, study)
         )
         trap = leaks[0] if leaks else many_categories_trap(model)
         if trap and trap.fix:
             st.warning(plain(trap.text))
             st.button(
-                trap.fix.label, on_click=setattr, args=(work, "ignore", work.ignore | {trap.fix.ignore})
+                trap.fix.label,
+                on_click=setattr,
+                args=(workspace, "ignore", workspace.ignore | {trap.fix.ignore}),
             )
         elif cutoff := suggested_cutoff(model):
             label, usual = model.schema.labels[model.positive], model.schema.labels[1 - model.positive]
@@ -39,13 +41,13 @@ def cautions(scene: Scene) -> None:
             )
             st.button(
                 plain(f"Predict “{shorten(label, 10)}” from {percent(cutoff)}"),
-                on_click=partial(work.options.update, positive=label, cutoff=cutoff),
+                on_click=partial(workspace.options.update, positive=label, cutoff=cutoff),
                 help="Set the cutoff to twice the overall rate. Adjust or reset it on the Pruning page.",
             )
 
 
-def _leaks_in_use(scene: Scene, study: Study) -> list[Trap]:
-    model = scene.model
+def _leaks_in_use(page: Page, study: Study) -> list[Trap]:
+    model = page.model
     if study.test_outcome(model).error > _SUSPICIOUS * study.test_outcome(study.baseline).error:
         return []
     used = {column.name for column in model.used_columns}

@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.grow.settings import ALGORITHMS, Settings, choices, make_settings
-from explorer.table.schema import Schema
+from explorer.data.schema import Schema
+from explorer.settings import ALGORITHMS, Settings, choices, make_settings
 from explorer.ui.text import plain
 from explorer.ui.vocabulary import HELP, LABELS, NAMES
 from explorer.ui.widgets import bound

@@ -9,19 +9,19 @@ from typing import TypeVar
 
 import streamlit as st
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.folders import APP_FOLDER
+from explorer.draw.theme import Theme, class_colours, theme
 from explorer.evaluate.study import Study
-from explorer.figures.theme import Theme, class_colours, theme
-from explorer.grow.compiled import is_compiled
+from explorer.learn.compiled import is_compiled
 from explorer.model import Model
-from explorer.table.samples import APP_FOLDER
+from explorer.ui.current_workspace import Workspace
 from explorer.ui.export.reopening import reopened, with_its_table
 from explorer.ui.sidebar import sidebar
 from explorer.ui.text import plain
-from explorer.ui.visitors import workspace
+from explorer.ui.visitors import current_workspace
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import release_old_widgets
-from explorer.ui.workspace import Workspace
 
 Result = TypeVar("Result")
 
@@ -31,8 +31,8 @@ _running: ContextVar[Workspace | None] = ContextVar("running", default=None)
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
-    work: Workspace
+class Page:
+    workspace: Workspace
     study: Study | None  # None for a saved tree opened without its table
     model: Model
     colours: dict[str, str]  # by class label
@@ -44,7 +44,7 @@ class Scene:
 
     def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """`compute()`, kept for as long as the model, the theme and `key` stay the same."""
-        return self.work.results.get((self.model, self.dark, key), compute)
+        return self.workspace.results.get((self.model, self.dark, key), compute)
 
     def prepare(self, label: str, key: Hashable, compute: Callable[[], Result]) -> Result:
         """As `remember`, with progress and Cancel."""
@@ -67,15 +67,15 @@ def run() -> None:
     # Streamlit gives the default page no path of its own, so a hidden twin lets /tree be a link too.
     home = st.Page(APP_FOLDER / "pages" / "tree.py", title="Tree", url_path="home", default=True)
     twin = st.Page(APP_FOLDER / "pages" / "tree.py", title="Tree", url_path="tree", visibility="hidden")
-    page = st.navigation([pages[0], home, *pages[2:], twin], position="top")
-    work = workspace()
+    current = st.navigation([pages[0], home, *pages[2:], twin], position="top")
+    workspace = current_workspace()
     # One container for all that comes and goes, so that the page below keeps its place and its zoom.
     with st.container(key="messages"):
-        _read_pending(work)
-    sidebar(work)
-    token = _running.set(work)
+        _read_pending(workspace)
+    sidebar(workspace)
+    token = _running.set(workspace)
     try:
-        page.run()
+        current.run()
     except InputError as error:
         st.error(plain(error))
     finally:
@@ -83,71 +83,79 @@ def run() -> None:
     release_old_widgets()
 
 
-def enter() -> Scene:
+def enter() -> Page:
     """The start of a page that needs a tree. If none can be grown, the page says why and ends."""
-    scene = enter_without_tree()[1]
-    if scene is None:
+    page = enter_without_tree()[1]
+    if page is None:
         st.stop()
-    return scene
+    return page
 
 
-def enter_without_tree() -> tuple[Workspace, Scene | None]:
+def enter_without_tree() -> tuple[Workspace, Page | None]:
     """The start of a page that goes on after saying why no tree can be grown."""
-    work = _running.get()
-    if work is None:  # on a cold server, a deep link runs its page without app.py
+    workspace = _running.get()
+    if workspace is None:  # on a cold server, a deep link runs its page without app.py
         run()
         st.stop()
     with st.container(key="growing"):
         try:
-            study, model = (None, work.opened) if work.opened else _grow(work)
+            study, model = (None, workspace.opened) if workspace.opened else _grow(workspace)
         except InputError as error:
-            _explain(work, error)
-            return work, None
-    return work, Scene(
-        work, study, model, class_colours(model.schema.labels), st.context.theme.type == "dark"
+            _explain(workspace, error)
+            return workspace, None
+    return workspace, Page(
+        workspace, study, model, class_colours(model.schema.labels), st.context.theme.type == "dark"
     )
 
 
-def _read_pending(work: Workspace) -> None:
-    if reading := work.pending:
-        source, give_up = reading.source, partial(setattr, work, "pending", None)
+def _read_pending(workspace: Workspace) -> None:
+    if reading := workspace.pending:
+        source, give_up = reading.source, partial(setattr, workspace, "pending", None)
 
         def saved_work() -> Workspace | None:
             is_saved = source.name.lower().endswith(".json")
-            return reopened(work, source.content, None, None) if is_saved else with_its_table(work, source)
+            return (
+                reopened(workspace, source.content, None, None)
+                if is_saved
+                else with_its_table(workspace, source)
+            )
 
         try:
             if after := wait_for("Opening the saved work", saved_work, on_cancel=give_up):
-                vars(work).update(vars(after), pending=None, refused=None)
+                vars(workspace).update(vars(after), pending=None, refused=None)
             else:
                 table = wait_for("Reading the table", reading.table, on_cancel=give_up)
-                if work.opened:
+                if workspace.opened:
                     st.toast("This table does not give the saved tree, so a new tree takes its place.")
-                work.adopt(reading, table)
+                workspace.adopt(reading, table)
         except InputError as error:
-            work.pending, work.refused = None, (reading, str(error))
-    if work.refused:
+            workspace.pending, workspace.refused = None, (reading, str(error))
+    if workspace.refused:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.error(plain(f"{work.refused[0].source.name} was not loaded. {work.refused[1]}"))
-            st.button("Dismiss", on_click=setattr, args=(work, "refused", None))
+            st.error(plain(f"{workspace.refused[0].source.name} was not loaded. {workspace.refused[1]}"))
+            st.button("Dismiss", on_click=setattr, args=(workspace, "refused", None))
 
 
-def _grow(work: Workspace) -> tuple[Study, Model]:
-    options, edits = dict(work.options), work.edits
+def _grow(workspace: Workspace) -> tuple[Study, Model]:
+    options, edits = dict(workspace.options), workspace.edits
 
     def grow() -> tuple[Study, Model]:
-        study = work.study()
+        study = workspace.study()
         model = study.fit(options, edits)
         study.test_outcome(model)  # every page shows it, and without test rows it takes several fits
         return study, model
 
     label = "Growing the tree" if is_compiled() else "Compiling the tree engine, on the first start only"
-    return wait_for(label, grow, (id(work.table), work.target, work.holdout, repr(options), edits))
+    return wait_for(
+        label, grow, (id(workspace.table), workspace.target, workspace.holdout, repr(options), edits)
+    )
 
 
-def _explain(work: Workspace, error: InputError) -> None:
+def _explain(workspace: Workspace, error: InputError) -> None:
     st.error(plain(error))
-    if work.is_regression() and work.options.get("algorithm", "cart") != "cart":
-        st.button("Use CART", type="primary", on_click=work.options.pop, args=("algorithm", None))
-    elif work.edits:
-        st.button("Undo the last hand edit", on_click=setattr, args=(work, "edits", work.edits[:-1]))
+    if workspace.is_regression() and workspace.options.get("algorithm", "cart") != "cart":
+        st.button("Use CART", type="primary", on_click=workspace.options.pop, args=("algorithm", None))
+    elif workspace.edits:
+        st.button(
+            "Undo the last hand edit", on_click=setattr, args=(workspace, "edits", workspace.edits[:-1])
+        )

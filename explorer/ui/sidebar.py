@@ -5,27 +5,27 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.errors import InputError
-from explorer.table.samples import SAMPLES
+from explorer.base.errors import InputError
+from explorer.base.wording import count
+from explorer.ui.samples import SAMPLES
 from explorer.ui.settings_form import SettingsForm
 from explorer.ui.text import plain
 from explorer.ui.widgets import bound, uploader
-from explorer.ui.workspace import Reading, Source, Workspace
-from explorer.wording import count
+from explorer.ui.workspace import Reading, Upload, Workspace
 
 _OWN = "own file"
 
 
-def sidebar(work: Workspace) -> None:
+def sidebar(workspace: Workspace) -> None:
     with st.sidebar:
-        _table(work)
-        if work.opened:
+        _table(workspace)
+        if workspace.opened:
             st.info("A saved tree is open, without its table.")
-            st.button("Back to the table", on_click=setattr, args=(work, "opened", None))
+            st.button("Back to the table", on_click=setattr, args=(workspace, "opened", None))
             return
-        _target(work)
+        _target(workspace)
         try:
-            form = SettingsForm(work.options, work.described(), work.n_rows)
+            form = SettingsForm(workspace.options, workspace.described(), workspace.n_rows)
             form.settings  # noqa: B018 - raises if the options do not suit the target
         except InputError:
             return  # the page says why
@@ -35,16 +35,18 @@ def sidebar(work: Workspace) -> None:
         with st.expander("Discretization"):
             form.discretization()
         with st.expander("More"):
-            _test_rows(work)
+            _test_rows(workspace)
             form.more()
 
 
-def _table(work: Workspace) -> None:
-    sample = work.reading.source.sample
-    names = ({_OWN: work.upload.source.name} if work.upload else {}) | {title: title for title in SAMPLES}
+def _table(workspace: Workspace) -> None:
+    sample = workspace.reading.source.sample
+    names = ({_OWN: workspace.upload.source.name} if workspace.upload else {}) | {
+        title: title for title in SAMPLES
+    }
 
     def choose(choice: str) -> None:
-        work.pending = work.upload if choice == _OWN else Reading(Source.of_sample(SAMPLES[choice]))
+        workspace.pending = workspace.upload if choice == _OWN else Reading(Upload.of_sample(SAMPLES[choice]))
 
     # The key holds the file's name, because a select box keeps showing an option's old text.
     key = f"table {names.get(_OWN)}"
@@ -57,31 +59,35 @@ def _table(work: Workspace) -> None:
         options=list(names),
         format_func=names.get,
     )
-    n_rows, n_columns = work.table.frame.shape
+    n_rows, n_columns = workspace.table.frame.shape
     st.caption(plain(sample.story if sample else f"{count(n_rows, 'row')}, {count(n_columns, 'column')}"))
     kinds = "CSV, text, Excel, Parquet or ARFF, or a saved tree."
-    uploader("Or use your own", "upload", lambda reading: setattr(work, "pending", reading), help=kinds)
+    uploader("Or use your own", "upload", lambda reading: setattr(workspace, "pending", reading), help=kinds)
 
 
-def _target(work: Workspace) -> None:
-    names = list(work.table.kinds)
-    current = work.target if work.target in names else None
+def _target(workspace: Workspace) -> None:
+    names = list(workspace.table.kinds)
+    current = workspace.target if workspace.target in names else None
     bound(
         st.selectbox,
         "Target",
         current,
-        work.set_target,
+        workspace.set_target,
         "target",
         options=names,
         help="The column to predict.",
     )
-    if work.table.kinds.get(work.target) == "numeric":
+    if workspace.table.kinds.get(workspace.target) == "numeric":
         tasks = {"classification": "Classes", "regression": "A number"}
         bound(
             st.segmented_control,
             "Predict it as",
-            work.task if work.task in tasks else "regression" if work.is_regression() else "classification",
-            lambda task: work.set_target(work.target, task),
+            workspace.task
+            if workspace.task in tasks
+            else "regression"
+            if workspace.is_regression()
+            else "classification",
+            lambda task: workspace.set_target(workspace.target, task),
             "task",
             options=list(tasks),
             format_func=tasks.get,
@@ -91,19 +97,19 @@ def _target(work: Workspace) -> None:
         )
 
 
-def _test_rows(work: Workspace) -> None:
+def _test_rows(workspace: Workspace) -> None:
     def change(**changes: Any) -> None:
-        work.holdout = replace(work.holdout, **changes)
+        workspace.holdout = replace(workspace.holdout, **changes)
 
     def reseed(seed: int) -> None:
         change(seed=seed)
-        work.options["seed"] = seed
+        workspace.options["seed"] = seed
 
-    if work.holdout.method != "file":
+    if workspace.holdout.method != "file":
         bound(
             st.slider,
             "Test share",
-            work.holdout.share_of(work.n_rows),
+            workspace.holdout.share_of(workspace.n_rows),
             lambda share: change(share=share),
             "test share",
             min_value=0.0,
@@ -116,7 +122,7 @@ def _test_rows(work: Workspace) -> None:
     bound(
         st.number_input,
         "Seed",
-        work.holdout.seed,
+        workspace.holdout.seed,
         reseed,
         "seed",
         min_value=0,

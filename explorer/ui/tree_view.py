@@ -8,15 +8,15 @@ from weakref import ref
 import plotly.graph_objects as go
 import streamlit as st
 
-from explorer.figures.folding import Folding
-from explorer.figures.picture import Marks, Picture, fitting_view, make_picture
-from explorer.figures.tree import tree_figure
-from explorer.kernels.records import Array
+from explorer.base.arrays import Array
+from explorer.base.wording import shorten
+from explorer.draw.folding import Folding
+from explorer.draw.picture import Marks, Picture, fitting_view, make_picture
+from explorer.draw.tree import tree_figure
 from explorer.model import Model
 from explorer.tree.tree import Tree
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.window import USUAL_WIDTH, page_width
-from explorer.wording import shorten
 
 HEIGHT = 440  # pixels, in a 1440 by 900 window
 SQUEEZED = 11 / 12  # as far as a tree may shrink to fit, with its text still legible; then it scrolls
@@ -55,7 +55,7 @@ class TreeView:
 
 
 def tree_view(
-    scene: Scene,
+    page: Page,
     tree: Tree,
     key: str,
     width: int = USUAL_WIDTH,
@@ -68,7 +68,7 @@ def tree_view(
     width is scaled to the visitor's window.
     """
     width = width * page_width() // USUAL_WIDTH
-    old = scene.work.view.get(f"view {key}")
+    old = page.workspace.view.get(f"view {key}")
     if old and old.tree() is tree:
         if old.width != width:
             old.width, selected = width, old.selected
@@ -77,12 +77,12 @@ def tree_view(
         return old
     folding = fitting_view(tree, width, height, sideways=bool(old and old.folding.sideways), first=first)
     view = TreeView(key, ref(tree), width, height, folding, version=old.version + 1 if old else 0)
-    scene.work.view[f"view {key}"] = view
+    page.workspace.view[f"view {key}"] = view
     return view
 
 
 def show_tree(
-    scene: Scene,
+    page: Page,
     model: Model,
     view: TreeView,
     marks: Marks | None = None,
@@ -92,10 +92,10 @@ def show_tree(
 ) -> None:
     """Draw `model`'s tree. `marks_key` must change whenever `marks` do."""
     rate = model.rare_class if isinstance(rate_of, str) else rate_of
-    looks = (view.folding, view.version, marks_key, rate, scene.dark, model.settings)
+    looks = (view.folding, view.version, marks_key, rate, page.dark, model.settings)
     if view.drawn is None or view.drawn[0] != looks:
         picture = make_picture(
-            model, view.folding, scene.colours, scene.theme, room=view.width, rate_of=rate, marks=marks
+            model, view.folding, page.colours, page.theme, room=view.width, rate_of=rate, marks=marks
         )
         view.version += 1
         looks = (view.folding, view.version, *looks[2:])

@@ -12,11 +12,11 @@ from collections import OrderedDict
 
 import streamlit as st
 
+from explorer.base.errors import InputError
 from explorer.cli import parse
-from explorer.errors import InputError
-from explorer.table.samples import SAMPLES
+from explorer.ui.current_workspace import Reading, Upload, Workspace
+from explorer.ui.samples import SAMPLES
 from explorer.ui.window import attend
-from explorer.ui.workspace import Reading, Source, Workspace
 
 MOST_WORKSPACES = 16
 MOST_BYTES = 4 * 2**30
@@ -26,7 +26,7 @@ _kept: OrderedDict[tuple[str, str], Workspace] = OrderedDict()
 _lock = threading.Lock()
 
 
-def workspace() -> Workspace:
+def current_workspace() -> Workspace:
     state = st.session_state
     if "workspace" not in state:
         state["address"] = (
@@ -42,10 +42,10 @@ def workspace() -> Workspace:
     return state["workspace"]
 
 
-def keep(address: tuple[str, str], work: Workspace) -> None:
+def keep(address: tuple[str, str], workspace: Workspace) -> None:
     """File a workspace, and forget those idle longest. An open tab still holds its own."""
     with _lock:
-        _kept[address] = work
+        _kept[address] = workspace
         _kept.move_to_end(address)
         while len(_kept) > 1 and (
             len(_kept) > MOST_WORKSPACES or sum(w.size() for w in _kept.values()) > MOST_BYTES
@@ -61,14 +61,14 @@ def _token(offered: object, n_bytes: int) -> str:
 
 def _first_workspace() -> Workspace:
     """The Titanic sample, unless the command named a file."""
-    sample = Reading(Source.of_sample(SAMPLES["Titanic"]))
+    sample = Reading(Upload.of_sample(SAMPLES["Titanic"]))
     command = parse(sys.argv[1:] if sys.argv[0].endswith("app.py") else [])
     if command.file is None:
         return Workspace.starting_with(sample, command.target)
-    reading = Reading(Source(command.file.name, command.file.read_bytes()))
+    reading = Reading(Upload(command.file.name, command.file.read_bytes()))
     try:
         return Workspace.starting_with(reading, command.target)
     except InputError as error:
-        work = Workspace.starting_with(sample)
-        work.refused = (reading, str(error))
-        return work
+        workspace = Workspace.starting_with(sample)
+        workspace.refused = (reading, str(error))
+        return workspace

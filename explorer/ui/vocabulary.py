@@ -1,6 +1,6 @@
 """What the pages call each setting and its values, and a line of help for each."""
 
-from explorer.grow.settings import ALGORITHMS
+from explorer.settings import ALGORITHMS
 
 LABELS = {
     "pruning": "Method",

@@ -8,9 +8,9 @@ from typing import TypeVar
 
 import streamlit as st
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.threads import Job
 from explorer.ui.text import plain
-from explorer.work import Job
 
 Result = TypeVar("Result")
 
@@ -19,11 +19,11 @@ _PATIENCE = 0.6  # seconds before anything is shown
 
 def wait_for(
     label: str,
-    work: Callable[[], Result],
+    compute: Callable[[], Result],
     request: Hashable = None,
     on_cancel: Callable[[], None] | None = None,
 ) -> Result:
-    """The result of `work`, which runs on a thread of its own and must not call Streamlit.
+    """The result of `compute`, which runs on a thread of its own and must not call Streamlit.
 
     After Cancel, the page ends here with a button to start again, until `request` changes; or, if
     `on_cancel` is given, that is called instead, and should see to it that the work is not asked for again.
@@ -38,7 +38,7 @@ def wait_for(
     cancelled.pop(label, None)
     job, started = Job(), time.monotonic()
     outcome: Future[Result] = Future()
-    threading.Thread(target=_run, args=(job, work, outcome), daemon=True).start()
+    threading.Thread(target=_run, args=(job, compute, outcome), daemon=True).start()
     try:
         if not wait([outcome], _PATIENCE).done:
             with slot.container(horizontal=True, vertical_alignment="center"):
@@ -59,9 +59,9 @@ def wait_for(
     return outcome.result()
 
 
-def _run(job: Job, work: Callable[[], Result], outcome: Future[Result]) -> None:
+def _run(job: Job, compute: Callable[[], Result], outcome: Future[Result]) -> None:
     try:
-        outcome.set_result(job.run(work))
+        outcome.set_result(job.run(compute))
     except MemoryError:
         outcome.set_exception(
             InputError("There is not enough memory for this. Use fewer rows or columns, or limit the depth.")

@@ -10,7 +10,7 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from explorer.ui.text import plain
-from explorer.ui.workspace import Reading, Source
+from explorer.ui.workspace import Reading, Upload
 
 PLOT_CONFIG = {"displayModeBar": False, "showSendToCloud": False}
 
@@ -60,7 +60,7 @@ def uploader(label: str, key: str, receive: Callable[[Reading], object], **optio
 
     def hand_over() -> None:
         if file := st.session_state[f"{key} {turn}"]:
-            receive(Reading(Source(file.name, file.getvalue())))
+            receive(Reading(Upload(file.name, file.getvalue())))
             st.session_state[f"{key} turn"] += 1
             # Streamlit would keep every upload until the tab is closed.
             context = get_script_run_ctx()

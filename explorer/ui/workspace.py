@@ -5,17 +5,17 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
-from explorer.errors import InputError
+from explorer.base.cache import LruCache
+from explorer.base.errors import InputError
+from explorer.data.encode import describe_target, target_cells
+from explorer.data.schema import Schema
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
-from explorer.grow.edits import Edit
-from explorer.grow.settings import CHOICES, choices
-from explorer.memory import Memory
+from explorer.learn.edits import Edit
 from explorer.model import Model
+from explorer.settings import CHOICES, choices
 from explorer.table import Table, read_table
-from explorer.table.encode import describe_target, target_cells
-from explorer.table.samples import Sample
-from explorer.table.schema import Schema
+from explorer.ui.samples import Sample
 
 _TARGET_NAME = re.compile(
     r"target|class|label|outcome|y|churn(ed)?|survived|species|default|类别|标签", re.IGNORECASE
@@ -23,13 +23,13 @@ _TARGET_NAME = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class Upload:
     name: str
     content: bytes
     sample: Sample | None = None
 
     @classmethod
-    def of_sample(cls, sample: Sample) -> "Source":
+    def of_sample(cls, sample: Sample) -> "Upload":
         return cls(sample.title, sample.path.read_bytes(), sample)
 
 
@@ -37,7 +37,7 @@ class Source:
 class Reading:
     """A file and the options of `read_table` for it."""
 
-    source: Source
+    source: Upload
     options: dict[str, Any] = field(default_factory=dict)
 
     def table(self) -> Table:
@@ -64,17 +64,17 @@ class Workspace:
     pending: Reading | None = None  # set it to have the shell read a file, or this one another way
     refused: tuple[Reading, str] | None = None  # a reading that failed, and why
     view: dict[str, Any] = field(default_factory=dict)  # the pages' own state, until the target changes
-    results: Memory = field(default_factory=lambda: Memory(24))  # the pages' figures and the like
-    _studies: Memory = field(default_factory=lambda: Memory(1))
-    _targets: Memory = field(default_factory=lambda: Memory(1))
-    _row_counts: Memory = field(default_factory=lambda: Memory(1))
+    results: LruCache = field(default_factory=lambda: LruCache(24))  # the pages' figures and the like
+    _studies: LruCache = field(default_factory=lambda: LruCache(1))
+    _targets: LruCache = field(default_factory=lambda: LruCache(1))
+    _row_counts: LruCache = field(default_factory=lambda: LruCache(1))
 
     @classmethod
     def starting_with(cls, reading: Reading, target: str | None = None) -> "Workspace":
         table = reading.table()
-        work = cls(reading, table, "")
-        work.adopt(reading, table, target)
-        return work
+        workspace = cls(reading, table, "")
+        workspace.adopt(reading, table, target)
+        return workspace
 
     def adopt(self, reading: Reading, table: Table, target: str | None = None) -> None:
         """Take a table. Choices about columns survive only if it is the same file, read another way."""
@@ -138,7 +138,7 @@ class Workspace:
 
     def study(self) -> Study:
         def prepare() -> Study:
-            self.results = Memory(24)  # they would keep the old table alive
+            self.results = LruCache(24)  # they would keep the old table alive
             return Study(
                 self.table, self.target, self.task, sorted(self.ignore), self.holdout, self.test_table
             )

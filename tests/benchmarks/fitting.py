@@ -18,7 +18,7 @@ import pandas as pd
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import explorer
-from explorer.work import N_THREADS
+from explorer.base.threads import N_THREADS
 from tests.benchmarks.tables import make_table, seconds
 
 ROWS = 100_000

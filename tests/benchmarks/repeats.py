@@ -7,7 +7,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
 import explorer
-from explorer.table.samples import SAMPLES
+from explorer.ui.samples import SAMPLES
 from tests.benchmarks.tables import make_table, seconds
 
 REPEATS = 1_000

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import explorer
-from explorer.table.samples import SAMPLES
+from explorer.ui.samples import SAMPLES
 from tests.benchmarks.tables import make_table
 
 REPEATS = "Is the difference real?"

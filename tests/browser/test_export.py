@@ -5,7 +5,7 @@ import sqlite3
 import pandas as pd
 
 import explorer
-from explorer.table.samples import SAMPLES
+from explorer.ui.samples import SAMPLES
 
 TITANIC = SAMPLES["Titanic"].path
 

@@ -9,14 +9,14 @@ from sklearn.model_selection import KFold, ShuffleSplit, StratifiedKFold, Strati
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import explorer
+from explorer.base.threads import Cancelled, Job
+from explorer.data.encode import encode
 from explorer.evaluate import comparison
 from explorer.evaluate.contenders import usual_contenders
 from explorer.evaluate.holdout import group_codes
 from explorer.evaluate.scheme import Scheme
 from explorer.table import as_table
-from explorer.table.encode import encode
-from explorer.table.samples import SAMPLES
-from explorer.work import Cancelled, Job
+from explorer.ui.samples import SAMPLES
 from tests.benchmarks.tables import make_table
 
 

@@ -8,12 +8,12 @@ import pandas as pd
 import pytest
 
 import explorer
-from explorer.evaluate.difference import disagreement, first_parting
+from explorer.evaluate.difference import disagreement, first_divergence
 from explorer.evaluate.study import Study
-from explorer.explain.parting import parting
-from explorer.grow.settings import choices
+from explorer.explain.divergence import divergence
+from explorer.settings import choices
 from explorer.table import as_table
-from explorer.table.samples import SAMPLES
+from explorer.ui.samples import SAMPLES
 
 
 def study_of(title):
@@ -21,7 +21,7 @@ def study_of(title):
 
 
 def nodes(study, first, second):
-    return first_parting(first.tree, second.tree, study.train.values)
+    return first_divergence(first.tree, second.tree, study.train.values)
 
 
 def test_a_tree_parts_from_an_edited_copy_at_the_edit():
@@ -80,17 +80,17 @@ def test_each_tree_gives_its_own_reason():
     """Quinlan's table: outlook gains 0.2467 bits, and humidity 0.1518."""
     study = study_of("Weather")
     id3, gini = study.fit({"algorithm": "id3"}), study.fit({"categories": "one_vs_rest"})
-    found = parting(id3, gini)
+    found = divergence(id3, gini)
     assert found.place == "at the root"
     assert "highest information gain. It gives each category a branch." in found.reasons[0]
     assert "It sets one category against the rest." in found.reasons[1]
-    found = parting(id3, id3.split(0, "humidity"))
+    found = divergence(id3, id3.split(0, "humidity"))
     assert found.reasons[0].endswith("gain is 0.2467 for “outlook” and 0.1518 for “humidity”.")
     assert found.reasons[1].endswith("chosen by hand.")
-    found = parting(study.fit({"algorithm": "id3", "max_depth": 1}), id3)
+    found = divergence(study.fit({"algorithm": "id3", "max_depth": 1}), id3)
     assert found.place == "where outlook = rainy"
     assert found.reasons[0].startswith("stops here.") and "maximum depth" in found.reasons[0]
-    assert parting(id3, study.fit({"algorithm": "c45"})) is None
+    assert divergence(id3, study.fit({"algorithm": "c45"})) is None
 
 
 @pytest.mark.parametrize("title", ["Titanic", "Penguins", "Iris", "Diabetes"])
@@ -99,6 +99,6 @@ def test_every_pruning_method_can_explain_itself(title):
     regression = study.schema.regression
     for algorithm, method in product(choices("algorithm", regression), choices("pruning", regression)):
         pruned = study.fit({"algorithm": algorithm, "pruning": method})
-        found = parting(pruned, pruned.unpruned)
+        found = divergence(pruned, pruned.unpruned)
         assert (found is None) == (len(pruned.tree) == len(pruned.unpruned.tree))
         assert found is None or re.search("pruned|raised", found.reasons[0])

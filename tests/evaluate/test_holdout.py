@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
 from explorer.table import as_table

@@ -8,7 +8,7 @@ from sklearn import metrics as sk
 from explorer.evaluate import metrics
 from explorer.evaluate.study import Outcome, Study
 from explorer.table import as_table
-from tests.grow.tables import random_table
+from tests.learn.tables import random_table
 
 
 def scored(target, **options):

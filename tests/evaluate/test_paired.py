@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import ttest_rel
 
 import explorer
-from explorer.table.samples import SAMPLES
+from explorer.ui.samples import SAMPLES
 
 
 def scores_of(metric="accuracy", test_size=0.25, **columns):

@@ -9,9 +9,9 @@ import explorer
 from explorer.evaluate.metrics import Estimate
 from explorer.evaluate.pruning_effect import Cuts, Effect, Figures, effect_of, sentence
 from explorer.evaluate.study import Study
-from explorer.grow.settings import CHOICES
+from explorer.settings import CHOICES
 from explorer.table import as_table
-from tests.grow.tables import random_table
+from tests.learn.tables import random_table
 
 
 def figures(leaves, error):

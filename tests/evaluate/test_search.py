@@ -7,12 +7,12 @@ from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import StratifiedKFold
 
 import explorer
+from explorer.base.threads import Cancelled, Job
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.search import Search, Trial, find_good_tree
 from explorer.evaluate.study import Study
 from explorer.table import as_table
-from explorer.table.samples import SAMPLES
-from explorer.work import Cancelled, Job
+from explorer.ui.samples import SAMPLES
 
 
 def sample(title):
@@ -99,7 +99,7 @@ def test_it_reports_progress_can_be_cancelled_and_takes_five_rows():
 
 
 def test_a_fold_of_a_large_table_chooses_alpha_on_one_part_as_the_table_does(monkeypatch):
-    monkeypatch.setattr("explorer.training.LARGE_TABLE", 140)
+    monkeypatch.setattr("explorer.learn.trainer.LARGE_TABLE", 140)
     study = Study(explorer.read_table(SAMPLES["Iris"].path), "species", holdout=Holdout(share=0.0))
     fold = study.trainer.for_fold(np.arange(100))
     ((_, held),) = fold.checks(study.settings({}), "gini")

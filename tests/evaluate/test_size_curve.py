@@ -2,16 +2,16 @@
 
 import numpy as np
 import pytest
+from explorer.grow import grower
 
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.pruning_effect import effect_of
 from explorer.evaluate.size_curve import MOST_SIZES, size_curve
 from explorer.evaluate.study import Study, outcome
-from explorer.grow import grower
+from explorer.learn.trainer import Trainer
 from explorer.table import as_table
-from explorer.training import Trainer
 from explorer.tree import routing
-from tests.grow.tables import assert_same_tree, random_table
+from tests.learn.tables import assert_same_tree, random_table
 
 
 def study_of(target="two classes", n_rows=160, **holdout):

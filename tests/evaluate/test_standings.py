@@ -8,7 +8,7 @@ import explorer
 from explorer.evaluate.standings import scikit_learn_standing, standing
 from explorer.evaluate.study import Study
 from explorer.table import as_table
-from explorer.table.samples import SAMPLES
+from explorer.ui.samples import SAMPLES
 
 WINE = explorer.read_table(SAMPLES["Wine"].path).frame
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import explorer
+from explorer.draw.regions import region_grid
 from explorer.evaluate.stability import resampled_splits
 from explorer.evaluate.study import Study
 from explorer.explain.arithmetic import class_steps, counts_table, variance_steps
@@ -13,8 +14,7 @@ from explorer.explain.leaves import leaf_table
 from explorer.explain.node import node_sentence, stop_reason
 from explorer.explain.steps import growth_steps
 from explorer.explain.thresholds import threshold_curve
-from explorer.figures.regions import region_grid
-from explorer.table.samples import SAMPLES
+from explorer.ui.samples import SAMPLES
 
 
 def sample(title):
@@ -63,7 +63,7 @@ def test_the_threshold_curve_under_fractional_rows():
         weights = weight[side].groupby(frame[target]).sum().to_numpy()
         return weights.sum() * entropy(weights)
 
-    thresholds, gains = threshold_curve(model.scores_at(1), model.schema.place("age"))
+    thresholds, gains = threshold_curve(model.scores_at(1), model.schema.column_index("age"))
     expected = [
         (mass(frame.age.notna()) - mass(frame.age <= t) - mass(frame.age > t)) / weight.sum()
         for t in thresholds

@@ -10,7 +10,7 @@ import explorer
 from explorer.evaluate.study import Study
 from explorer.export.drawing import MOST_CARDS
 from explorer.export.report import to_html
-from explorer.table.samples import SAMPLES
+from explorer.ui.samples import SAMPLES
 from tests.export.cases import staircase
 
 MARKUP = pd.DataFrame({"<img src=x>": ["<script>", "a&b\x01"] * 3, "</title><a>": ["<i>", "]]>"] * 3})

@@ -5,7 +5,7 @@ import pytest
 import explorer
 from explorer.evaluate.study import Study
 from explorer.export.rules import dict_as_json, to_rules
-from explorer.table.samples import SAMPLES
+from explorer.ui.samples import SAMPLES
 from tests.export.cases import staircase
 
 

@@ -11,7 +11,7 @@ from explorer.profile.gains import column_gains
 from explorer.profile.leaks import Leak, find_leaks
 from explorer.profile.traps import leak_traps, many_categories_trap, many_classes_trap, rare_class_trap
 from explorer.table import as_table, read_table
-from explorer.table.samples import SAMPLES
+from explorer.ui.samples import SAMPLES
 from tests.benchmarks.tables import make_table
 
 ROWS = 1_000

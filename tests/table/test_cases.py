@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.table import read_cells, read_table
 
 INPUTS = Path(__file__).parent / "inputs"

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.table import as_table, conform, read_table
 
 

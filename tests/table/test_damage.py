@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.table import limits, read_table
 
 INPUTS = Path(__file__).parent / "inputs"

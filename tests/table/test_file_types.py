@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.table import read_cells, read_table
 
 INPUTS = Path(__file__).parent / "inputs"

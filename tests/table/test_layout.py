@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.table import NO_HEADER, read_cells, read_table
 
 HEADER = "town,age,paid\n"

@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.table import delimited, distinct, read_cells, read_table, source, tidy
 from explorer.table.options import Options
 

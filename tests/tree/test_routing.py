@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 
 import explorer
-from explorer.grow.settings import CHOICES
+from explorer.settings import CHOICES
 from explorer.tree.conditions import path_conditions, walk
 from explorer.tree.routing import in_batches, rows_at, tally
-from tests.grow.brute_force import parts_by_node
-from tests.grow.tables import random_table
+from tests.learn.brute_force import parts_by_node
+from tests.learn.tables import random_table
 
 
 @pytest.fixture(

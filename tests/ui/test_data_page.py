@@ -5,10 +5,11 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from explorer.errors import InputError
-from explorer.table.samples import APP_FOLDER, SAMPLES
+from explorer.base.errors import InputError
+from explorer.base.folders import APP_FOLDER
 from explorer.ui.data.choices import with_choice
-from explorer.ui.workspace import Reading, Source, Workspace
+from explorer.ui.samples import SAMPLES
+from explorer.ui.workspace import Reading, Upload, Workspace
 
 TABS = ("Columns", "Preview", "Reading", "Test rows", "Bins", "Paste a table")
 INPUTS = Path(__file__).parents[1] / "table" / "inputs"
@@ -22,27 +23,27 @@ FILES |= {
 }
 
 
-def open_page(work):
+def open_page(workspace):
     app = AppTest.from_file(str(APP_FOLDER / "app.py"), default_timeout=300)
-    app.session_state["workspace"], app.session_state["address"] = work, ("0" * 32, "0" * 8)
+    app.session_state["workspace"], app.session_state["address"] = workspace, ("0" * 32, "0" * 8)
     return app.run().switch_page("pages/data.py")
 
 
 def titanic():
-    return Workspace.starting_with(Reading(Source.of_sample(SAMPLES["Titanic"])))
+    return Workspace.starting_with(Reading(Upload.of_sample(SAMPLES["Titanic"])))
 
 
 @pytest.mark.parametrize("name", FILES)
 def test_every_tab_opens(name):
-    work, reading = titanic(), Reading(Source(name, FILES[name]))
+    workspace, reading = titanic(), Reading(Upload(name, FILES[name]))
     try:
-        work.adopt(reading, reading.table())
+        workspace.adopt(reading, reading.table())
     except InputError as error:
-        work.refused = (reading, str(error))
-    work.options["discretize"] = "equal_width"
-    app = open_page(work)
+        workspace.refused = (reading, str(error))
+    workspace.options["discretize"] = "equal_width"
+    app = open_page(workspace)
     for tab in TABS:
-        work.view["data tab"] = tab
+        workspace.view["data tab"] = tab
         assert not app.run().exception
         assert len(app.tabs[TABS.index(tab)].children) > 0
 

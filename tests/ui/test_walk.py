@@ -8,30 +8,31 @@ from contextlib import suppress
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from explorer.grow.settings import CHOICES, choices
-from explorer.table.samples import APP_FOLDER, SAMPLES
+from explorer.base.folders import APP_FOLDER
+from explorer.settings import CHOICES, choices
+from explorer.ui.samples import SAMPLES
 from explorer.ui.shell import PAGES
-from explorer.ui.workspace import Reading, Source
+from explorer.ui.workspace import Reading, Upload
 
 INPUTS = sorted(
     path
     for path in (APP_FOLDER / "tests" / "table" / "inputs").iterdir()
     if path.stem not in ("cases", "README", ".gitattributes")
 )
-SOURCES = [Source.of_sample(sample) for sample in SAMPLES.values()] + [
-    Source(path.name, path.read_bytes()) for path in INPUTS
+SOURCES = [Upload.of_sample(sample) for sample in SAMPLES.values()] + [
+    Upload(path.name, path.read_bytes()) for path in INPUTS
 ]
 STEPS = int(os.environ.get("WALK_STEPS", 8))
 LIMITS = {"max_depth": [None, 0, 1, 3], "min_samples_leaf": [1, 5, 1_000], "min_gain": [None, 0.05]}
 
 
-def change_a_setting(work, chance):
+def change_a_setting(workspace, chance):
     name = chance.choice([*CHOICES, *LIMITS, "target", "target"])
     if name == "target":
-        work.set_target(chance.choice(list(work.table.kinds)))
-        work.options.pop("algorithm", None)
+        workspace.set_target(chance.choice(list(workspace.table.kinds)))
+        workspace.options.pop("algorithm", None)
     else:
-        work.options[name] = chance.choice(LIMITS.get(name) or choices(name, work.is_regression()))
+        workspace.options[name] = chance.choice(LIMITS.get(name) or choices(name, workspace.is_regression()))
 
 
 def use_a_widget(app, chance):
@@ -54,27 +55,27 @@ def use_a_widget(app, chance):
 def test_no_traceback(source):
     chance = random.Random(zlib.crc32(source.name.encode()) + STEPS)
     app = AppTest.from_file(str(APP_FOLDER / "app.py"), default_timeout=300).run()
-    work = app.session_state["workspace"]
-    work.pending, trail = Reading(source), []
+    workspace = app.session_state["workspace"]
+    workspace.pending, trail = Reading(source), []
 
     def run(step):
         trail.append(step)
         app.run()
-        assert not app.exception, (trail, work.target, work.options, app.exception[0].stack_trace)
+        assert not app.exception, (trail, workspace.target, workspace.options, app.exception[0].stack_trace)
 
     run("load")
     for _ in range(STEPS):
         page = chance.choice([*PAGES, "tree", "tree"])
         app.switch_page(f"pages/{page}.py")
         if chance.random() < 0.6:
-            change_a_setting(work, chance)
+            change_a_setting(workspace, chance)
         run(page)
         with suppress(KeyError, TypeError):  # no tree, or none yet
-            view = work.view["view main"]
+            view = workspace.view["view main"]
             view.select(view.tree(), chance.randrange(len(view.tree())))
         if tabs := [tab.label for tab in app.main.tabs]:
             label = chance.choice(tabs)
-            work.view.update(
+            workspace.view.update(
                 {
                     key: label
                     for key, value in app.session_state.items()

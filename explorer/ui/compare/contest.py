@@ -7,12 +7,12 @@ from typing import TypeVar
 
 import streamlit as st
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.evaluate.study import Study
 from explorer.model import Model
 from explorer.ui.compare.lineup import MOST_CONTENDERS, YARDSTICKS, Entry, Lineup, lineup_of
 from explorer.ui.settings_form import SettingsForm
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import remembered
@@ -24,7 +24,7 @@ FULL = f"There is room for {MOST_CONTENDERS} contenders. Remove one first."
 
 @dataclass(frozen=True, eq=False)
 class Contest:
-    scene: Scene
+    page: Page
     study: Study
     lineup: Lineup
     models: dict[str, Model]  # by name; a contender that cannot be grown is left out
@@ -32,12 +32,12 @@ class Contest:
 
     def prepare(self, label: str, key: Hashable, compute: Callable[[], Result]) -> Result:
         """`compute()` with progress and Cancel, remembered for as long as the study is."""
-        results = self.scene.work.results
+        results = self.page.workspace.results
         return wait_for(label, lambda: results.get((label, key), compute), hash(key))
 
 
-def contest_controls(scene: Scene) -> Contest:
-    study, work, lineup = scene.need_study(), scene.work, lineup_of(scene.work)
+def contest_controls(page: Page) -> Contest:
+    study, workspace, lineup = page.need_study(), page.workspace, lineup_of(page.workspace)
     named = lineup.named(study.n_rows)
     with st.container(horizontal=True, vertical_alignment="center", key="contenders"):
         for name, entry in named.items():
@@ -56,7 +56,7 @@ def contest_controls(scene: Scene) -> Contest:
             "Pin the current tree",
             type="tertiary",
             icon=":material/keep:",
-            on_click=lambda: lineup.add(work.options, work.edits, pinned=True),
+            on_click=lambda: lineup.add(workspace.options, workspace.edits, pinned=True),
             disabled=lineup.is_full,
             help=FULL if lineup.is_full else "Add the sidebar's settings and your hand edits as a contender.",
         )
@@ -69,14 +69,14 @@ def contest_controls(scene: Scene) -> Contest:
         chosen = remembered(
             st.pills,
             "Yardsticks",
-            work.view,
+            workspace.view,
             "yardsticks",
             [],
             options=list(YARDSTICKS),
             selection_mode="multi",
             label_visibility="collapsed",
         )
-    return Contest(scene, study, lineup, _grow(scene, named), [n for n in YARDSTICKS if n in chosen])
+    return Contest(page, study, lineup, _grow(page, named), [n for n in YARDSTICKS if n in chosen])
 
 
 def _settings(lineup: Lineup, entry: Entry, study: Study) -> None:
@@ -95,9 +95,9 @@ def _settings(lineup: Lineup, entry: Entry, study: Study) -> None:
             st.button("Remove", key=f"remove {entry.key}", on_click=lineup.remove, args=(entry,))
 
 
-def _grow(scene: Scene, named: dict[str, Entry]) -> dict[str, Model]:
-    study, results = scene.need_study(), scene.work.results
-    seed = scene.model.settings.seed  # the sidebar's, so that equal settings give the Tree page's tree
+def _grow(page: Page, named: dict[str, Entry]) -> dict[str, Model]:
+    study, results = page.need_study(), page.workspace.results
+    seed = page.model.settings.seed  # the sidebar's, so that equal settings give the Tree page's tree
     wanted = {
         name: (entry.options if entry.pinned else entry.options | {"seed": seed}, entry.edits)
         for name, entry in named.items()

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
+from explorer.base.wording import count
 from explorer.evaluate.difference import Disagreement, disagreement
-from explorer.explain.parting import Parting, parting
+from explorer.explain.divergence import Divergence, divergence
 from explorer.model import Model
 from explorer.ui.compare.contest import Contest
 from explorer.ui.compare.trees import show_trees
 from explorer.ui.text import plain
 from explorer.ui.widgets import remembered
-from explorer.wording import count
 
 _MOST_ROWS = 1_000
 _MOST_COLUMNS = 60
@@ -23,14 +23,14 @@ def differences(contest: Contest) -> None:
     found, rows = contest.prepare(
         "Comparing the two trees",
         tuple(models.items()),
-        lambda: (parting(*models.values()), disagreement(study, models)),
+        lambda: (divergence(*models.values()), disagreement(study, models)),
     )
     _parting(contest, models, found)
     _rows(contest, models, rows)
 
 
 def _chosen_pair(contest: Contest) -> dict[str, Model]:
-    names, view = list(contest.models), contest.scene.work.view
+    names, view = list(contest.models), contest.page.workspace.view
     if len(names) == 2:
         return contest.models
     look = {"width": 240, "label_visibility": "collapsed"}
@@ -42,7 +42,7 @@ def _chosen_pair(contest: Contest) -> dict[str, Model]:
     return {name: contest.models[name] for name in (first, second)}
 
 
-def _parting(contest: Contest, models: dict[str, Model], found: Parting | None) -> None:
+def _parting(contest: Contest, models: dict[str, Model], found: Divergence | None) -> None:
     if found is None:
         st.markdown("**These two trees split the training rows in the same way.**")
         if len(contest.study.test):
@@ -52,9 +52,9 @@ def _parting(contest: Contest, models: dict[str, Model], found: Parting | None) 
                 "With a row left out, they may not: each row below is predicted by trees grown without it."
             )
         return
-    st.markdown(f"**{plain(f'They first part {found.place}.')}**")
-    for place, name, reason in zip(st.columns(2), models, found.reasons, strict=True):
-        place.markdown(f"**{plain(name)}** {plain(reason)}")
+    st.markdown(f"**{plain(f'They first part {found.where}.')}**")
+    for pane, name, reason in zip(st.columns(2), models, found.reasons, strict=True):
+        pane.markdown(f"**{plain(name)}** {plain(reason)}")
     show_trees(contest, models, "apart", found.nodes)
 
 

@@ -6,15 +6,15 @@ from itertools import count
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from explorer.base.cache import LruCache
+from explorer.base.wording import free_name
+from explorer.data.schema import Schema
 from explorer.evaluate.contenders import usual_contenders
 from explorer.evaluate.study import Study
-from explorer.grow.edits import Edit, in_force
-from explorer.grow.settings import ALGORITHMS, Settings, make_settings
-from explorer.memory import Memory
-from explorer.table.schema import Schema
+from explorer.learn.edits import Edit, in_force
+from explorer.settings import ALGORITHMS, Settings, make_settings
 from explorer.ui.vocabulary import NAMES
 from explorer.ui.workspace import Workspace
-from explorer.wording import free_name
 
 MOST_CONTENDERS = 4
 YARDSTICKS = {"scikit-learn": "sklearn", "Baseline": "baseline"}
@@ -59,11 +59,11 @@ class Entry:
 class Lineup:
     target: Schema
     entries: list[Entry]
-    _runs: WeakKeyDictionary[Study, Memory] = field(default_factory=WeakKeyDictionary)
+    _runs: WeakKeyDictionary[Study, LruCache] = field(default_factory=WeakKeyDictionary)
 
-    def runs(self, study: Study) -> Memory:
+    def runs(self, study: Study) -> LruCache:
         """Finished repeats and searches. They took long, so other pages' results must not push them out."""
-        return self._runs.setdefault(study, Memory(8))
+        return self._runs.setdefault(study, LruCache(8))
 
     @property
     def is_full(self) -> bool:
@@ -87,12 +87,12 @@ class Lineup:
         return named
 
 
-def lineup_of(work: Workspace) -> Lineup:
+def lineup_of(workspace: Workspace) -> Lineup:
     """Begun afresh if the classes change, since settings that suited the old ones may not suit the new."""
-    target, lineup = work.described(), work.view.get("lineup")
+    target, lineup = workspace.described(), workspace.view.get("lineup")
     if lineup is None or lineup.target.classes != target.classes:
         entries = [Entry(options) for options in usual_contenders(target.regression).values()]
-        lineup = work.view["lineup"] = Lineup(target, entries)
+        lineup = workspace.view["lineup"] = Lineup(target, entries)
     return lineup
 
 

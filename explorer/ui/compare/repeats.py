@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from explorer.draw.score_histograms import score_histograms
 from explorer.evaluate.comparison import compare
 from explorer.evaluate.paired import ranking, verdict
 from explorer.evaluate.scheme import MOST_REPEATS, Scheme
-from explorer.figures.score_histograms import score_histograms
 from explorer.ui.compare.contest import Contest
 from explorer.ui.compare.lineup import YARDSTICKS
 from explorer.ui.text import plain
@@ -31,7 +31,7 @@ def repeats(contest: Contest) -> None:
         st.markdown(f"**{plain(verdict(scores))}**", help=_TEST_HELP)
     else:
         st.markdown("**Add a second contender or a yardstick for a verdict.**")
-    show(score_histograms(scores, contest.scene.dark, YARDSTICKS), "score histograms")
+    show(score_histograms(scores, contest.page.dark, YARDSTICKS), "score histograms")
     if len(scores.columns) > 2:
         st.dataframe(_every_pair(scores), hide_index=True, row_height=30, height="content")
     st.caption(plain(_small_print(contest, scheme, len(scores))))
@@ -45,11 +45,11 @@ def repeats(contest: Contest) -> None:
 
 
 def _controls(contest: Contest) -> Scheme:
-    work = contest.scene.work
-    cells, chosen = work.table.frame.size, {"seed": work.holdout.seed}
+    workspace = contest.page.workspace
+    cells, chosen = workspace.table.frame.size, {"seed": workspace.holdout.seed}
 
     def control(widget: Any, label: str, default: Any, **options: Any) -> Any:
-        return remembered(widget, label, work.view, f"compare {label}", default, **options)
+        return remembered(widget, label, workspace.view, f"compare {label}", default, **options)
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         hint = "Each random split holds out a new share of the rows. Folds hold out every row exactly once."
@@ -77,7 +77,7 @@ def _groups(contest: Contest) -> str | None:
 
 
 def _scores(contest: Contest, scheme: Scheme) -> pd.DataFrame:
-    study, table, groups = contest.study, contest.scene.work.table, _groups(contest)
+    study, table, groups = contest.study, contest.page.workspace.table, _groups(contest)
     contenders: dict[str, Any] = {
         name: asdict(model.settings) | {"edits": model.edits} for name, model in contest.models.items()
     }
@@ -94,10 +94,10 @@ def _scores(contest: Contest, scheme: Scheme) -> pd.DataFrame:
 
 
 def _every_pair(scores: pd.DataFrame) -> pd.DataFrame:
-    verdicts = [verdict(scores, *pair) for pair in combinations(ranking(scores), 2)]
+    decisions = [verdict(scores, *pair) for pair in combinations(ranking(scores), 2)]
     rows = [
         (v.leader, v.other, v.margin, f"{v.winner} is better" if v.winner else "too close to call")
-        for v in verdicts
+        for v in decisions
     ]
     return pd.DataFrame(rows, columns=["Ahead", "Behind", "Lead (95% interval)", "Verdict"])
 

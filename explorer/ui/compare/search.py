@@ -3,19 +3,19 @@
 import pandas as pd
 import streamlit as st
 
+from explorer.base.wording import count, error_name, error_text
+from explorer.draw.search_plot import search_plot
 from explorer.evaluate.search import KEPT_OPTIONS, Search, Trial, find_good_tree
-from explorer.figures.search_plot import search_plot
 from explorer.ui.compare.contest import FULL, Contest
 from explorer.ui.compare.lineup import settings_name
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import show
-from explorer.wording import count, error_name, error_text
 
 
 def search(contest: Contest) -> None:
-    work, study, runs = contest.scene.work, contest.study, contest.lineup.runs(contest.study)
-    kept = {name: work.options[name] for name in KEPT_OPTIONS if work.options.get(name) is not None}
+    workspace, study, runs = contest.page.workspace, contest.study, contest.lineup.runs(contest.study)
+    kept = {name: workspace.options[name] for name in KEPT_OPTIONS if workspace.options.get(name) is not None}
     key = ("search", repr(kept))
     if key not in runs and not _asked():
         return
@@ -52,15 +52,15 @@ def _result(contest: Contest, found: Search) -> None:
         error = error_text(trial.error, regression)
         return f"{count(trial.n_leaves, 'leaf', 'leaves')}, {error_name(regression)} {error}"
 
-    offer = "One leaf, a plain guess," if choice.n_leaves == 1 else name(choice)
+    best_split = "One leaf, a plain guess," if choice.n_leaves == 1 else name(choice)
     standing = "has the lowest error" if choice is best else "is the smallest tree within noise of the best"
     st.markdown(
-        f"**{plain(f'{offer} {standing}: {figures(choice)}.')}**",
+        f"**{plain(f'{best_split} {standing}: {figures(choice)}.')}**",
         help="Within noise means within one standard error of the lowest cross-validated error.",
     )
     notes = [] if choice is best else [f"The best is {name(best)}: {figures(best)}."]
     st.caption(plain(" ".join([*notes, *_notes(contest, found)])))
-    show(search_plot(found, name, regression, contest.scene.dark), "search plot")
+    show(search_plot(found, name, regression, contest.page.dark), "search plot")
     _offer(contest, choice)
     with st.expander("Everything that was tried"):
         trials = sorted(found.trials, key=lambda trial: (trial.error, trial.n_leaves))
@@ -78,7 +78,7 @@ def _notes(contest: Contest, found: Search) -> list[str]:
         notes.append("The folds ignore the order of time.")
     if "class_weight" in options:
         notes.append("Their errors count the class weights.")
-    elif found.choice.n_leaves == 1 and contest.scene.model.rare_class is not None:
+    elif found.choice.n_leaves == 1 and contest.page.model.rare_class is not None:
         notes.append("To find a rare class, set the class weights under More to Balanced, and search again.")
     if len(study.test):
         error = error_text(study.test_outcome(study.fit(options)).error, study.schema.regression)
@@ -87,15 +87,15 @@ def _notes(contest: Contest, found: Search) -> list[str]:
 
 
 def _offer(contest: Contest, choice: Trial) -> None:
-    work, lineup = contest.scene.work, contest.lineup
-    in_use = contest.scene.model.settings == contest.study.settings(choice.options)
+    workspace, lineup = contest.page.workspace, contest.lineup
+    in_use = contest.page.model.settings == contest.study.settings(choice.options)
     with st.container(horizontal=True):
         st.button(
             "These settings are in use" if in_use else "Use these settings",
             type="primary",
-            on_click=lambda: setattr(work, "options", dict(choice.options)),
+            on_click=lambda: setattr(workspace, "options", dict(choice.options)),
             disabled=in_use,
-            help="They replace the sidebar's." + " Your hand edits stay." * bool(work.edits),
+            help="They replace the sidebar's." + " Your hand edits stay." * bool(workspace.edits),
         )
         st.button(
             "Add as a contender",

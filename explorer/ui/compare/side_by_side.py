@@ -6,12 +6,12 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from explorer.base.wording import count, error_name, error_text, joined, shorten, text_width
 from explorer.evaluate.metrics import beyond_noise, error_estimate, roc
 from explorer.evaluate.standings import Standing, scikit_learn_standing, standing
 from explorer.evaluate.study import Outcome
 from explorer.ui.compare.contest import Contest
 from explorer.ui.compare.trees import show_trees
-from explorer.wording import count, error_name, error_text, joined, shorten, text_width
 
 _NAMES_WIDTH = 21  # in font sizes
 

@@ -4,8 +4,8 @@ from itertools import takewhile
 
 import streamlit as st
 
-from explorer.figures.folding import BRANCHES_AT_ONCE, Folding
-from explorer.figures.picture import LEAST_PITCH, Marks
+from explorer.draw.folding import BRANCHES_AT_ONCE, Folding
+from explorer.draw.picture import LEAST_PITCH, Marks
 from explorer.model import Model
 from explorer.tree.tree import Tree
 from explorer.ui.compare.contest import Contest
@@ -21,16 +21,16 @@ def show_trees(contest: Contest, models: dict[str, Model], key: str, lit: tuple[
     """`lit` gives a node of each tree to show the way to."""
     trees = [model.tree for model in models.values()]
     views = [
-        tree_view(contest.scene, tree, f"{key}-{'abcd'[i]}", width, _HEIGHT)
+        tree_view(contest.page, tree, f"{key}-{'abcd'[i]}", width, _HEIGHT)
         for i, (tree, width) in enumerate(zip(trees, _widths(trees), strict=True))
     ]
     marks = [_light(views[i], trees[i], node) for i, node in enumerate(lit)]
     # Before the charts: one that is first drawn in a narrow column stays small when the column widens.
     st.html(f"<style>{''.join(map(_column_style, views, trees))}</style>")
-    for i, (place, name) in enumerate(zip(st.columns(len(trees), gap="xxsmall"), models, strict=True)):
-        with place.container(key=f"column-{views[i].key}"):
+    for i, (pane, name) in enumerate(zip(st.columns(len(trees), gap="xxsmall"), models, strict=True)):
+        with pane.container(key=f"column-{views[i].key}"):
             st.markdown(f"**{plain(name)}**", text_alignment="center")
-            show_tree(contest.scene, models[name], views[i], marks[i] if lit else None, lit, legend=False)
+            show_tree(contest.page, models[name], views[i], marks[i] if lit else None, lit, legend=False)
     pictures = [view.drawn[1] for view in views if view.drawn]
     legend = sorted({item for picture in pictures for item in picture.legend})
     show_legend(legend)
@@ -60,7 +60,7 @@ def _light(view: TreeView, tree: Tree, node: int) -> Marks:
 
 def _column_style(view: TreeView, tree: Tree) -> str:
     """A tree that does not fit beside the others moves below them, rather than being cut off."""
-    across = 1 + max(place for place, _ in view.folding.places(tree).values())
+    across = 1 + max(position for position, _ in view.folding.positions(tree).values())
     width = max(view.width, across * LEAST_PITCH)
     return (
         f'[data-testid="stColumn"]:has(.st-key-column-{view.key}) '

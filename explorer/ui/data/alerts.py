@@ -20,23 +20,27 @@ ON_A_PAGE = 10
 Alert = Callable[[], None]
 
 
-def alerts(work: Workspace, study: Study | None, findings: Findings) -> None:
+def alerts(workspace: Workspace, study: Study | None, findings: Findings) -> None:
     traps = (
-        [trap] if (trap := many_classes_trap(work.table, findings.profiles, work.target, work.task)) else []
+        [trap]
+        if (trap := many_classes_trap(workspace.table, findings.profiles, workspace.target, workspace.task))
+        else []
     )
     # With a class for each row, every class is rare and many columns give the answer away.
     if study and not traps:
-        traps = [*findings.leaks, *filter(None, [rare_class_trap(study, work.options)])]
-    rows: list[Alert] = [partial(_trap, work, trap, place) for place, trap in enumerate(traps)]
-    show_alerts(work, rows + notice_alerts(Controls.of(work, "notice")), "data alerts")
+        traps = [*findings.leaks, *filter(None, [rare_class_trap(study, workspace.options)])]
+    rows: list[Alert] = [partial(_trap, workspace, trap, position) for position, trap in enumerate(traps)]
+    show_alerts(workspace, rows + notice_alerts(Controls.of(workspace, "notice")), "data alerts")
 
 
 def notice_alerts(controls: Controls) -> list[Alert]:
     notices = controls.table.notices if controls.table else ()
-    return [partial(_notice, controls.named(str(place)), notice) for place, notice in enumerate(notices)]
+    return [
+        partial(_notice, controls.named(str(position)), notice) for position, notice in enumerate(notices)
+    ]
 
 
-def show_alerts(work: Workspace, rows: Sequence[Alert], key: str) -> None:
+def show_alerts(workspace: Workspace, rows: Sequence[Alert], key: str) -> None:
     """The first few in view, so that the table is too, and the rest a page at a time."""
     n_first = len(rows) if len(rows) <= IN_VIEW else IN_VIEW - 1
     with st.container(gap="xsmall"):
@@ -49,7 +53,7 @@ def show_alerts(work: Workspace, rows: Sequence[Alert], key: str) -> None:
                     start = remembered(
                         st.selectbox,
                         "Show",
-                        work.view,
+                        workspace.view,
                         key,
                         0,
                         options=list(range(0, len(rest), ON_A_PAGE)),
@@ -60,23 +64,23 @@ def show_alerts(work: Workspace, rows: Sequence[Alert], key: str) -> None:
                     row()
 
 
-def _trap(work: Workspace, trap: Trap, place: int) -> None:
+def _trap(workspace: Workspace, trap: Trap, position: int) -> None:
     text, action = st.columns([5, 2], vertical_alignment="center")
     text.warning(plain(trap.text))
     if fix := trap.fix:
         action.button(
-            plain(fix.label), key=f"fix {place}", on_click=_apply, args=(work, fix), width="stretch"
+            plain(fix.label), key=f"fix {position}", on_click=_apply, args=(workspace, fix), width="stretch"
         )
 
 
-def _apply(work: Workspace, fix: Fix) -> None:
+def _apply(workspace: Workspace, fix: Fix) -> None:
     if fix.ignore:
-        work.ignore |= {fix.ignore}
+        workspace.ignore |= {fix.ignore}
     if fix.task:
-        work.set_target(fix.target or work.target, fix.task)
-        if work.is_regression():
-            work.options.pop("algorithm", None)  # only CART predicts numbers
-    work.options.update(fix.options)
+        workspace.set_target(fix.target or workspace.target, fix.task)
+        if workspace.is_regression():
+            workspace.options.pop("algorithm", None)  # only CART predicts numbers
+    workspace.options.update(fix.options)
 
 
 def _notice(controls: Controls, notice: Notice) -> None:

@@ -4,16 +4,16 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from explorer.figures.column_histogram import MOST_STACKED_CLASSES, column_histogram
+from explorer.base.wording import count, quoted, shorten
+from explorer.draw.column_histogram import MOST_STACKED_CLASSES, column_histogram
 from explorer.model import Model
 from explorer.tree.conditions import value_text
 from explorer.ui.data.findings import Findings
 from explorer.ui.settings_form import SettingsForm
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.tree_view import show_legend
 from explorer.ui.widgets import remembered, show
-from explorer.wording import count, quoted, shorten
 
 ACROSS, AT_FIRST, AT_MOST = 3, 6, 18
 MOST_LISTED_CUTS = 6
@@ -23,36 +23,36 @@ def uncut_columns(model: Model) -> list[str]:
     return [name for name, cuts in model.bins.items() if not cuts]
 
 
-def bins_tab(scene: Scene | None, findings: Findings) -> None:
-    if scene is None:
+def bins_tab(page: Page | None, findings: Findings) -> None:
+    if page is None:
         st.info("Bins are shown once a tree can be grown.")
         return
-    work, model = scene.work, scene.model
+    workspace, model = page.workspace, page.model
     names = [column.name for column in model.schema.columns if column.kind != "categorical"]
     if not names:
         st.info("Only numbers and dates are cut into bins, and the tree uses no such column.")
         return
     method, picker = st.columns([1, 2])
     with method:
-        SettingsForm(work.options, work.described(), work.n_rows, "data").discretization()
+        SettingsForm(workspace.options, workspace.described(), workspace.n_rows, "data").discretization()
     with picker:
-        chosen = _chosen(scene, names, findings)
+        chosen = _chosen(page, names, findings)
     if uncut := uncut_columns(model):
         them = "it" if len(uncut) == 1 else "them"
         text = f"No cut was found in {quoted(uncut, 8)}, so the tree cannot split on {them}."
         st.warning(plain(f"{text} Another way of cutting may find one."))
-    if 0 < len(scene.colours) <= MOST_STACKED_CLASSES:
-        show_legend(scene.colours.items())
+    if 0 < len(page.colours) <= MOST_STACKED_CLASSES:
+        show_legend(page.colours.items())
     for start in range(0, len(chosen), ACROSS):
-        for place, name in zip(st.columns(ACROSS), chosen[start : start + ACROSS], strict=False):
-            with place, st.container(gap=None):
-                _column(scene, name)
+        for pane, name in zip(st.columns(ACROSS), chosen[start : start + ACROSS], strict=False):
+            with pane, st.container(gap=None):
+                _column(page, name)
 
 
-def _chosen(scene: Scene, names: list[str], findings: Findings) -> list[str]:
+def _chosen(page: Page, names: list[str], findings: Findings) -> list[str]:
     if len(names) <= AT_FIRST:
         return names
-    view, key = scene.work.view, "data binned columns"
+    view, key = page.workspace.view, "data binned columns"
     if key in view:
         view[key] = [name for name in view[key] if name in names]
     best = sorted(names, key=lambda name: -findings.gains[name])[:AT_FIRST]
@@ -62,25 +62,26 @@ def _chosen(scene: Scene, names: list[str], findings: Findings) -> list[str]:
     )
 
 
-def _column(scene: Scene, name: str) -> None:
-    place, cuts = scene.model.schema.place(name), scene.model.bins.get(name)
+def _column(page: Page, name: str) -> None:
+    column_index, cuts = page.model.schema.column_index(name), page.model.bins.get(name)
     st.markdown(f"**{plain(shorten(name, 20))}**")
-    if figure := scene.remember(("bins", name), lambda: _histogram(scene, place, cuts or [])):
-        show(figure, f"bins {place}")
+    if figure := page.remember(("bins", name), lambda: _histogram(page, column_index, cuts or [])):
+        show(figure, f"bins {column_index}")
     if cuts:
-        listed = [value_text(cut, scene.model.schema.columns[place]) for cut in cuts[:MOST_LISTED_CUTS]]
+        listed = [value_text(cut, page.model.schema.columns[column_index]) for cut in cuts[:MOST_LISTED_CUTS]]
         more = ", …" if len(cuts) > len(listed) else ""
         st.caption(plain(f"{count(len(cuts) + 1, 'bin')}, cut at {', '.join(listed)}{more}"))
     elif figure is None or cuts is not None:
         st.caption("No cut" if figure else "No values in the training rows")
 
 
-def _histogram(scene: Scene, place: int, cuts: list[float]) -> go.Figure | None:
+def _histogram(page: Page, column_index: int, cuts: list[float]) -> go.Figure | None:
     """Of the rows that the bins were learned from."""
-    plan = scene.model.training.plan
-    values, is_date = plan.data.values[place].take(plan.rows), plan.data.schema.columns[place].kind == "date"
+    plan = page.model.training.plan
+    values, is_date = (
+        plan.data.values[column_index].take(plan.rows),
+        plan.data.schema.columns[column_index].kind == "date",
+    )
     if np.isnan(values).all():
         return None
-    return column_histogram(
-        values, scene.dark, 150, cuts, is_date, plan.data.classes[plan.rows], scene.colours
-    )
+    return column_histogram(values, page.dark, 150, cuts, is_date, plan.data.classes[plan.rows], page.colours)

@@ -6,15 +6,15 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from explorer.prune.grouping import MANY_CATEGORIES
+from explorer.base.wording import count, shorten, text_width
+from explorer.learn.prune.grouping import MANY_CATEGORIES
 from explorer.table import Table
 from explorer.ui.data.bins import uncut_columns
 from explorer.ui.data.choices import HELP, KINDS
 from explorer.ui.data.controls import Controls
 from explorer.ui.data.findings import Findings
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.workspace import Workspace
-from explorer.wording import count, shorten, text_width
 
 PREVIEW_ROWS, PREVIEW_CELLS = 1_000, 100_000
 _ROW_HEIGHT, _ROWS_IN_VIEW = 32, 14
@@ -22,16 +22,16 @@ _FULL_BAR = 0.05  # at the least, so that the best of some useless columns does 
 _KIND_NAMED = {name: kind for kind, name in KINDS.items()}
 
 
-def columns_tab(work: Workspace, scene: Scene | None, findings: Findings) -> None:
-    frame = _frame(work, findings, uncut_columns(scene.model) if scene else [])
-    key = _editor_key(work, frame)
+def columns_tab(workspace: Workspace, page: Page | None, findings: Findings) -> None:
+    frame = _frame(workspace, findings, uncut_columns(page.model) if page else [])
+    key = _editor_key(workspace, frame)
     st.data_editor(
         frame,
         key=key,
-        on_change=lambda: _apply(work, frame, st.session_state[key]["edited_rows"]),
+        on_change=lambda: _apply(workspace, frame, st.session_state[key]["edited_rows"]),
         hide_index=True,
         disabled=[name for name in frame if name not in ("Use", "Kind")],
-        column_config=_looks(work, findings),
+        column_config=_looks(workspace, findings),
         row_height=_ROW_HEIGHT,
         height=37 + _ROW_HEIGHT * min(len(frame), _ROWS_IN_VIEW),
         placeholder="",
@@ -40,17 +40,17 @@ def columns_tab(work: Workspace, scene: Scene | None, findings: Findings) -> Non
         st.caption(
             "Untick a column to ignore it. Double-click a kind to change it. Exports keep every column."
         )
-        others = frozenset(name for name, kind in work.table.kinds.items() if kind != "identifier") - {
-            work.target
+        others = frozenset(name for name, kind in workspace.table.kinds.items() if kind != "identifier") - {
+            workspace.target
         }
-        if work.ignore:
-            st.button("Use all", type="tertiary", on_click=setattr, args=(work, "ignore", frozenset()))
-        if others - work.ignore:
-            st.button("Ignore all", type="tertiary", on_click=setattr, args=(work, "ignore", others))
+        if workspace.ignore:
+            st.button("Use all", type="tertiary", on_click=setattr, args=(workspace, "ignore", frozenset()))
+        if others - workspace.ignore:
+            st.button("Ignore all", type="tertiary", on_click=setattr, args=(workspace, "ignore", others))
 
 
-def _frame(work: Workspace, findings: Findings, uncut: list[str]) -> pd.DataFrame:
-    kinds, profiles = work.table.kinds, findings.profiles.values()
+def _frame(workspace: Workspace, findings: Findings, uncut: list[str]) -> pd.DataFrame:
+    kinds, profiles = workspace.table.kinds, findings.profiles.values()
     notes = dict.fromkeys(uncut, "no cut found")
     notes |= {
         name: "many labels"
@@ -58,9 +58,9 @@ def _frame(work: Workspace, findings: Findings, uncut: list[str]) -> pd.DataFram
         if kinds[name] == "categorical" and profile.distinct > MANY_CATEGORIES
     }
     notes |= {name: "one value" for name, profile in findings.profiles.items() if profile.distinct == 1}
-    notes |= dict.fromkeys(work.ignore, "ignored")
+    notes |= dict.fromkeys(workspace.ignore, "ignored")
     notes |= {name: "left out" for name, kind in kinds.items() if kind == "identifier"}
-    notes[work.target] = "target"
+    notes[workspace.target] = "target"
     return pd.DataFrame(
         {
             "Use": [notes.get(name) not in ("ignored", "left out") for name in kinds],
@@ -76,9 +76,9 @@ def _frame(work: Workspace, findings: Findings, uncut: list[str]) -> pd.DataFram
     )
 
 
-def _looks(work: Workspace, findings: Findings) -> dict[str, Any]:
-    config, regression = st.column_config, work.is_regression()
-    name_width = round(13 * max(map(text_width, work.table.kinds))) + 16
+def _looks(workspace: Workspace, findings: Findings) -> dict[str, Any]:
+    config, regression = st.column_config, workspace.is_regression()
+    name_width = round(13 * max(map(text_width, workspace.table.kinds))) + 16
     measure = (
         "the share of the target's variance" if regression else "the bits of uncertainty about the target"
     )
@@ -110,14 +110,14 @@ def _looks(work: Workspace, findings: Findings) -> dict[str, Any]:
     }
 
 
-def _editor_key(work: Workspace, frame: pd.DataFrame) -> str:
+def _editor_key(workspace: Workspace, frame: pd.DataFrame) -> str:
     """The editor lays its edits over the frame. It is replaced only once they disagree, which loses its
     scroll position: after a refused kind, a fix, or another table."""
     state = st.session_state
-    key = f"columns {id(work.reading.source)} {state.setdefault('column editors', 0)}"
+    key = f"columns {id(workspace.reading.source)} {state.setdefault('column editors', 0)}"
     if key in state and _differences(frame, state[key]["edited_rows"]):
         state["column editors"] += 1
-        return _editor_key(work, frame)
+        return _editor_key(workspace, frame)
     return key
 
 
@@ -130,17 +130,19 @@ def _differences(frame: pd.DataFrame, edits: Mapping[int, Mapping[str, Any]]) ->
     ]
 
 
-def _apply(work: Workspace, frame: pd.DataFrame, edits: Mapping[int, Mapping[str, Any]]) -> None:
+def _apply(workspace: Workspace, frame: pd.DataFrame, edits: Mapping[int, Mapping[str, Any]]) -> None:
     kinds = {}
     for name, field, value in _differences(frame, edits):
         if field == "Kind":
-            kinds[name] = _KIND_NAMED.get(value, work.table.kinds[name])
-        elif name != work.target:
-            work.ignore = work.ignore - {name} if value else work.ignore | {name}
-            if value and work.table.kinds[name] == "identifier":
-                kinds[name] = _kind_to_use(work.table.frame[name])
+            kinds[name] = _KIND_NAMED.get(value, workspace.table.kinds[name])
+        elif name != workspace.target:
+            workspace.ignore = workspace.ignore - {name} if value else workspace.ignore | {name}
+            if value and workspace.table.kinds[name] == "identifier":
+                kinds[name] = _kind_to_use(workspace.table.frame[name])
     if kinds:
-        Controls.of(work, "columns").change("kinds", None, work.reading.options.get("kinds", {}) | kinds)
+        Controls.of(workspace, "columns").change(
+            "kinds", None, workspace.reading.options.get("kinds", {}) | kinds
+        )
 
 
 def _kind_to_use(identifiers: pd.Series) -> str:
@@ -152,7 +154,7 @@ def preview_tab(table: Table) -> None:
     head = table.frame.head(min(PREVIEW_ROWS, PREVIEW_CELLS // len(table.kinds)))
     # As plain text, since a Categorical would send all its labels. Numbered, since "_index" is reserved.
     shown = head.astype({name: "str" for name, kind in table.kinds.items() if kind == "categorical"})
-    looks = {str(place): _preview_look(head[name]) for place, name in enumerate(table.kinds)}
+    looks = {str(position): _preview_look(head[name]) for position, name in enumerate(table.kinds)}
     shown = shown.set_axis(list(looks), axis="columns").set_axis(range(1, len(head) + 1))
     st.dataframe(shown, column_config=looks, placeholder="", row_height=_ROW_HEIGHT)
     whole = "All" if len(head) == len(table.frame) else "The first"

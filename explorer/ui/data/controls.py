@@ -28,8 +28,14 @@ class Controls:
     sheets: Sequence[str] = ()
 
     @classmethod
-    def of(cls, work: Workspace, key: str) -> "Controls":
-        return cls(work.reading, work.table, partial(setattr, work, "pending"), key, work.table.sheets)
+    def of(cls, workspace: Workspace, key: str) -> "Controls":
+        return cls(
+            workspace.reading,
+            workspace.table,
+            partial(setattr, workspace, "pending"),
+            key,
+            workspace.table.sheets,
+        )
 
     def named(self, key: str) -> "Controls":
         """For showing a control a second time."""

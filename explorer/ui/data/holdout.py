@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from explorer.base.wording import number, percent, shorten
 from explorer.evaluate.study import Rows, Study
 from explorer.profile.columns import profile_column
 from explorer.ui.data.findings import Findings
 from explorer.ui.data.second_file import second_file
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.widgets import bound
 from explorer.ui.workspace import Workspace
-from explorer.wording import number, percent, shorten
 
 _METHODS = {
     "random": ("At random", "The usual choice, when rows have nothing to do with each other."),
@@ -25,16 +25,18 @@ _METHODS = {
 _MOST_LISTED_CLASSES = 6
 
 
-def holdout_tab(work: Workspace, scene: Scene | None, findings: Findings) -> None:
-    columns = {"latest": _time_columns(work), "groups": _group_columns(work, findings)}
-    methods = [name for name in _METHODS if columns.get(name, True) or name == work.holdout.method]
+def holdout_tab(workspace: Workspace, page: Page | None, findings: Findings) -> None:
+    columns = {"latest": _time_columns(workspace), "groups": _group_columns(workspace, findings)}
+    methods = [name for name in _METHODS if columns.get(name, True) or name == workspace.holdout.method]
     left, right = st.columns([2, 3], gap="large")
     with left:
         bound(
             st.radio,
             "Choose the test rows",
-            work.holdout.method,
-            lambda method: _change(work, method=method, column=next(iter(columns.get(method, ())), None)),
+            workspace.holdout.method,
+            lambda method: _change(
+                workspace, method=method, column=next(iter(columns.get(method, ())), None)
+            ),
             "holdout method",
             options=methods,
             format_func=lambda method: _METHODS[method][0],
@@ -42,43 +44,43 @@ def holdout_tab(work: Workspace, scene: Scene | None, findings: Findings) -> Non
             help="Test rows are kept from the tree, so that its score says how it does on new cases.",
         )
     with right:
-        _details(work, columns.get(work.holdout.method, []))
-        if scene and scene.study:
-            _parts(scene, scene.study)
-    if work.holdout.method == "file":
-        second_file(work, left)
+        _details(workspace, columns.get(workspace.holdout.method, []))
+        if page and page.study:
+            _parts(page, page.study)
+    if workspace.holdout.method == "file":
+        second_file(workspace, left)
 
 
-def _change(work: Workspace, **changes: Any) -> None:
-    work.holdout = replace(work.holdout, **changes)
+def _change(workspace: Workspace, **changes: Any) -> None:
+    workspace.holdout = replace(workspace.holdout, **changes)
 
 
-def _time_columns(work: Workspace) -> list[str]:
+def _time_columns(workspace: Workspace) -> list[str]:
     """Dates first. A number, such as a year, can order the rows too."""
-    kinds = work.table.kinds
-    names = [name for name, kind in kinds.items() if kind in ("date", "numeric") and name != work.target]
+    kinds = workspace.table.kinds
+    names = [name for name, kind in kinds.items() if kind in ("date", "numeric") and name != workspace.target]
     return sorted(names, key=lambda name: (kinds[name] != "date", "year" not in name.lower()))
 
 
-def _group_columns(work: Workspace, findings: Findings) -> list[str]:
+def _group_columns(workspace: Workspace, findings: Findings) -> list[str]:
     """Columns whose values recur. Those most like a customer's name come first."""
-    n_rows, kinds, profiles = len(work.table.frame), work.table.kinds, findings.profiles
+    n_rows, kinds, profiles = len(workspace.table.frame), workspace.table.kinds, findings.profiles
     names = [
         name
         for name, profile in profiles.items()
-        if name != work.target and 1 < profile.distinct < round(n_rows * (1 - profile.missing))
+        if name != workspace.target and 1 < profile.distinct < round(n_rows * (1 - profile.missing))
     ]
     return sorted(names, key=lambda name: (kinds[name] in ("numeric", "date"), -profiles[name].distinct))
 
 
-def _details(work: Workspace, columns: list[str]) -> None:
-    holdout = work.holdout
-    if holdout.method == "random" and not work.is_regression():
+def _details(workspace: Workspace, columns: list[str]) -> None:
+    holdout = workspace.holdout
+    if holdout.method == "random" and not workspace.is_regression():
         bound(
             st.checkbox,
             "Stratify",
             holdout.stratify,
-            lambda stratify: _change(work, stratify=stratify),
+            lambda stratify: _change(workspace, stratify=stratify),
             "holdout stratify",
             help="Give each class the same share of the test rows as of the training rows.",
         )
@@ -88,18 +90,18 @@ def _details(work: Workspace, columns: list[str]) -> None:
             st.selectbox,
             "Latest by" if is_latest else "Groups of",
             holdout.column if holdout.column in columns else None,
-            lambda column: _change(work, column=column),
+            lambda column: _change(workspace, column=column),
             f"holdout {holdout.method}",
             options=columns,
             help="Rows with the same value stay on one side. Rows with none are trained on.",
         )
 
 
-def _parts(scene: Scene, study: Study) -> None:
+def _parts(page: Page, study: Study) -> None:
     if not len(study.test):
         st.info(f"No rows are set aside, so the scores are {study.test_name}.")
     else:
-        st.dataframe(scene.remember("test rows", lambda: _comparison(study)), hide_index=True)
+        st.dataframe(page.remember("test rows", lambda: _comparison(study)), hide_index=True)
     if study.holdout.method != "file":
         st.caption("Change the test share and the seed in the sidebar, under More.")
 

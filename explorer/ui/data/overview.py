@@ -4,25 +4,27 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.wording import count, number, percent, shorten
+from explorer.draw.class_bars import class_bars
+from explorer.draw.column_histogram import column_histogram
+from explorer.draw.theme import class_colours
 from explorer.evaluate.study import Study
-from explorer.figures.class_bars import class_bars
-from explorer.figures.column_histogram import column_histogram
-from explorer.figures.theme import class_colours
 from explorer.ui.data.findings import Findings
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.widgets import lead, show
 from explorer.ui.workspace import Workspace
-from explorer.wording import count, number, percent, shorten
 
 
-def overview(work: Workspace, scene: Scene | None, findings: Findings) -> None:
+def overview(workspace: Workspace, page: Page | None, findings: Findings) -> None:
     words, picture = st.columns([5, 4], gap="large", vertical_alignment="center")
-    n_rows, n_columns = work.table.frame.shape
-    target = f"“{shorten(work.target, 30)}”"
-    sentence = f"{shorten(work.table.name, 30)} has {count(n_rows, 'row')} and {count(n_columns, 'column')}."
-    study = scene.study if scene else None
+    n_rows, n_columns = workspace.table.frame.shape
+    target = f"“{shorten(workspace.target, 30)}”"
+    sentence = (
+        f"{shorten(workspace.table.name, 30)} has {count(n_rows, 'row')} and {count(n_columns, 'column')}."
+    )
+    study = page.study if page else None
     if study:
         sentence += f" The tree predicts {target} from {len(study.schema.columns):,} of them."
     with words:
@@ -31,11 +33,13 @@ def overview(work: Workspace, scene: Scene | None, findings: Findings) -> None:
         words.markdown(
             plain(_baseline(study)), help="A tree is useful only if it does better than this guess."
         )
-    if n_blank := round(findings.profiles[work.target].missing * n_rows):
+    if n_blank := round(findings.profiles[workspace.target].missing * n_rows):
         words.caption(plain(f"Left out: {count(n_blank, 'row')} with no value for {target}."))
     dark = st.context.theme.type == "dark"
     try:
-        figure = work.results.get(("target", work.study_key, dark), lambda: _distribution(work, study, dark))
+        figure = workspace.results.get(
+            ("target", workspace.study_key, dark), lambda: _distribution(workspace, study, dark)
+        )
     except InputError:
         return  # the shell has said why
     with picture:
@@ -53,10 +57,10 @@ def _baseline(study: Study) -> str:
     return f"Baseline: always guessing “{label}” is right for {percent(1 - outcome.error, 1)} of the {rows}."
 
 
-def _distribution(work: Workspace, study: Study | None, dark: bool) -> go.Figure:
-    schema = study.schema if study else work.described()
-    values = schema.encode_target(work.table)
+def _distribution(workspace: Workspace, study: Study | None, dark: bool) -> go.Figure:
+    schema = study.schema if study else workspace.described()
+    values = schema.encode_target(workspace.table)
     if schema.regression:
-        return column_histogram(values, dark, 140, title=work.target)
+        return column_histogram(values, dark, 140, title=workspace.target)
     counts = np.bincount(values[~np.isnan(values)].astype(np.int64), minlength=len(schema.labels))
     return class_bars(counts, class_colours(schema.labels), dark)

@@ -12,7 +12,7 @@ from explorer.ui.data.choices import FILE_OPTIONS
 from explorer.ui.data.controls import Controls
 from explorer.ui.text import plain
 from explorer.ui.widgets import remembered
-from explorer.ui.workspace import Reading, Source, Workspace
+from explorer.ui.workspace import Reading, Upload, Workspace
 
 _FORMATS = {
     None: ("decimal", "date_order", "keep_case"),
@@ -24,16 +24,16 @@ _FORMATS = {
 _ALL = ""  # no column has an empty name
 
 
-def reading_tab(work: Workspace) -> None:
-    controls, table = Controls.of(work, "reading"), work.table
+def reading_tab(workspace: Workspace) -> None:
+    controls, table = Controls.of(workspace, "reading"), workspace.table
     file_controls(controls, table)
     if table.options.header_row is not None:
         with st.container(horizontal=True, gap="medium"):
             controls.show("keep_totals")
             controls.show("keep_notes")
-    _column_controls(work, controls)
-    if work.reading.options:
-        st.button("Forget these choices", on_click=controls.submit, args=(Reading(work.reading.source),))
+    _column_controls(workspace, controls)
+    if workspace.reading.options:
+        st.button("Forget these choices", on_click=controls.submit, args=(Reading(workspace.reading.source),))
 
 
 def file_controls(controls: Controls, table: Table) -> None:
@@ -41,44 +41,48 @@ def file_controls(controls: Controls, table: Table) -> None:
 
 
 def _side_by_side(controls: Controls, names: Sequence[str]) -> None:
-    for place, name in zip(st.columns(4), names, strict=False):
-        with place:
+    for pane, name in zip(st.columns(4), names, strict=False):
+        with pane:
             controls.show(name)
 
 
-def _column_controls(work: Workspace, controls: Controls) -> None:
-    first, *places = st.columns(4, vertical_alignment="bottom")
+def _column_controls(workspace: Workspace, controls: Controls) -> None:
+    first, *panes = st.columns(4, vertical_alignment="bottom")
     with first:
         chosen = remembered(
             st.selectbox,
             "Format of",
-            work.view,
+            workspace.view,
             "data format of",
             _ALL,
-            options=[_ALL, *work.table.kinds],
+            options=[_ALL, *workspace.table.kinds],
             format_func=lambda name: name or "All columns",
         )
     column = chosen or None
-    names = list(_FORMATS[work.table.kinds.get(chosen)])
+    names = list(_FORMATS[workspace.table.kinds.get(chosen)])
     # A format that fits badly makes labels of a column, and must stay in reach.
-    given = [name for name in ("decimal", "date_order") if for_column(work.reading.options.get(name), chosen)]
+    given = [
+        name for name in ("decimal", "date_order") if for_column(workspace.reading.options.get(name), chosen)
+    ]
     names += [name for name in given if name not in names]
-    for place, name in zip(places, names, strict=False):
-        with place:
+    for pane, name in zip(panes, names, strict=False):
+        with pane:
             controls.show(name, column)
     controls.show("missing", column)
-    if column and (changes := work.table.formats[column].changes()):
+    if column and (changes := workspace.table.formats[column].changes()):
         st.caption(plain(changes[:600]))
 
 
-def refused_file(work: Workspace) -> None:
+def refused_file(workspace: Workspace) -> None:
     """Under the shell's message about a file, the controls that might get it read."""
-    if work.refused is None:
+    if workspace.refused is None:
         return
-    reading = work.refused[0]
-    same_layout = all(reading.options.get(name) == work.reading.options.get(name) for name in FILE_OPTIONS)
-    if reading.source is not work.reading.source or not same_layout:
-        another_way(replace(Controls.of(work, "refused"), reading=reading, table=None))
+    reading = workspace.refused[0]
+    same_layout = all(
+        reading.options.get(name) == workspace.reading.options.get(name) for name in FILE_OPTIONS
+    )
+    if reading.source is not workspace.reading.source or not same_layout:
+        another_way(replace(Controls.of(workspace, "refused"), reading=reading, table=None))
 
 
 def another_way(controls: Controls) -> None:
@@ -93,10 +97,10 @@ def another_way(controls: Controls) -> None:
             st.code("\n".join(seen.lines), language=None, line_numbers=True)
 
 
-def paste_tab(work: Workspace) -> None:
+def paste_tab(workspace: Workspace) -> None:
     def load() -> None:
         content = st.session_state["pasted"].encode(errors="replace")
-        work.pending = Reading(Source("Pasted text", content))
+        workspace.pending = Reading(Upload("Pasted text", content))
 
     with st.form("paste", border=False):
         st.text_area(

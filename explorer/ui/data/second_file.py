@@ -5,7 +5,8 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.wording import count
 from explorer.table import Table
 from explorer.table.combine import stack
 from explorer.ui.data.alerts import notice_alerts, show_alerts
@@ -15,35 +16,34 @@ from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import uploader
 from explorer.ui.workspace import Reading, Workspace
-from explorer.wording import count
 
 _KEY = "data second file"
 _REFUSAL = "data second refusal"  # set once the file was read, and empty if that went well
 
 
-def second_file(work: Workspace, beside: DeltaGenerator) -> None:
+def second_file(workspace: Workspace, beside: DeltaGenerator) -> None:
     def submit(reading: Reading) -> None:
-        work.view[_KEY] = reading
-        work.view.pop(_REFUSAL, None)
+        workspace.view[_KEY] = reading
+        workspace.view.pop(_REFUSAL, None)
 
     with beside:
         uploader("Test file", "second upload", submit, help="With the same columns as the table.")
-    reading, refusal = work.view.get(_KEY), work.view.get(_REFUSAL)
+    reading, refusal = workspace.view.get(_KEY), workspace.view.get(_REFUSAL)
     if reading and refusal is None:
-        _read(work, reading)
+        _read(workspace, reading)
     if reading and refusal:
         st.error(plain(f"{reading.source.name} was not loaded. {refusal}"))
         another_way(Controls(reading, None, submit, "second refused"))
-    if table := work.test_table:
+    if table := workspace.test_table:
         beside.caption(plain(f"Testing on {table.name}, {count(len(table.frame), 'row')}."))
         if reading and not refusal:
             controls = Controls(reading, table, submit, "second", table.sheets)
-            show_alerts(work, notice_alerts(controls), "data second alerts")
+            show_alerts(workspace, notice_alerts(controls), "data second alerts")
             file_controls(controls, table)
 
 
-def _read(work: Workspace, reading: Reading) -> None:
-    first, target = work.table, work.target
+def _read(workspace: Workspace, reading: Reading) -> None:
+    first, target = workspace.table, workspace.target
 
     def read() -> Table:
         table = replace(reading, options=reading.options | {"formats": first.formats}).table()
@@ -55,8 +55,10 @@ def _read(work: Workspace, reading: Reading) -> None:
         return table
 
     try:
-        work.test_table = wait_for("Reading the test file", read, on_cancel=lambda: work.view.pop(_KEY, None))
-        work.view[_REFUSAL] = ""
+        workspace.test_table = wait_for(
+            "Reading the test file", read, on_cancel=lambda: workspace.view.pop(_KEY, None)
+        )
+        workspace.view[_REFUSAL] = ""
     except InputError as error:
-        work.view[_REFUSAL] = str(error)
+        workspace.view[_REFUSAL] = str(error)
     st.rerun()  # the tree above was grown before the file was read

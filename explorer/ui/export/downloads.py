@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 
 _SHOWN = 20_000  # letters; colouring more would stall the browser
 
 
-def file_name(scene: Scene, ending: str) -> str:
+def file_name(page: Page, ending: str) -> str:
     """Named after the target, with nothing that a file system refuses."""
-    return (re.sub(r"\W+", "-", scene.model.schema.target.name)[:60].strip("-") or "tree") + ending
+    return (re.sub(r"\W+", "-", page.model.schema.target.name)[:60].strip("-") or "tree") + ending
 
 
 def download(

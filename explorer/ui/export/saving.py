@@ -2,34 +2,34 @@
 
 import streamlit as st
 
-from explorer.errors import InputError
-from explorer.export.saved import read_saved, to_json
+from explorer.base.errors import InputError
+from explorer.storage.saved import read_saved, to_json
 from explorer.ui.export.downloads import download, file_name
 from explorer.ui.export.reopening import exploration, reopened
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
-from explorer.ui.workspace import Source, Workspace
+from explorer.ui.workspace import Upload, Workspace
 
 TAB_KEY, TAB = "export tab", "Save and open"
 
 
-def saving_tab(scene: Scene) -> None:
+def saving_tab(page: Page) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
         st.markdown("**Save your work**")
         st.markdown(
             "One file holds the tree, its settings and your hand edits. It holds no rows of the table."
         )
-        model, state = scene.model, exploration(scene.work)
-        download("Save this tree", lambda: to_json(model, state), file_name(scene, ".tree.json"), True)
+        model, state = page.model, exploration(page.workspace)
+        download("Save this tree", lambda: to_json(model, state), file_name(page, ".tree.json"), True)
     with right:
-        opening_panel(scene.work)
+        opening_panel(page.workspace)
 
 
-def opening_panel(work: Workspace) -> None:
+def opening_panel(workspace: Workspace) -> None:
     st.markdown("**Open saved work**")
-    if note := work.view.pop("opening note", None):
+    if note := workspace.view.pop("opening note", None):
         st.success(note)
     # New keys after each opening empty the uploaders.
     turn = st.session_state.setdefault("openings", 0)
@@ -47,21 +47,21 @@ def opening_panel(work: Workspace) -> None:
         if state and state.holdout.method == "file":
             test = st.file_uploader("Its file of test rows (optional)", key=f"saved test {turn}")
         if st.button("Open", type="primary"):
-            source = Source(table.name, table.getvalue()) if table else None
-            _open(work, saved.getvalue(), source, test.getvalue() if test else None)
+            source = Upload(table.name, table.getvalue()) if table else None
+            _open(workspace, saved.getvalue(), source, test.getvalue() if test else None)
     except InputError as error:
         st.error(plain(f"{saved.name} was not opened. {error}"))
 
 
-def _open(work: Workspace, content: bytes, table: Source | None, test: bytes | None) -> None:
+def _open(workspace: Workspace, content: bytes, table: Upload | None, test: bytes | None) -> None:
     after = wait_for(
-        "Opening the saved work", lambda: reopened(work, content, table, test), on_cancel=lambda: None
+        "Opening the saved work", lambda: reopened(workspace, content, table, test), on_cancel=lambda: None
     )
-    vars(work).update(vars(after))
+    vars(workspace).update(vars(after))
     alone = "The tree is open without its table. See it on the Tree page, or use it on the Predict page."
-    work.view |= {
+    workspace.view |= {
         TAB_KEY: TAB,
-        "opening note": alone if work.opened else "Your work is restored, with its table.",
+        "opening note": alone if workspace.opened else "Your work is restored, with its table.",
     }
     st.session_state["openings"] += 1
     st.rerun()

@@ -3,28 +3,28 @@
 import pandas as pd
 import streamlit as st
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.wording import count, shorten
+from explorer.draw.cards import Painter
 from explorer.export.dialects import DIALECTS
 from explorer.export.rules import leaf_rules, node_values, prediction_text
 from explorer.export.sheets import to_csv
 from explorer.export.sql import leaf_clauses, to_sql
 from explorer.export.sql_check import Agreement, check_sql
 from explorer.export.sql_expressions import shares_rows
-from explorer.figures.cards import Painter
 from explorer.model import Model
 from explorer.ui.export.downloads import download, file_name, show_code
 from explorer.ui.export.words import show_expectations
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.widgets import remembered
-from explorer.wording import count, shorten
 
 _WHOLE, _LEAVES = "The whole tree", "One leaf"
 _MOST_LEAVES = 1_000
 
 
-def sql_tab(scene: Scene) -> None:
-    view = scene.work.view
+def sql_tab(page: Page) -> None:
+    view = page.workspace.view
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     with bar:
         part = remembered(
@@ -40,29 +40,29 @@ def sql_tab(scene: Scene) -> None:
         titles = {key: dialect.title for key, dialect in DIALECTS.items()}
         options = {"options": list(titles), "format_func": titles.get, "width": 170}
         dialect = remembered(st.selectbox, "Database", view, "sql dialect", "sqlite", **options)
-    (_whole_tree if part == _WHOLE else _leaves)(scene, dialect, bar)
+    (_whole_tree if part == _WHOLE else _leaves)(page, dialect, bar)
 
 
-def _whole_tree(scene: Scene, dialect: str, bar: st.delta_generator.DeltaGenerator) -> None:
+def _whole_tree(page: Page, dialect: str, bar: st.delta_generator.DeltaGenerator) -> None:
     with bar:
         hint = "The table to score, such as loans or sales.loans."
         table = remembered(
-            st.text_input, "Table name", scene.work.view, "sql table", "data", help=hint, width=220
+            st.text_input, "Table name", page.workspace.view, "sql table", "data", help=hint, width=220
         )
-    query = scene.prepare("Writing the SQL", (table, dialect), lambda: to_sql(scene.model, table, dialect))
+    query = page.prepare("Writing the SQL", (table, dialect), lambda: to_sql(page.model, table, dialect))
     with bar:
-        download("Download the SQL", query, file_name(scene, ".sql"), True)
+        download("Download the SQL", query, file_name(page, ".sql"), True)
     verdict = st.container()
-    show_expectations(scene.model)
+    show_expectations(page.model)
     show_code(query, "sql", 380)
     with verdict:
-        _check(scene, dialect)
+        _check(page, dialect)
 
 
-def _check(scene: Scene, dialect: str) -> None:
-    table = scene.study.table if scene.study else None
+def _check(page: Page, dialect: str) -> None:
+    table = page.study.table if page.study else None
     try:
-        found = scene.prepare("Checking the SQL", None, lambda: check_sql(scene.model, table))
+        found = page.prepare("Checking the SQL", None, lambda: check_sql(page.model, table))
     except InputError as error:
         st.info(plain(f"This query was not checked. {error}"))
         return
@@ -82,24 +82,24 @@ def _cases_text(found: Agreement, n_rows: int) -> str:
     return f"{rows} rows, and on {cases}"
 
 
-def _leaves(scene: Scene, dialect: str, bar: st.delta_generator.DeltaGenerator) -> None:
-    model = scene.model
-    clauses = scene.prepare("Writing the clauses", dialect, lambda: _clauses(model, dialect))
+def _leaves(page: Page, dialect: str, bar: st.delta_generator.DeltaGenerator) -> None:
+    model = page.model
+    clauses = page.prepare("Writing the clauses", dialect, lambda: _clauses(model, dialect))
     with bar:
         download(
             "Download every leaf's clause (CSV)",
             lambda: to_csv(clauses),
-            file_name(scene, "-leaves.csv"),
+            file_name(page, "-leaves.csv"),
             True,
         )
     largest = clauses.nlargest(_MOST_LEAVES, "training_rows")
-    cards = Painter(model, scene.colours, scene.theme, model.rare_class)
+    cards = Painter(model, page.colours, page.theme, model.rare_class)
     names = {
         leaf: f"{cards.prediction_line(leaf, 20)} · {count(rows, 'row')} · {shorten(rule, 64)} · node {leaf}"
         for leaf, rule, _, rows, _ in largest.itertuples()
     }
     options = {"options": list(names), "format_func": names.get}
-    leaf = remembered(st.selectbox, "Leaf", scene.work.view, "sql leaf", next(iter(names)), **options)
+    leaf = remembered(st.selectbox, "Leaf", page.workspace.view, "sql leaf", next(iter(names)), **options)
     st.code(f"WHERE {clauses.at[leaf, 'where']}", "sql", wrap_lines=True)
     if shares_rows(model.tree):
         st.caption("A row that a missing value spreads over several leaves matches none of their clauses.")

@@ -11,7 +11,7 @@ from explorer.export.rules import dict_as_json, to_rules, to_text
 from explorer.export.sheets import to_csv
 from explorer.model import Model
 from explorer.ui.export.downloads import download, file_name, show_code
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.widgets import remembered
 
@@ -26,15 +26,15 @@ _HELP = {
 _FORMATS = {"rows": "%,.0f", "coverage": "%.1f%%", "accuracy": "%.1f%%", "rate": "%.1f%%", "rmse": "%.4g"}
 
 
-def rules_tab(scene: Scene) -> None:
-    model, study = scene.model, scene.study
-    rules = scene.prepare(
+def rules_tab(page: Page) -> None:
+    model, study = page.model, page.study
+    rules = page.prepare(
         "Writing the rules",
         None,
         lambda: to_rules(model, study.test_tally(model) if study else None),
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        download("Download the rules (CSV)", lambda: to_csv(rules), file_name(scene, "-rules.csv"), True)
+        download("Download the rules (CSV)", lambda: to_csv(rules), file_name(page, "-rules.csv"), True)
         shown = f"These are the {_MOST_RULES:,} largest. " * (len(rules) > _MOST_RULES)
         rate = (
             f"A rate is the share of “{model.schema.labels[model.positive]}”. "
@@ -69,30 +69,30 @@ def _figure_column(name: str) -> Any:
     )
 
 
-def text_tab(scene: Scene) -> None:
+def text_tab(page: Page) -> None:
     forms = {"Indented text": (to_text, ".txt", None), "Nested dictionary": (dict_as_json, ".json", "json")}
     bar = st.container(horizontal=True, vertical_alignment="center")
     with bar:
         options = {"options": list(forms), "required": True, "label_visibility": "collapsed"}
         form = remembered(
-            st.segmented_control, "Form", scene.work.view, "text form", "Indented text", **options
+            st.segmented_control, "Form", page.workspace.view, "text form", "Indented text", **options
         )
     write, ending, language = forms[form]
-    text = scene.prepare("Writing the tree", form, lambda: write(scene.model))
+    text = page.prepare("Writing the tree", form, lambda: write(page.model))
     with bar:
-        download("Download the text", text, file_name(scene, ending), True)
+        download("Download the text", text, file_name(page, ending), True)
     show_code(text, language)
 
 
-def python_tab(scene: Scene) -> None:
-    source = scene.prepare("Writing the Python", None, lambda: to_python(scene.model))
+def python_tab(page: Page) -> None:
+    source = page.prepare("Writing the Python", None, lambda: to_python(page.model))
     with st.container(horizontal=True, vertical_alignment="center"):
         download("Download the Python", source, "tree_model.py", True)
         st.markdown(
             "It needs nothing installed: `from tree_model import predict`, then "
             "`predict({column: value})`, with `None` for a missing value."
         )
-    show_expectations(scene.model)
+    show_expectations(page.model)
     show_code(source, "python")
 
 

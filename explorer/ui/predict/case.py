@@ -3,24 +3,24 @@
 import pandas as pd
 import streamlit as st
 
-from explorer.figures.folding import Folding
-from explorer.figures.picture import Marks
-from explorer.figures.shares import probabilities_figure
-from explorer.predict.case import Case
-from explorer.predict.changes import Change, changes
+from explorer.base.wording import percent
+from explorer.draw.folding import Folding
+from explorer.draw.picture import Marks
+from explorer.draw.shares import probabilities_figure
+from explorer.explain.case import Case
+from explorer.explain.changes import Change, changes
 from explorer.table.values import label_of
 from explorer.ui.predict.form import Entries, case_form, row_picker
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.tree_view import show_tree, tree_view
 from explorer.ui.widgets import lead, show
-from explorer.wording import percent
 
 _MOST_PATHS, _MOST_ACROSS = 30, 8  # that are unfolded; further paths end at a lit, folded card
 
 
-def case_tab(scene: Scene) -> None:
-    model, entries, columns = scene.model, Entries(scene), scene.model.tree.columns_from_the_top
+def case_tab(page: Page) -> None:
+    model, entries, columns = page.model, Entries(page), page.model.tree.columns_from_the_top
     with st.container(horizontal=True, vertical_alignment="bottom"):
         headline = st.container()
         if columns:
@@ -32,23 +32,23 @@ def case_tab(scene: Scene) -> None:
         lead(case.headline())
     words, bars = (st.container(), None) if model.schema.regression else st.columns([3, 2], gap="medium")
     with words:
-        st.markdown(plain(case.reasons() + _truth(scene, entries)))
+        st.markdown(plain(case.reasons() + _truth(page, entries)))
     if bars:
         with bars:
             chances = dict(zip(model.schema.labels, case.outputs.tolist(), strict=True))
-            show(probabilities_figure(chances, scene.colours, scene.dark), "probabilities")
-    _paths(scene, case)
+            show(probabilities_figure(chances, page.colours, page.dark), "probabilities")
+    _paths(page, case)
     if not columns:
         return
     with words:
-        found = scene.prepare("Looking for the smallest change", repr(row), lambda: changes(case))
+        found = page.prepare("Looking for the smallest change", repr(row), lambda: changes(case))
         _smallest(found)
     if len(found) > 1:
         _all_changes(found)
 
 
-def _truth(scene: Scene, entries: Entries) -> str:
-    actual = entries.cell(scene.model.schema.target.name)
+def _truth(page: Page, entries: Entries) -> str:
+    actual = entries.cell(page.model.schema.target.name)
     if actual is None or entries.state["own"]:
         return ""
     return f" In the table, this row has “{label_of(actual)}”."
@@ -70,18 +70,18 @@ def _all_changes(found: list[Change]) -> None:
         )
 
 
-def _paths(scene: Scene, case: Case) -> None:
-    tree, parts = scene.model.tree, case.parts
-    view, paths = tree_view(scene, tree, "case"), tuple(case.leaves.items())
-    if scene.work.view.get("case paths") != (view, paths):
-        scene.work.view["case paths"] = (view, paths)
+def _paths(page: Page, case: Case) -> None:
+    tree, fractions = page.model.tree, case.fractions
+    view, paths = tree_view(page, tree, "case"), tuple(case.leaves.items())
+    if page.workspace.view.get("case paths") != (view, paths):
+        page.workspace.view["case paths"] = (view, paths)
         view.refold(_unfolded(case))
 
     def note(node: int) -> str:
-        return f"{percent(parts[node])} of this case comes here." if parts[node] > 0 else ""
+        return f"{percent(fractions[node])} of this case comes here." if fractions[node] > 0 else ""
 
-    lit = frozenset(parts.nonzero()[0].tolist())
-    show_tree(scene, scene.model, view, Marks(faded=parts == 0, lit=lit, note=note), paths)
+    lit = frozenset(fractions.nonzero()[0].tolist())
+    show_tree(page, page.model, view, Marks(faded=fractions == 0, lit=lit, note=note), paths)
     if len(paths) > 1:
         shares = ", ".join(percent(part) for _, part in paths[:8]) + ", …" * (len(paths) > 8)
         st.caption(plain(f"The lit paths take {shares} of the case. Point at a card to see its part."))
@@ -93,7 +93,7 @@ def _unfolded(case: Case) -> Folding:
     folding = Folding().reveal(tree, first, most_levels=40)
     for leaf in others:
         wider = folding.reveal(tree, leaf, most_levels=40)
-        across = max(place for place, _ in wider.places(tree).values()) + 1
+        across = max(position for position, _ in wider.positions(tree).values()) + 1
         if wider.root == folding.root and across <= _MOST_ACROSS:
             folding = wider
     return folding

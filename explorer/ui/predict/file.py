@@ -7,19 +7,19 @@ from typing import TypeVar
 
 import streamlit as st
 
-from explorer.errors import InputError
-from explorer.memory import Memory
-from explorer.predict.file import Scored, score_file
+from explorer.base.cache import LruCache
+from explorer.base.errors import InputError
+from explorer.base.wording import count, error_text, quoted
+from explorer.export.scored_file import Scored, score_file
 from explorer.table import Table
 from explorer.ui.data.controls import Controls
 from explorer.ui.data.reading import another_way, file_controls
 from explorer.ui.export.downloads import download
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import lead, uploader
 from explorer.ui.workspace import Reading
-from explorer.wording import count, error_text, quoted
 
 Result = TypeVar("Result")
 
@@ -28,50 +28,50 @@ _SHOWN_ROWS, _SHOWN_COLUMNS = 500, 50
 _QUICK_CELLS = 20_000  # a workbook with no more is made before it is asked for
 
 
-def file_tab(scene: Scene) -> None:
-    view = scene.work.view
-    _uploader(scene)
+def file_tab(page: Page) -> None:
+    view = page.workspace.view
+    _uploader(page)
     if (reading := view.get(_KEY)) is None:
         return
     controls = Controls(reading, None, lambda other: view.update({_KEY: other}), "scoring")
     try:
-        scored = _kept(scene, "Scoring the file", reading, lambda: _score(scene, reading))
+        scored = _kept(page, "Scoring the file", reading, lambda: _score(page, reading))
     except InputError as error:
         st.error(plain(f"{reading.source.name} was not scored. {error}"))
         another_way(controls)
         return
-    _results(scene, reading, scored)
+    _results(page, reading, scored)
     _reading_options(replace(controls, table=scored.table, sheets=scored.table.sheets), scored.table)
 
 
-def _kept(scene: Scene, label: str, reading: Reading, make: Callable[[], Result]) -> Result:
+def _kept(page: Page, label: str, reading: Reading, make: Callable[[], Result]) -> Result:
     """These results are as large as the file, so only the latest scores and workbook are remembered."""
-    memory, key = scene.work.view.setdefault(label, Memory(1)), (scene.model, reading)
+    memory, key = page.workspace.view.setdefault(label, LruCache(1)), (page.model, reading)
     return wait_for(label, lambda: memory.get(key, make), tuple(map(id, key)))
 
 
-def _score(scene: Scene, reading: Reading) -> Scored:
-    return score_file(scene.model, reading.source.content, **reading.options)
+def _score(page: Page, reading: Reading) -> Scored:
+    return score_file(page.model, reading.source.content, **reading.options)
 
 
-def _uploader(scene: Scene) -> None:
-    names = [column.name for column in scene.model.used_columns]
+def _uploader(page: Page) -> None:
+    names = [column.name for column in page.model.used_columns]
     needs = f", with these columns in any order: {quoted(names, 8)}" if names else ""
     uploader(
         plain(f"A table to predict for{needs}."),
         "to score",
-        lambda reading: scene.work.view.update({_KEY: reading}),
+        lambda reading: page.workspace.view.update({_KEY: reading}),
     )
 
 
-def _results(scene: Scene, reading: Reading, scored: Scored) -> None:
+def _results(page: Page, reading: Reading, scored: Scored) -> None:
     lead(_headline(reading, scored))
     if notes := [*map(str, scored.unseen), *scored.notices]:
         st.warning("  \n".join(map(plain, notes[:12])) + "  \n…" * (len(notes) > 12))
     name = f"{PurePath(reading.source.name).stem}-predictions"
     with st.container(horizontal=True, vertical_alignment="center"):
         download("Download CSV", scored.to_csv, f"{name}.csv", True)
-        _workbook(scene, reading, scored, f"{name}.xlsx")
+        _workbook(page, reading, scored, f"{name}.xlsx")
         if len(scored.cells) > _SHOWN_ROWS:
             st.caption(f"The first {_SHOWN_ROWS} rows are shown. The downloads have them all.")
     added, own = list(scored.added.columns), list(scored.cells.columns[:_SHOWN_COLUMNS])
@@ -93,14 +93,14 @@ def _headline(reading: Reading, scored: Scored) -> str:
     return f"{text} The error{rows} is {error}: {int(outcome.losses.sum()):,} wrong."
 
 
-def _workbook(scene: Scene, reading: Reading, scored: Scored, name: str) -> None:
+def _workbook(page: Page, reading: Reading, scored: Scored, name: str) -> None:
     """A large workbook is slow to write, so it waits to be asked for."""
-    view, request = scene.work.view, (id(scene.model), id(reading))
+    view, request = page.workspace.view, (id(page.model), id(reading))
     if scored.frame.size > _QUICK_CELLS and view.get("workbook") != request:
         st.button("Prepare xlsx", on_click=view.update, args=({"workbook": request},))
         return
     try:
-        download("Download xlsx", _kept(scene, "Writing the workbook", reading, scored.to_xlsx), name)
+        download("Download xlsx", _kept(page, "Writing the workbook", reading, scored.to_xlsx), name)
     except InputError as error:
         st.warning(plain(error))
 
@@ -108,6 +108,6 @@ def _workbook(scene: Scene, reading: Reading, scored: Scored, name: str) -> None
 def _reading_options(controls: Controls, table: Table) -> None:
     with st.expander("Read the file another way"):
         file_controls(controls, table)
-        for place, name in zip(st.columns(4), ("decimal", "date_order", "keep_totals"), strict=False):
-            with place:
+        for pane, name in zip(st.columns(4), ("decimal", "date_order", "keep_totals"), strict=False):
+            with pane:
                 controls.show(name)

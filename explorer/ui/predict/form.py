@@ -8,12 +8,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from explorer.table.schema import Column
+from explorer.base.wording import shorten
+from explorer.data.schema import Column
 from explorer.table.values import label_of
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.widgets import bound
-from explorer.wording import shorten
 
 FIELDS_IN_VIEW = 6
 _UNKNOWN = "unknown"
@@ -22,9 +22,9 @@ _UNKNOWN = "unknown"
 class Entries:
     """What the form holds: a row of the table, with the visitor's own values laid over it."""
 
-    def __init__(self, scene: Scene) -> None:
-        self.frame = scene.study.table.frame if scene.study else None
-        self.state = scene.work.view.setdefault("case", {"row": 1, "own": {}})
+    def __init__(self, page: Page) -> None:
+        self.frame = page.study.table.frame if page.study else None
+        self.state = page.workspace.view.setdefault("case", {"row": 1, "own": {}})
         if self.frame is None or (self.state["row"] or 0) > len(self.frame):
             self.state["row"] = None
 

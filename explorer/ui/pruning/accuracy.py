@@ -5,14 +5,14 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from explorer.base.wording import number
+from explorer.draw.before_after import STAGES
+from explorer.draw.confusion import confusion_figure
+from explorer.draw.predicted_actual import MOST_POINTS, predicted_actual_figure
 from explorer.evaluate.metrics import class_scores, confusion, regression_scores
-from explorer.figures.before_after import STAGES
-from explorer.figures.confusion import confusion_figure
-from explorer.figures.predicted_actual import MOST_POINTS, predicted_actual_figure
 from explorer.ui.pruning.summary import outcomes, show_changes, tested_rows
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.widgets import show
-from explorer.wording import number
 
 _MOST_CLASSES = 30
 CLASS_HELP = {
@@ -26,10 +26,10 @@ _NUMBER_HELP = {
 }
 
 
-def show_classes(scene: Scene) -> None:
-    figures, table = scene.remember("by class", lambda: _by_class(scene))
+def show_classes(page: Page) -> None:
+    figures, table = page.remember("by class", lambda: _by_class(page))
     most = f" The matrices show the {_MOST_CLASSES} commonest classes." * (len(table) > _MOST_CLASSES)
-    st.caption(f"Confusion matrices of {tested_rows(scene)}. Right predictions lie on the diagonal.{most}")
+    st.caption(f"Confusion matrices of {tested_rows(page)}. Right predictions lie on the diagonal.{most}")
     _side_by_side(figures)
     shares = {
         name: st.column_config.NumberColumn(format="%.1f%%", help=CLASS_HELP[name.split()[0].lower()])
@@ -38,8 +38,8 @@ def show_classes(scene: Scene) -> None:
     st.dataframe(table, hide_index=True, column_config=shares, placeholder="–")
 
 
-def _by_class(scene: Scene) -> tuple[list[go.Figure], pd.DataFrame]:
-    labels, pair = scene.model.schema.labels, outcomes(scene)
+def _by_class(page: Page) -> tuple[list[go.Figure], pd.DataFrame]:
+    labels, pair = page.model.schema.labels, outcomes(page)
     before, after = map(class_scores, pair)
     table = pd.DataFrame({"Class": labels, "Rows": after["rows"]})
     for score in CLASS_HELP:
@@ -49,20 +49,18 @@ def _by_class(scene: Scene) -> tuple[list[go.Figure], pd.DataFrame]:
         )
     shown = np.sort(after["rows"].nlargest(_MOST_CLASSES).index)
     names = [labels[code] for code in shown]
-    return [
-        confusion_figure(confusion(each)[np.ix_(shown, shown)], names, scene.dark) for each in pair
-    ], table
+    return [confusion_figure(confusion(each)[np.ix_(shown, shown)], names, page.dark) for each in pair], table
 
 
-def show_numbers(scene: Scene) -> None:
-    figures, scores = scene.remember("by value", lambda: _by_value(scene))
-    sampled = f" At most {MOST_POINTS:,} are drawn." * (len(outcomes(scene)[0].truth) > MOST_POINTS)
+def show_numbers(page: Page) -> None:
+    figures, scores = page.remember("by value", lambda: _by_value(page))
+    sampled = f" At most {MOST_POINTS:,} are drawn." * (len(outcomes(page)[0].truth) > MOST_POINTS)
     show_changes(
         [
             (name, [_score_text(name, each[name]) for each in scores], hint)
             for name, hint in _NUMBER_HELP.items()
         ],
-        f"On {tested_rows(scene)}. Exact predictions lie on the dashed line.{sampled}",
+        f"On {tested_rows(page)}. Exact predictions lie on the dashed line.{sampled}",
     )
     _side_by_side(figures)
 
@@ -71,10 +69,10 @@ def _score_text(name: str, score: float) -> str:
     return "–" if np.isnan(score) else f"{score:.3f}" if name == "R²" else number(score)
 
 
-def _by_value(scene: Scene) -> tuple[list[go.Figure], list[dict[str, float]]]:
-    pair = outcomes(scene)
+def _by_value(page: Page) -> tuple[list[go.Figure], list[dict[str, float]]]:
+    pair = outcomes(page)
     values = np.concatenate([pair[0].truth, *(each.predicted for each in pair)])
-    figures = [predicted_actual_figure(each, (values.min(), values.max()), scene.dark) for each in pair]
+    figures = [predicted_actual_figure(each, (values.min(), values.max()), page.dark) for each in pair]
     return figures, [regression_scores(each) for each in pair]
 
 

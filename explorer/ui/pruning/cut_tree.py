@@ -6,35 +6,35 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from explorer.base.arrays import Array
+from explorer.base.wording import count
+from explorer.draw.picture import Marks
 from explorer.evaluate.pruning_effect import Cuts
-from explorer.figures.picture import Marks
-from explorer.kernels.records import Array
 from explorer.model import Model
 from explorer.tree.conditions import path_conditions, rule_text
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.tree.selection import Selection, breadcrumb, node_bar
 from explorer.ui.tree_view import TreeView, show_legend, show_tree, tree_view
 from explorer.ui.widgets import bound, remembered
-from explorer.wording import count
 
 _CUTS_LISTED = 12
 _LEAVES_ACROSS = 8
 
 
-def show_cut_tree(scene: Scene, whole: Model, pruned: Model, bar: DeltaGenerator) -> None:
+def show_cut_tree(page: Page, whole: Model, pruned: Model, bar: DeltaGenerator) -> None:
     """Its controls go in `bar`."""
     cuts = Cuts(pruned)
     with bar:
-        way = _way_to_show(scene) if cuts.made.any() else "Before"
+        way = _way_to_show(page) if cuts.made.any() else "Before"
     if way == "After":
-        shown, view = pruned, tree_view(scene, pruned.tree, "pruned")
+        shown, view = pruned, tree_view(page, pruned.tree, "pruned")
     else:
-        shown, view = whole, tree_view(scene, whole.tree, "cuts", first=_opened_first(cuts))
+        shown, view = whole, tree_view(page, whole.tree, "cuts", first=_opened_first(cuts))
     marks = Marks(cuts.gone, set(np.flatnonzero(cuts.made).tolist()), cuts.note) if way == "Both" else None
-    selection = Selection(replace(scene, model=shown), view)
+    selection = Selection(replace(page, model=shown), view)
     with st.container(key="picture"):
         breadcrumb(selection)
-        show_tree(scene, shown, view, marks, marks and pruned.settings, legend=False)
+        show_tree(page, shown, view, marks, marks and pruned.settings, legend=False)
         with st.container(horizontal=True, vertical_alignment="center"):
             if view.drawn:
                 show_legend(view.drawn[1].legend)
@@ -58,11 +58,11 @@ def _opened_first(cuts: Cuts) -> Array:
     return np.isin(np.arange(len(grown)), [step for cut in highest for step in grown.path(cut)])
 
 
-def _way_to_show(scene: Scene) -> str:
+def _way_to_show(page: Page) -> str:
     return remembered(
         st.segmented_control,
         "Tree to show",
-        scene.work.view,
+        page.workspace.view,
         "pruning tree",
         "Both",
         options=("Before", "Both", "After"),

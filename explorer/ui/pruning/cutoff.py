@@ -3,14 +3,14 @@
 import numpy as np
 import streamlit as st
 
+from explorer.base.wording import count, percent, shorten
+from explorer.draw.ranking import lift_figure, roc_figure
 from explorer.evaluate.metrics import Roc, confusion, roc
-from explorer.figures.ranking import lift_figure, roc_figure
 from explorer.ui.pruning.accuracy import CLASS_HELP
 from explorer.ui.pruning.summary import outcomes, tested_rows
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.widgets import bound, show
-from explorer.wording import count, percent, shorten
 
 _ROC_HELP = (
     "Recall against false alarms (other rows flagged by mistake) at every cutoff. "
@@ -19,18 +19,18 @@ _ROC_HELP = (
 _LIFT_HELP = "How many times commoner the class is among the likeliest rows than among all."
 
 
-def show_cutoff(scene: Scene) -> None:
-    _controls(scene)
-    positive = scene.model.positive
-    before, after = scene.remember("roc", lambda: [roc(each, positive) for each in outcomes(scene)])
+def show_cutoff(page: Page) -> None:
+    _controls(page)
+    positive = page.model.positive
+    before, after = page.remember("roc", lambda: [roc(each, positive) for each in outcomes(page)])
     if before is None or after is None:
         st.info("The test rows hold only one class, so there is no ranking to measure. Raise the test share.")
     else:
-        _curves(scene, before, after)
+        _curves(page, before, after)
 
 
-def _controls(scene: Scene) -> None:
-    model, options = scene.model, scene.work.options
+def _controls(page: Page) -> None:
+    model, options = page.model, page.workspace.options
     label = model.schema.labels[model.positive]
     which, slider, reset = st.columns([3, 6, 2], gap="medium", vertical_alignment="center")
     with which:
@@ -65,15 +65,15 @@ def _controls(scene: Scene) -> None:
     )
 
 
-def _curves(scene: Scene, before: Roc, after: Roc) -> None:
-    positive = scene.model.positive
-    counts = scene.remember("confusion", lambda: confusion(outcomes(scene)[1]))
+def _curves(page: Page, before: Roc, after: Roc) -> None:
+    positive = page.model.positive
+    counts = page.remember("confusion", lambda: confusion(outcomes(page)[1]))
     rates, hits, flagged = (
         counts[:, positive] / counts.sum(axis=1),
         counts[positive, positive],
         counts[:, positive].sum(),
     )
-    label = plain(shorten(scene.model.schema.labels[positive], 20))
+    label = plain(shorten(page.model.schema.labels[positive], 20))
     precision = f", with a precision of **{percent(hits / flagged, 1)}**" if flagged else ""
     st.markdown(
         f"The tree flags {count(flagged, 'row')} as “{label}”: "
@@ -83,9 +83,9 @@ def _curves(scene: Scene, before: Roc, after: Roc) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         st.markdown(f"**ROC curve** · AUC {before.area:.3f} → {after.area:.3f}", help=_ROC_HELP)
-        show(roc_figure([before, after], (rates[1 - positive], rates[positive]), scene.dark), "roc")
+        show(roc_figure([before, after], (rates[1 - positive], rates[positive]), page.dark), "roc")
     with right:
         tenth = " → ".join(f"{curve.lift(np.array(0.1)):.1f}×" for curve in (before, after))
         st.markdown(f"**Lift** · in the top tenth {tenth}", help=_LIFT_HELP)
-        show(lift_figure([before, after], flagged / counts.sum(), scene.dark), "lift")
-    st.caption(f"On {tested_rows(scene)}. Predictions and exports follow the cutoff.")
+        show(lift_figure([before, after], flagged / counts.sum(), page.dark), "lift")
+    st.caption(f"On {tested_rows(page)}. Predictions and exports follow the cutoff.")

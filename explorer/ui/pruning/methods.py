@@ -5,13 +5,13 @@ from typing import Any
 
 import streamlit as st
 
+from explorer.base.threads import current_job
+from explorer.base.wording import error_name, error_text, percent
 from explorer.evaluate.pruning_effect import Figures, measure
-from explorer.grow.settings import choices
 from explorer.model import Model
-from explorer.ui.shell import Scene
+from explorer.settings import choices
+from explorer.ui.shell import Page
 from explorer.ui.vocabulary import HELP, NAMES
-from explorer.wording import error_name, error_text, percent
-from explorer.work import current_job
 
 _WIDTHS = [4, 1.5, 1.5, 2.5, 4.5, 2]
 
@@ -32,8 +32,8 @@ def _changes(method: str, current: Model) -> dict[str, Any]:
     return changes
 
 
-def _rows(scene: Scene, options: dict[str, Any]) -> list[_Row]:
-    study, current, rows = scene.need_study(), scene.model, []
+def _rows(page: Page, options: dict[str, Any]) -> list[_Row]:
+    study, current, rows = page.need_study(), page.model, []
     methods = choices("pruning", study.schema.regression)
     for done, method in enumerate(methods, 1):
         model, name = study.fit(options | _changes(method, current), current.edits), NAMES["pruning"][method]
@@ -45,25 +45,25 @@ def _rows(scene: Scene, options: dict[str, Any]) -> list[_Row]:
     return rows
 
 
-def show_methods(scene: Scene) -> None:
-    study, options = scene.need_study(), dict(scene.work.options)
+def show_methods(page: Page) -> None:
+    study, options = page.need_study(), dict(page.workspace.options)
     regression = study.schema.regression
-    rows = scene.prepare("Trying each method", None, lambda: _rows(scene, options))
+    rows = page.prepare("Trying each method", None, lambda: _rows(page, options))
     test = f"{error_name(regression, study.test_name.capitalize())} (95% interval)"
     test += "; by class" * (rows[0].figures.by_class is not None)
     headings = ["Method", "Leaves", "Depth", error_name(regression, "Training"), test]
     for cell, heading in zip(st.columns(_WIDTHS), headings, strict=False):
         cell.markdown(f"**{heading}**")
     for row in rows:
-        _show_row(scene, row)
+        _show_row(page, row)
     st.caption(
         "Differences well inside the intervals may be chance. Picking a method by its measured error makes "
         "that error look a little too good; the Compare page tests the difference on many splits."
     )
 
 
-def _show_row(scene: Scene, row: _Row) -> None:
-    figures, regression = row.figures, scene.model.schema.regression
+def _show_row(page: Page, row: _Row) -> None:
+    figures, regression = row.figures, page.model.schema.regression
     value, low, high = (error_text(error, regression) for error in figures.test)
     texts = [f"{figures.leaves:,}", f"{figures.depth:,}", error_text(figures.train.value, regression)]
     with st.container(key=f"method {row.name}"):
@@ -76,7 +76,7 @@ def _show_row(scene: Scene, row: _Row) -> None:
         "In use" if row.in_use else "Use",
         key=f"use {row.name}",
         disabled=row.in_use,
-        on_click=scene.work.options.update,
-        args=(_changes(row.method, scene.model),),
+        on_click=page.workspace.options.update,
+        args=(_changes(row.method, page.model),),
         width="stretch",
     )

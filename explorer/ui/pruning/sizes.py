@@ -5,16 +5,16 @@ from weakref import ref
 
 import streamlit as st
 
+from explorer.base.wording import count
+from explorer.draw.before_after import before_after_figure
+from explorer.draw.size_curve import size_figure
 from explorer.evaluate.size_curve import Size, SizeCurve, size_curve
-from explorer.figures.before_after import before_after_figure
-from explorer.figures.size_curve import size_figure
 from explorer.model import Model
 from explorer.ui.pruning.cut_tree import show_cut_tree
 from explorer.ui.pruning.summary import measured
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import bound, show
-from explorer.wording import count
 
 TAB = "Tree and size"
 
@@ -25,42 +25,42 @@ class _Preview:
     size: Size
 
 
-def previewed(scene: Scene) -> Size | None:
+def previewed(page: Page) -> Size | None:
     """The slider's size, while its tab is open and no setting has changed since it was moved."""
-    preview = scene.work.view.get("pruning preview")
-    on_its_tab = scene.work.view.get("pruning tab", TAB) == TAB
-    return preview.size if preview and on_its_tab and preview.model() is scene.model else None
+    preview = page.workspace.view.get("pruning preview")
+    on_its_tab = page.workspace.view.get("pruning tab", TAB) == TAB
+    return preview.size if preview and on_its_tab and preview.model() is page.model else None
 
 
-def show_sizes(scene: Scene) -> None:
-    study, preview = scene.need_study(), previewed(scene)
-    effect, baseline = measured(scene)
-    naming = (study.test_name, study.schema.regression, scene.dark)
+def show_sizes(page: Page) -> None:
+    study, preview = page.need_study(), previewed(page)
+    effect, baseline = measured(page)
+    naming = (study.test_name, study.schema.regression, page.dark)
     left, right = st.columns([2, 3], gap="medium")
     controls, views = st.columns([3, 2], gap="medium", vertical_alignment="center")
     with left:
         show(
             before_after_figure(preview.effect if preview else effect, baseline, *naming), "before and after"
         )
-    whole, pruned = scene.model.unpruned, scene.model
+    whole, pruned = page.model.unpruned, page.model
     if preview:
-        curve, alpha = _curve(scene), preview.alpha
-        whole, pruned = curve.whole, scene.remember(("size", alpha), lambda: curve.model_at(alpha))
+        curve, alpha = _curve(page), preview.alpha
+        whole, pruned = curve.whole, page.remember(("size", alpha), lambda: curve.model_at(alpha))
     show_cut_tree(
-        scene, whole, pruned, views.container(horizontal=True, vertical_alignment="center", wrap=False)
+        page, whole, pruned, views.container(horizontal=True, vertical_alignment="center", wrap=False)
     )
     with right:  # last, since it may take a while
-        curve = wait_for("Measuring each size", lambda: _curve(scene), id(scene.model))
+        curve = wait_for("Measuring each size", lambda: _curve(page), id(page.model))
         show(
             size_figure(curve.sizes, effect.after, preview.effect.after if preview else None, *naming),
             "sizes",
         )
     with controls.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        _slider(scene, curve, preview)
+        _slider(page, curve, preview)
 
 
-def _curve(scene: Scene) -> SizeCurve:
-    return scene.remember("size curve", lambda: size_curve(scene.need_study(), scene.model))
+def _curve(page: Page) -> SizeCurve:
+    return page.remember("size curve", lambda: size_curve(page.need_study(), page.model))
 
 
 def _stops(model: Model, curve: SizeCurve) -> dict[str, Size | None]:
@@ -75,16 +75,16 @@ def _stops(model: Model, curve: SizeCurve) -> dict[str, Size | None]:
     return {label: size for _, label, size in sorted(stops, key=lambda stop: stop[:2])}
 
 
-def _slider(scene: Scene, curve: SizeCurve, preview: Size | None) -> None:
-    stops, work = _stops(scene.model, curve), scene.work
+def _slider(page: Page, curve: SizeCurve, preview: Size | None) -> None:
+    stops, workspace = _stops(page.model, curve), page.workspace
 
     def move(label: str) -> None:
         size = stops[label]
-        work.view["pruning preview"] = _Preview(ref(scene.model), size) if size else None
+        workspace.view["pruning preview"] = _Preview(ref(page.model), size) if size else None
 
     def adopt(size: Size) -> None:
-        work.options.update(curve.options_at(size.alpha))
-        work.view["pruning preview"] = None
+        workspace.options.update(curve.options_at(size.alpha))
+        workspace.view["pruning preview"] = None
 
     if len(stops) > 1:
         bound(
@@ -97,6 +97,6 @@ def _slider(scene: Scene, curve: SizeCurve, preview: Size | None) -> None:
             help="Preview the sizes that cost-complexity pruning can give; the curves show the same ones. "
             "The automatic size has the least cross-validated squared error, not always the fewest mistakes."
             + " The dashed, cross-validated curve leaves out your hand edits."
-            * bool(work.edits and len(scene.need_study().test)),
+            * bool(workspace.edits and len(page.need_study().test)),
         )
         st.button("Use this size", type="primary", disabled=not preview, on_click=adopt, args=(preview,))

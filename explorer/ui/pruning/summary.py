@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from explorer.base.wording import count, error_name, error_text
 from explorer.evaluate.pruning_effect import Effect, effect_of, sentence
 from explorer.evaluate.size_curve import Size
 from explorer.evaluate.study import Outcome
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.waiting import wait_for
-from explorer.wording import count, error_name, error_text
 
 _STYLE = """<style>
 [data-testid="stMetricValue"] { font-size: 1.35rem; padding-bottom: 0; }
@@ -17,33 +17,33 @@ div:has(> .st-key-measuring):not(:has(button)) { display: none; }
 </style>"""
 
 
-def measured(scene: Scene) -> tuple[Effect, float]:
+def measured(page: Page) -> tuple[Effect, float]:
     """What the pruning in use does, and the baseline's test error."""
-    study, model = scene.need_study(), scene.model
-    return scene.remember(
+    study, model = page.need_study(), page.model
+    return page.remember(
         "pruning effect", lambda: (effect_of(study, model), study.test_outcome(study.baseline).error)
     )
 
 
-def outcomes(scene: Scene) -> list[Outcome]:
+def outcomes(page: Page) -> list[Outcome]:
     """On the test rows, before and after pruning."""
-    return [scene.need_study().test_outcome(model) for model in (scene.model.unpruned, scene.model)]
+    return [page.need_study().test_outcome(model) for model in (page.model.unpruned, page.model)]
 
 
-def tested_rows(scene: Scene) -> str:
-    study = scene.need_study()
+def tested_rows(page: Page) -> str:
+    study = page.need_study()
     if len(study.test):
         return f"the {count(len(study.test), 'test row')}, which the tree never saw"
     return f"all {count(len(study.train), 'row')}, each predicted by a tree grown without it"
 
 
-def show_summary(scene: Scene, preview: Size | None) -> None:
-    study, regression = scene.need_study(), scene.model.schema.regression
+def show_summary(page: Page, preview: Size | None) -> None:
+    study, regression = page.need_study(), page.model.schema.regression
     st.html(_STYLE)
     with st.container(key="measuring"):
-        effect, baseline = wait_for("Measuring the unpruned tree", lambda: measured(scene), id(scene.model))
+        effect, baseline = wait_for("Measuring the unpruned tree", lambda: measured(page), id(page.model))
     effect = preview.effect if preview else effect
-    words = sentence(effect, study, "cost_complexity" if preview else scene.model.settings.pruning)
+    words = sentence(effect, study, "cost_complexity" if preview else page.model.settings.pruning)
     st.markdown(f"##### {':blue-badge[Preview] ' if preview else ''}{words}", anchors=False)
 
     pair = (effect.before, effect.after)
@@ -60,15 +60,15 @@ def show_summary(scene: Scene, preview: Size | None) -> None:
         (
             error_name(regression, study.test_name.capitalize()),
             [error_text(each.test.value, regression) for each in pair],
-            f"{meaning}, on {tested_rows(scene)}. Far above the training figure, it shows overfitting.",
+            f"{meaning}, on {tested_rows(page)}. Far above the training figure, it shows overfitting.",
         ),
         ("Baseline", [error_text(baseline, regression)], f"The error of always guessing {guess}."),
     ]
-    show_changes(figures, _how_chosen(scene))
+    show_changes(figures, _how_chosen(page))
 
 
-def _how_chosen(scene: Scene) -> str:
-    settings, tested = scene.model.settings, len(scene.need_study().test) > 0
+def _how_chosen(page: Page) -> str:
+    settings, tested = page.model.settings, len(page.need_study().test) > 0
     if settings.pruning == "none":
         return "Move the size slider to see what pruning would do, or pick a rule under Methods."
     if settings.pruning not in ("cost_complexity", "entropy_loss"):

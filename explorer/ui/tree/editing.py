@@ -6,37 +6,37 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.wording import count, error_name, error_text
 from explorer.evaluate.study import Study
-from explorer.grow.edits import Edit, in_force, path_to
-from explorer.grow.hand import hand_split
-from explorer.grow.scores import NodeScores, describe
+from explorer.learn.edits import Edit, in_force, path_to
+from explorer.learn.hand import hand_split
+from explorer.learn.scores import NodeScores, describe
 from explorer.model import Model
 from explorer.tree.conditions import value_text
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import remembered
-from explorer.wording import count, error_name, error_text
 
 _MOST_GROUPS = 6
 
 
 def editor(selection: Selection) -> None:
-    scene, scores, node = selection.scene, selection.scores(), selection.node
-    work = scene.work
+    page, scores, node = selection.page, selection.scores(), selection.node
+    workspace = page.workspace
 
     def edit(action: Any) -> None:
-        work.edits += (Edit(path_to(selection.tree, node), action),)
-        work.view["edited node"] = node
+        workspace.edits += (Edit(path_to(selection.tree, node), action),)
+        workspace.view["edited node"] = node
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        place = selection.pick_column("Split on", width=240)
+        column_index = selection.pick_column("Split on", width=240)
         try:
-            threshold, groups = _how(selection, scores, place)
+            threshold, groups = _how(selection, scores, column_index)
             split, problem = (
-                hand_split(scores, selection.tree.schema.columns[place].name, threshold, groups),
+                hand_split(scores, selection.tree.schema.columns[column_index].name, threshold, groups),
                 "",
             )
         except InputError as error:
@@ -48,19 +48,19 @@ def editor(selection: Selection) -> None:
         st.button(
             "Make it a leaf", disabled=bool(selection.tree.is_leaf[node]), on_click=edit, args=("leaf",)
         )
-        handed_back = in_force([*work.edits, Edit(path_to(selection.tree, node), "automatic")])
+        handed_back = in_force([*workspace.edits, Edit(path_to(selection.tree, node), "automatic")])
         st.button(
             "Hand back to the algorithm",
-            disabled=handed_back == in_force(work.edits),
+            disabled=handed_back == in_force(workspace.edits),
             on_click=edit,
             args=("automatic",),
             help="Remove the hand edits at this node and below it.",
         )
 
 
-def _how(selection: Selection, scores: NodeScores, place: int) -> tuple[Any, list[list[str]] | None]:
+def _how(selection: Selection, scores: NodeScores, column_index: int) -> tuple[Any, list[list[str]] | None]:
     """The typed threshold or the chosen groups; neither for the column's best split."""
-    column, state = selection.tree.schema.columns[place], selection.scene.work.view
+    column, state = selection.tree.schema.columns[column_index], selection.page.workspace.view
     own_way = "My groups" if column.kind == "categorical" else "My threshold"
     way = remembered(
         st.segmented_control,
@@ -71,11 +71,14 @@ def _how(selection: Selection, scores: NodeScores, place: int) -> tuple[Any, lis
         options=["Its best split", own_way],
         required=True,
     )
-    stump, key = scores.offers[place].stump, f"{selection.node} {place} {selection.view.version}"
+    stump, key = (
+        scores.best_splits[column_index].stump,
+        f"{selection.node} {column_index} {selection.view.version}",
+    )
     if way != own_way:
         st.caption(plain(describe(stump)), width="content")
         return None, None
-    values = scores.plan.data.values[place].take(scores.members[0])
+    values = scores.plan.data.values[column_index].take(scores.members[0])
     values = values[~np.isnan(values)]
     if column.kind == "categorical":
         left = [column.labels[int(code)] for code in np.unique(values)]
@@ -97,7 +100,7 @@ def _how(selection: Selection, scores: NodeScores, place: int) -> tuple[Any, lis
         return None, groups
     start = float(np.quantile(values, 0.5, method="lower")) if len(values) else 0.0
     record = selection.tree.nodes[selection.node]
-    if record["column"] == place and record["n_keys"] == 1 and record["by_hand"]:
+    if record["column"] == column_index and record["n_keys"] == 1 and record["by_hand"]:
         start = float(min(selection.tree.keys_of(selection.node)["value"][0], values.max(initial=start)))
     if column.kind == "date":
         default = str(pd.Timestamp(value_text(start, column))).removesuffix(" 00:00:00")
@@ -107,26 +110,26 @@ def _how(selection: Selection, scores: NodeScores, place: int) -> tuple[Any, lis
     ), None
 
 
-def edit_bar(scene: Scene) -> None:
+def edit_bar(page: Page) -> None:
     """With hand edits: how the tree does beside the automatic one, and the ways back."""
-    work, study = scene.work, scene.study
+    workspace, study = page.workspace, page.study
     with st.container(horizontal=True, vertical_alignment="center", key="edits"):
-        if not work.edits or study is None:
+        if not workspace.edits or study is None:
             return
-        options = dict(work.options)
+        options = dict(workspace.options)
 
         def summary() -> list[str]:
-            return [_summary(study, model) for model in (scene.model, study.fit(options))]
+            return [_summary(study, model) for model in (page.model, study.fit(options))]
 
-        edited, automatic = wait_for("Measuring the automatic tree", summary, id(scene.model))
+        edited, automatic = wait_for("Measuring the automatic tree", summary, id(page.model))
         st.markdown(
             plain(
-                f"✎ With {count(len(in_force(work.edits)), 'hand edit')}: {edited}. Automatic: {automatic}."
+                f"✎ With {count(len(in_force(workspace.edits)), 'hand edit')}: {edited}. Automatic: {automatic}."
             ),
             width="stretch",
         )
-        st.button("Undo", on_click=setattr, args=(work, "edits", work.edits[:-1]))
-        st.button("Reset", on_click=setattr, args=(work, "edits", ()), help="Remove every hand edit.")
+        st.button("Undo", on_click=setattr, args=(workspace, "edits", workspace.edits[:-1]))
+        st.button("Reset", on_click=setattr, args=(workspace, "edits", ()), help="Remove every hand edit.")
 
 
 def _summary(study: Study, model: Model) -> str:

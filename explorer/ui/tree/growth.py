@@ -4,32 +4,32 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from explorer.base.wording import error_name, error_text
+from explorer.draw.picture import Marks
+from explorer.draw.steps import steps_figure
 from explorer.explain.steps import MOST_STEPS, Steps, growth_steps
-from explorer.figures.picture import Marks
-from explorer.figures.steps import steps_figure
 from explorer.tree.conditions import path_conditions, rule_text
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
 from explorer.ui.tree_view import show_legend, show_tree, tree_view
 from explorer.ui.widgets import bound, show
-from explorer.wording import error_name, error_text
 
 
 @dataclass(frozen=True, eq=False)
 class Growth:
-    scene: Scene
+    page: Page
 
     @property
     def steps(self) -> Steps:
-        return self.scene.remember("steps", lambda: growth_steps(self.scene.model))
+        return self.page.remember("steps", lambda: growth_steps(self.page.model))
 
     @property
     def step(self) -> int:
-        return min(self.scene.work.view.get("step", 1), len(self.steps.order))
+        return min(self.page.workspace.view.get("step", 1), len(self.steps.order))
 
     def go_to(self, step: int) -> None:
-        self.scene.work.view["step"] = step
+        self.page.workspace.view["step"] = step
 
     def show(self, rate_of: int | None) -> None:
         """The buttons come first, so that they stay under the presenter's pointer as the tree grows."""
@@ -38,23 +38,23 @@ class Growth:
 
     def _picture(self, rate_of: int | None) -> None:
         """The tree so far, with the newest branches lit."""
-        model, last = self.scene.remember(("step", self.step), lambda: self.steps.after(self.step))
-        view, newest = tree_view(self.scene, model.tree, "growth"), model.tree.children(last)
+        model, last = self.page.remember(("step", self.step), lambda: self.steps.after(self.step))
+        view, newest = tree_view(self.page, model.tree, "growth"), model.tree.children(last)
         if newest and last not in view.folding.opened:
             view.refold(view.folding.reveal(model.tree, newest[0], most_levels=5))
         if view.folding.root:
             rule = rule_text(path_conditions(model.tree, view.folding.root), most_labels=3)
             st.caption(plain(f"Only the newest part is shown, where {rule}."))
-        show_tree(self.scene, model, view, Marks(lit=newest), self.step, rate_of, legend=False)
+        show_tree(self.page, model, view, Marks(lit=newest), self.step, rate_of, legend=False)
         if view.drawn:
             show_legend(view.drawn[1].legend)
 
     def _controls(self) -> None:
-        scene, study, steps, step = self.scene, self.scene.need_study(), self.steps, self.step
+        page, study, steps, step = self.page, self.page.need_study(), self.steps, self.step
         if not steps.order:
             st.info("This tree has no split to step through.")
             return
-        errors = scene.prepare("Measuring each step", None, lambda: steps.errors(study))
+        errors = page.prepare("Measuring each step", None, lambda: steps.errors(study))
         left, right = st.columns(2, gap="medium")
         with left:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -76,8 +76,8 @@ class Growth:
                     max_value=len(steps.order),
                     label_visibility="collapsed",
                 )
-            measure = error_name(scene.model.schema.regression)
-            train, test = (error_text(error, scene.model.schema.regression) for error in errors[step])
+            measure = error_name(page.model.schema.regression)
+            train, test = (error_text(error, page.model.schema.regression) for error in errors[step])
             st.markdown(
                 plain(
                     f"{self._what_happened()} Training {measure} {train}"
@@ -86,7 +86,7 @@ class Growth:
             )
             st.caption(f"The tree before pruning, most useful split first, up to {MOST_STEPS} splits.")
         with right:
-            show(steps_figure(errors, step, scene.model.schema.regression, scene.dark), "steps")
+            show(steps_figure(errors, step, page.model.schema.regression, page.dark), "steps")
 
     def _what_happened(self) -> str:
         if self.step == 0:
@@ -101,4 +101,4 @@ class Growth:
 
 
 def step_by_step(selection: Selection, rate_of: int | None) -> None:
-    Growth(selection.scene).show(rate_of)
+    Growth(selection.page).show(rate_of)

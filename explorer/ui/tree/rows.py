@@ -4,29 +4,29 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from explorer.base.wording import count, free_name, percent
+from explorer.draw.shares import shares_figure
 from explorer.evaluate.stability import RESAMPLES, resampled_splits
 from explorer.evaluate.study import Study
 from explorer.export.sheets import to_csv
-from explorer.figures.shares import shares_figure
 from explorer.tree.conditions import value_text
 from explorer.tree.routing import rows_at
 from explorer.tree.tree import Tree
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
 from explorer.ui.widgets import remembered, show
-from explorer.wording import count, free_name, percent
 
 _MOST_SHOWN = 1_000
 
 
 def rows(selection: Selection) -> None:
-    study, tree, node = selection.scene.need_study(), selection.tree, selection.node
+    study, tree, node = selection.page.need_study(), selection.tree, selection.node
     with st.container(horizontal=True, vertical_alignment="center"):
         parts = ["Training", "Test"] if len(study.test) else ["Training"]
         part = remembered(
             st.segmented_control,
             "Rows",
-            selection.scene.work.view,
+            selection.page.workspace.view,
             "which rows",
             "Training",
             options=parts,
@@ -34,7 +34,7 @@ def rows(selection: Selection) -> None:
             label_visibility="collapsed",
         )
         source, among = (
-            (study.test, None) if part == "Test" else (study.train, selection.scene.model.training.plan.rows)
+            (study.test, None) if part == "Test" else (study.train, selection.page.model.training.plan.rows)
         )
         found, weights = rows_at(tree, node, source.values, among)
         numbers = source.numbers[found]
@@ -58,16 +58,18 @@ def _frame(study: Study, numbers: np.ndarray, weights: np.ndarray) -> pd.DataFra
 
 
 def stability(selection: Selection) -> None:
-    scene, tree, node = selection.scene, selection.tree, selection.node
+    page, tree, node = selection.page, selection.tree, selection.node
     scores, asked = selection.scores(), (selection.view.tree, node)
-    if scene.work.view.get("resampled") != asked:
+    if page.workspace.view.get("resampled") != asked:
         st.markdown(
             "Would other rows of the same kind give the same split? "
             f"This draws {RESAMPLES} random samples of the node's rows."
         )
-        st.button("Resample", type="primary", on_click=scene.work.view.update, args=({"resampled": asked},))
+        st.button(
+            "Resample", type="primary", on_click=page.workspace.view.update, args=({"resampled": asked},)
+        )
         return
-    splits = scene.prepare("Resampling", node, lambda: resampled_splits(scores))
+    splits = page.prepare("Resampling", node, lambda: resampled_splits(scores))
     names = [column.name for column in tree.schema.columns] + ["(no split)"]
     shares = splits["column"].value_counts(normalize=True)
     st.markdown(
@@ -78,14 +80,14 @@ def stability(selection: Selection) -> None:
         )
     )
     marked = None if tree.is_leaf[node] else names[tree.nodes["column"][node]]
-    show(shares_figure(shares.head(8).rename(names.__getitem__), scene.dark, marked), "stability")
+    show(shares_figure(shares.head(8).rename(names.__getitem__), page.dark, marked), "stability")
 
 
-def _stability_sentence(tree: Tree, place: int, splits: pd.DataFrame) -> str:
-    own = splits[splits["column"] == place]
-    if place < 0:
+def _stability_sentence(tree: Tree, column_index: int, splits: pd.DataFrame) -> str:
+    own = splits[splits["column"] == column_index]
+    if column_index < 0:
         return f"{percent(len(own) / len(splits))} of the samples give no split."
-    column, cuts = tree.schema.columns[place], own["cut"][np.isfinite(own["cut"])]
+    column, cuts = tree.schema.columns[column_index], own["cut"][np.isfinite(own["cut"])]
     sentence = f"{percent(len(own) / len(splits))} of {len(splits)} samples pick {column.name}."
     if cuts.empty:
         return sentence

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from explorer.base.arrays import Array
+from explorer.base.folders import APP_FOLDER
+from explorer.base.wording import count, shorten
 from explorer.explain.node import node_sentence, tree_sentence
-from explorer.grow.scores import NodeScores
-from explorer.kernels.records import Array
-from explorer.table.samples import APP_FOLDER
+from explorer.learn.scores import NodeScores
 from explorer.tree.conditions import own_conditions
 from explorer.tree.tree import Tree
-from explorer.ui.shell import Scene
+from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.tree_view import HEIGHT, TreeView, tree_view
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import bound, lead, remembered
-from explorer.wording import count, shorten
 
 _ALL_LISTED = 200  # a larger tree lists the nodes in view and those just below
 _MOST_STEPS_NAMED = 4
@@ -24,7 +24,7 @@ _MOST_STEPS_NAMED = 4
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    scene: Scene
+    page: Page
     view: TreeView
 
     @property
@@ -33,24 +33,24 @@ class Selection:
 
     @property
     def tree(self) -> Tree:
-        return self.scene.model.tree
+        return self.page.model.tree
 
     @property
     def test_tally(self) -> Array | None:
-        study = self.scene.study
-        return study.test_tally(self.scene.model) if study else None
+        study = self.page.study
+        return study.test_tally(self.page.model) if study else None
 
     def scores(self) -> NodeScores:
         """With every column's offer worked out."""
-        model, node = self.scene.model, self.node
-        scores = self.scene.remember(("scores", node), lambda: model.scores_at(node))
+        model, node = self.page.model, self.node
+        scores = self.page.remember(("scores", node), lambda: model.scores_at(node))
         wait_for("Scoring the columns", lambda: scores.table, (id(model), node))
         return scores
 
     def pick_column(self, label: str = "Column", width: int = 300) -> int:
         """A select box that starts on the node's own column whenever another node is selected."""
         names = [column.name for column in self.tree.schema.columns]
-        state, at = self.scene.work.view, (self.view.tree, self.node)
+        state, at = self.page.workspace.view, (self.view.tree, self.node)
         if state.get("column for") != at:
             state["column for"], state["column"] = at, names[max(self.tree.nodes["column"][self.node], 0)]
         return names.index(
@@ -61,36 +61,36 @@ class Selection:
 Panel = Callable[[Selection], None]
 
 
-def select(scene: Scene) -> Selection:
+def select(page: Page) -> Selection:
     # The legend of many classes takes the room of a level, which keeps the bars in view.
-    view = tree_view(scene, scene.model.tree, "main", height=HEIGHT - 90 * (len(scene.colours) > 8))
-    edited = scene.work.view.pop("edited node", None)
+    view = tree_view(page, page.model.tree, "main", height=HEIGHT - 90 * (len(page.colours) > 8))
+    edited = page.workspace.view.pop("edited node", None)
     if edited is not None and edited < len(
-        scene.model.tree
+        page.model.tree
     ):  # an edit leaves the numbers up to its node alone
-        view.select(scene.model.tree, edited)
-    return Selection(scene, view)
+        view.select(page.model.tree, edited)
+    return Selection(page, view)
 
 
 def headline(selection: Selection) -> int | None:
     """The page's sentence and the view options. Returns the class whose rate colours the cards, if any."""
-    scene, view, state = selection.scene, selection.view, selection.scene.work.view
+    page, view, state = selection.page, selection.view, selection.page.workspace.view
     with st.container(horizontal=True, vertical_alignment="center", key="headline"):
-        lead(tree_sentence(scene.model, scene.study))
-        if scene.study and scene.work.table.notices:
+        lead(tree_sentence(page.model, page.study))
+        if page.study and page.workspace.table.notices:
             st.page_link(
                 APP_FOLDER / "pages" / "data.py",
-                label=f"⚠ {count(len(scene.work.table.notices), 'note')} on reading",
+                label=f"⚠ {count(len(page.work.table.notices), 'note')} on reading",
             )
         with st.popover("View", type="tertiary"):
             turn = lambda sideways: view.focus(selection.tree, view.folding.root, sideways)  # noqa: E731
             bound(st.toggle, "Left to right", view.folding.sideways, turn, "sideways")
-            if scene.model.schema.regression:
+            if page.model.schema.regression:
                 return None
             ways = {-1: "Class and purity"} | {
-                code: f"Rate of {label}" for code, label in enumerate(scene.model.schema.labels)
+                code: f"Rate of {label}" for code, label in enumerate(page.model.schema.labels)
             }
-            rare = scene.model.rare_class
+            rare = page.model.rare_class
             way = remembered(
                 st.selectbox,
                 "Colour by",
@@ -119,10 +119,10 @@ def breadcrumb(selection: Selection) -> None:
 
 
 def node_bar(selection: Selection) -> None:
-    scene, tree, view, node = selection.scene, selection.tree, selection.view, selection.node
-    paths = scene.remember(("paths", len(tree) > _ALL_LISTED and view.folding), lambda: _paths(tree, view))
+    page, tree, view, node = selection.page, selection.tree, selection.view, selection.node
+    paths = page.remember(("paths", len(tree) > _ALL_LISTED and view.folding), lambda: _paths(tree, view))
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.markdown(plain(node_sentence(scene.model, node, selection.test_tally)), width="stretch")
+        st.markdown(plain(node_sentence(page.model, node, selection.test_tally)), width="stretch")
         bound(
             st.selectbox,
             "Node",

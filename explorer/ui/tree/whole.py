@@ -3,24 +3,24 @@
 import numpy as np
 import streamlit as st
 
+from explorer.base.wording import text_width
+from explorer.data.schema import Column
+from explorer.draw.axes import MOST_CATEGORIES
+from explorer.draw.regions import MOST_POINTS, regions_figure, typical_values
+from explorer.draw.shares import shares_figure
 from explorer.explain.leaves import MOST_LEAVES, leaf_table
-from explorer.figures.axes import MOST_CATEGORIES
-from explorer.figures.regions import MOST_POINTS, regions_figure, typical_values
-from explorer.figures.shares import shares_figure
-from explorer.table.schema import Column
 from explorer.tree.conditions import value_text
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
 from explorer.ui.widgets import remembered, show
-from explorer.wording import text_width
 
 _MOST_COLUMNS = 25
 
 
 def leaves(selection: Selection) -> None:
-    scene, model = selection.scene, selection.scene.model
+    page, model = selection.page, selection.page.model
     rate_of = model.positive if len(model.schema.classes) == 2 else None
-    table = scene.remember("leaves", lambda: leaf_table(model, selection.test_tally, rate_of))
+    table = page.remember("leaves", lambda: leaf_table(model, selection.test_tally, rate_of))
     if model.rare_class is not None:
         table = table.sort_values("Training rate", ascending=False)
     rate = (
@@ -61,8 +61,8 @@ def leaves(selection: Selection) -> None:
 
 
 def importance(selection: Selection) -> None:
-    scene = selection.scene
-    shares = scene.remember("importance", scene.model.importance)
+    page = selection.page
+    shares = page.remember("importance", page.model.importance)
     used = shares[shares > 0]
     if used.empty:
         st.info("The tree has no split that lowers the impurity, so no column is important to it.")
@@ -73,40 +73,44 @@ def importance(selection: Selection) -> None:
         else ""
     )
     st.caption(f"Each column's share of all the impurity that the tree's splits remove.{unused}")
-    show(shares_figure(used.head(_MOST_COLUMNS), scene.dark), "importance")
+    show(shares_figure(used.head(_MOST_COLUMNS), page.dark), "importance")
 
 
 def region_map(selection: Selection) -> None:
-    scene, model = selection.scene, selection.scene.model
-    study, state = scene.need_study(), scene.work.view
-    names = list(scene.remember("importance", model.importance).index)
+    page, model = selection.page, selection.page.model
+    study, state = page.need_study(), page.workspace.view
+    names = list(page.remember("importance", model.importance).index)
     if len(names) < 2:
         st.info("A map needs two columns, and this tree has only one to use.")
         return
     controls, picture = st.columns([1, 4])
     with controls:
-        first = min(names[:2], key=model.schema.place)  # so that "x" runs across and "y" up
+        first = min(names[:2], key=model.schema.column_index)  # so that "x" runs across and "y" up
         across = remembered(st.selectbox, "Across", state, "map across", first, options=names)
         others = [name for name in names if name != across]
         up = remembered(st.selectbox, "Up", state, "map up", others[0], options=others)
-        places = (model.schema.place(across), model.schema.place(up))
+        column_indices = (model.schema.column_index(across), model.schema.column_index(up))
         some = f"up to {MOST_POINTS:,} of the" if len(study.train) > MOST_POINTS else "the"
         st.caption(f"Dots are {some} training rows with both values, on what the tree predicts.")
-        if any(len(model.schema.columns[place].labels) > MOST_CATEGORIES for place in places):
+        if any(
+            len(model.schema.columns[column_index].labels) > MOST_CATEGORIES
+            for column_index in column_indices
+        ):
             st.caption(f"Only the {MOST_CATEGORIES} commonest categories are drawn.")
-        typical = scene.remember("typical", lambda: typical_values(model, study.train))
+        typical = page.remember("typical", lambda: typical_values(model, study.train))
         fixed = [
-            _held(model.schema.columns[place], value)
-            for place, value in typical.items()
-            if place not in places
+            _held(model.schema.columns[column_index], value)
+            for column_index, value in typical.items()
+            if column_index not in column_indices
         ]
         if fixed:
             more = f" and {len(fixed) - 5:,} more" if len(fixed) > 5 else ""
             st.caption(plain(f"The tree's other columns are held fixed: {', '.join(fixed[:5])}{more}."))
     with picture:
         show(
-            scene.remember(
-                ("map", places), lambda: regions_figure(model, study.train, places, scene.colours, scene.dark)
+            page.remember(
+                ("map", column_indices),
+                lambda: regions_figure(model, study.train, column_indices, page.colours, page.dark),
             ),
             "map",
         )

@@ -5,20 +5,20 @@ import html
 import numpy as np
 import streamlit as st
 
+from explorer.base.wording import count, number
+from explorer.draw.axes import MOST_CATEGORIES, between_values
+from explorer.draw.node_distribution import MOST_CLASSES_NAMED, distribution_figure, threshold_figure
+from explorer.draw.scores import scores_figure
 from explorer.explain.arithmetic import class_steps, counts_table, variance_steps
 from explorer.explain.choice import deciding_measure, ranked, shortlist, why_this_split
 from explorer.explain.node import stop_reason
 from explorer.explain.thresholds import threshold_curve
-from explorer.figures.axes import MOST_CATEGORIES, between_values
-from explorer.figures.node_distribution import MOST_CLASSES_NAMED, distribution_figure, threshold_figure
-from explorer.figures.scores import scores_figure
-from explorer.grow.scores import NodeScores
+from explorer.learn.scores import NodeScores
 from explorer.tree.conditions import value_text
 from explorer.tree.tree import Tree
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
 from explorer.ui.widgets import remembered, show
-from explorer.wording import count, number
 
 _TOP_COLUMNS, _MOST_BARS = 6, 60
 _TERMS = (
@@ -31,7 +31,7 @@ _VARIANCE = "**Variance reduction**: how much of the target's spread a column's 
 
 
 def why(selection: Selection) -> None:
-    scene, model, node = selection.scene, selection.scene.model, selection.node
+    page, model, node = selection.page, selection.page.model, selection.node
     scores = selection.scores()
     notes = (
         [f"Why it stops: {stop_reason(model, node, scores)}"]
@@ -45,7 +45,7 @@ def why(selection: Selection) -> None:
         )
         wide = len(table) > _TOP_COLUMNS
         everything = not wide or remembered(
-            st.toggle, f"All {len(table):,} columns", scene.work.view, "all columns", False
+            st.toggle, f"All {len(table):,} columns", page.workspace.view, "all columns", False
         )
     if table.empty:
         return
@@ -53,34 +53,34 @@ def why(selection: Selection) -> None:
     top = shortlist(table, _MOST_BARS if everything else _TOP_COLUMNS)
     if model.is_edited(node):  # no bar stands for the hand-made split
         top = top.assign(chosen=False)
-    show(scores_figure(top, measure, scene.dark), "scores")
+    show(scores_figure(top, measure, page.dark), "scores")
     if everything and len(table) > len(top):
         st.dataframe(table)
 
 
-def _split_of(selection: Selection, scores: NodeScores, place: int) -> tuple[Tree, int]:
+def _split_of(selection: Selection, scores: NodeScores, column_index: int) -> tuple[Tree, int]:
     """The node's real split for its own column, which may be hand-made; for any other, that column's best."""
-    own = selection.tree.nodes["column"][selection.node] == place
-    return (selection.tree, selection.node) if own else (scores.offers[place].stump, 0)
+    own = selection.tree.nodes["column"][selection.node] == column_index
+    return (selection.tree, selection.node) if own else (scores.best_splits[column_index].stump, 0)
 
 
 def arithmetic(selection: Selection) -> None:
     scores = selection.scores()
     left, right = st.columns([2, 3])
     with left:
-        place = selection.pick_column()
-    tree, node = _split_of(selection, scores, place)
+        column_index = selection.pick_column()
+    tree, node = _split_of(selection, scores, column_index)
     if tree.is_leaf[node]:
         right.info("This column offers no split here: its rows all have the same value or bin.")
         return
     sums = None if tree.schema.regression else scores.arithmetic(tree, node)
     table = counts_table(tree, node, sums)
     left.dataframe(table.round(4), hide_index=True)
-    by_hand = tree is selection.tree and selection.scene.model.is_edited(node)
+    by_hand = tree is selection.tree and selection.page.model.is_edited(node)
     steps = (
         variance_steps(table)
         if sums is None
-        else class_steps(sums, 0.0 if by_hand else scores.offers[place].penalty)
+        else class_steps(sums, 0.0 if by_hand else scores.best_splits[column_index].penalty)
     )
     rows = "".join(
         f"<tr><th>{html.escape(name)}</th><td>{html.escape(line)}</td></tr>" for name, line in steps
@@ -91,19 +91,19 @@ def arithmetic(selection: Selection) -> None:
 
 
 def distribution(selection: Selection) -> None:
-    scene, scores = selection.scene, selection.scores()
-    place = selection.pick_column()
-    tree, node = _split_of(selection, scores, place)
-    column = tree.schema.columns[place]
+    page, scores = selection.page, selection.scores()
+    column_index = selection.pick_column()
+    tree, node = _split_of(selection, scores, column_index)
+    column = tree.schema.columns[column_index]
     cuts = tree.keys_of(node)["value"][:100] if column.kind != "categorical" else np.empty(0)
     cuts = cuts[np.isfinite(cuts)]
-    rows, parts = scores.members
-    values = scores.plan.data.values[place].take(rows)
+    rows, fractions = scores.members
+    values = scores.plan.data.values[column_index].take(rows)
     drawn = between_values(cuts, values)
-    curve = (cuts, cuts) if column.kind == "categorical" else threshold_curve(scores, place)
+    curve = (cuts, cuts) if column.kind == "categorical" else threshold_curve(scores, column_index)
     panes = st.columns(2 if len(curve[0]) else 1)
     with panes[0]:
-        show(distribution_figure(scores, place, drawn, scene.colours, scene.dark), "distribution")
+        show(distribution_figure(scores, column_index, drawn, page.colours, page.dark), "distribution")
     notes = [
         f"The dashed line is the cut, at {value_text(cuts[0], column)}."
         if len(cuts) == 1
@@ -113,9 +113,9 @@ def distribution(selection: Selection) -> None:
     ]
     if len(curve[0]):
         measure = {"gini": "fall in Gini", "variance": "variance reduction"}.get(
-            scene.model.settings.criterion, "information gain"
+            page.model.settings.criterion, "information gain"
         )
-        edges = scores.plan.bins.get(place)
+        edges = scores.plan.bins.get(column_index)
         with panes[1]:
             show(
                 threshold_figure(
@@ -124,14 +124,14 @@ def distribution(selection: Selection) -> None:
                     measure,
                     drawn,
                     between_values(np.empty(0) if edges is None else edges, values),
-                    scene.dark,
+                    page.dark,
                 ),
                 "thresholds",
             )
         if edges is not None:
-            gains = f"With the bins (dotted) the {measure} is {number(scores.offers[place].gain)}"
+            gains = f"With the bins (dotted) the {measure} is {number(scores.best_splits[column_index].gain)}"
             notes.append(f"{gains}; the best single threshold gives {number(curve[1].max())}.")
-    if missing := parts[np.isnan(values)].sum():
+    if missing := fractions[np.isnan(values)].sum():
         notes.append(f"Not drawn: {count(missing, 'row')} with no value.")
     if np.count_nonzero(selection.tree.counts[selection.node]) > MOST_CLASSES_NAMED:
         notes.append("The legend names the commonest classes; hover for the others.")

@@ -1,0 +1,1 @@
+"""What every other package uses: errors, arrays, threads, caching and number formats."""

@@ -1,0 +1,1 @@
+"""A table encoded for the engine, and how its rows are divided."""

@@ -1,0 +1,121 @@
+"""The names and labels that give meaning to a tree's numbers."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from explorer.base.arrays import Array
+from explorer.base.errors import InputError
+from explorer.table.conform import conform
+from explorer.table.formats import ColumnFormat
+from explorer.table.labels import TRUTH
+from explorer.table.table import Table, with_text_names
+
+DAY = 86_400  # dates are held as whole seconds since 1970
+DATES = (-62_135_596_800, 253_402_300_798)  # the earliest and latest cut: the years 1 to 9999
+UNSEEN = -1  # the code of a label that training never saw
+
+ClassValue = str | int | float | bool
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    format: ColumnFormat
+    labels: tuple[str, ...] = ()  # the categories among the training rows; a label's code is its place
+    has_missing: bool = False  # among the training rows
+
+    @property
+    def kind(self) -> str:
+        return self.format.kind
+
+    @cached_property
+    def codes(self) -> dict[str, int]:
+        return {label: code for code, label in enumerate(self.labels)}
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return len(self.labels) == 2 and {label.lower() for label in self.labels} == TRUTH.keys()
+
+    def spellings(self, code: int) -> list[str]:
+        """A category's label and, for true or false, how other programs print it."""
+        label = self.labels[code]
+        others = [label.lower(), label.title(), str(TRUTH[label.lower()])] if self.is_yes_or_no else []
+        return list(dict.fromkeys([label, *others]))
+
+    def encoder(self, cells: pd.Series) -> Callable[[slice, Array], None]:
+        """A function that writes some rows of typed cells as floats: numbers, seconds or codes, or NaN."""
+        if self.kind == "categorical":
+            own = cells.array.codes
+            codes = np.array(
+                [*(self.codes.get(label, UNSEEN) for label in cells.array.categories.tolist()), np.nan]
+            )
+        else:
+            own = cells.to_numpy()
+
+        def write(rows: slice, out: Array) -> None:
+            if self.kind == "categorical":
+                codes.take(own[rows], out=out, mode="wrap")
+            elif self.kind == "date":
+                dates = own[rows].astype("datetime64[s]")
+                out[:] = np.where(np.isnat(dates), np.nan, dates.view(np.int64))
+            else:
+                out[:] = own[rows]
+                out[np.isinf(out)] = np.nan
+
+        return write
+
+    def encode(self, cells: pd.Series, out: Array) -> None:
+        self.encoder(cells)(slice(None), out)
+
+
+@dataclass(frozen=True)
+class Schema:
+    columns: tuple[Column, ...]
+    target: Column
+    classes: tuple[ClassValue, ...]  # in the target's own values; none for regression
+
+    @property
+    def regression(self) -> bool:
+        return not self.classes
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The classes as text."""
+        return self.target.labels
+
+    @cached_property
+    def _column_indices(self) -> dict[str, int]:
+        return {column.name: column_index for column_index, column in enumerate(self.columns)}
+
+    def column_index(self, name: str) -> int:
+        if name not in self._column_indices:
+            raise InputError(f"“{name}” is not one of the columns that the tree can use.")
+        return self._column_indices[name]
+
+    def typed(self, data: Table | pd.DataFrame, columns: Iterable[Column]) -> pd.DataFrame:
+        """Those columns of any table, typed as in training."""
+        frame = data.frame if isinstance(data, Table) else with_text_names(data)
+        return conform(frame, {column.name: column.format for column in columns})
+
+    def encode(self, data: Table | pd.DataFrame, column_indices: Iterable[int] | None = None) -> Array:
+        """The values, shaped (columns, rows). Columns not among `column_indices` are left unset."""
+        column_indices = range(len(self.columns)) if column_indices is None else list(column_indices)
+        frame = self.typed(data, (self.columns[column_index] for column_index in column_indices))
+        values = np.empty((len(self.columns), len(frame)))
+        for column_index in column_indices:
+            self.columns[column_index].encode(frame[self.columns[column_index].name], values[column_index])
+        return values
+
+    def encode_target(self, data: Table | pd.DataFrame) -> Array:
+        """The target as floats: numbers or class codes, NaN where missing and UNSEEN for a new class."""
+        cells = self.typed(data, [self.target])[self.target.name]
+        out = np.empty(len(cells))
+        self.target.encode(cells, out)
+        if self.classes and self.target.kind == "numeric":
+            codes = pd.Index(self.classes, dtype=float).get_indexer(out)
+            return np.where(np.isnan(out), np.nan, codes)
+        return out

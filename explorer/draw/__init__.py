@@ -1,0 +1,1 @@
+"""Layout and figures, for the pages and the exports alike."""

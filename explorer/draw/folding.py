@@ -1,0 +1,111 @@
+"""Which part of a tree is shown. The work depends on what is shown, not on the size of the tree."""
+
+import heapq
+from dataclasses import dataclass, replace
+
+import networkx as nx
+import numpy as np
+
+from explorer.base.arrays import Array
+from explorer.draw.layout import tidy_layout
+from explorer.tree.tree import Tree, impurity
+
+MOST_NODES = 27
+BRANCHES_AT_ONCE = 6  # of a split with many; the smaller ones wait behind one "more" card
+
+
+@dataclass(frozen=True)
+class Folding:
+    root: int = 0
+    opened: frozenset[int] = frozenset()  # nodes whose children are shown
+    widened: tuple[int, ...] = ()  # a node shows one more batch of branches each time it is listed
+    pinned: frozenset[int] = frozenset()  # shown even if among the smaller branches
+    sideways: bool = False  # left to right
+
+    def branches(self, tree: Tree, node: int) -> tuple[list[int], list[int]]:
+        """The children of `node` that are shown, and those behind its "more" card."""
+        children = np.array(tree.children(node))
+        room = BRANCHES_AT_ONCE * (1 + 2 * self.widened.count(node))
+        if len(children) <= room + 1:
+            return children.tolist(), []
+        shown = np.isin(children, list(self.pinned))
+        shown[np.argsort(-tree.rows[children], kind="stable")[:room]] = True
+        return children[shown].tolist(), children[~shown].tolist()
+
+    def graph(self, tree: Tree) -> nx.DiGraph:
+        """The nodes that are shown. A node's "more" card is the node `~node`."""
+        graph, waiting = nx.DiGraph(), [self.root]
+        graph.add_node(self.root)
+        while waiting:
+            node = waiting.pop()
+            if node in self.opened and not tree.is_leaf[node]:
+                shown, hidden = self.branches(tree, node)
+                graph.add_edges_from((node, child) for child in [*shown, *([~node] if hidden else [])])
+                waiting += shown
+        return graph
+
+    def positions(self, tree: Tree) -> dict[int, tuple[float, int]]:
+        """Each shown node's place across and its level."""
+        graph = self.graph(tree)
+        levels = nx.single_source_shortest_path_length(graph, self.root)
+        last = max(levels.values())
+        # A stand-in child keeps the space below a folded node free for its tag.
+        folded = [node for node, level in levels.items() if level < last and self.hides_below(tree, node)]
+        graph.add_edges_from((node, ("tag", node)) for node in folded)
+        positions = tidy_layout(graph, self.root)
+        return {node: positions[node] for node in levels}
+
+    def hides_below(self, tree: Tree, node: int) -> bool:
+        return node >= 0 and not tree.is_leaf[node] and node not in self.opened
+
+    def unfold(self, node: int) -> "Folding":
+        return replace(self, opened=self.opened | {node})
+
+    def fold(self, node: int) -> "Folding":
+        return replace(self, opened=self.opened - {node})
+
+    def widen(self, node: int) -> "Folding":
+        return replace(self, widened=(*self.widened, node))
+
+    def reveal(self, tree: Tree, node: int, most_levels: int = 12) -> "Folding":
+        """With `node` in view. If it is outside the focus or very far down, the focus moves."""
+        path = tree.path(node)
+        moved = 0 if len(path) <= most_levels else path[-3]
+        root = self.root if self.root in path[-most_levels:] else moved
+        return replace(self, root=root, opened=self.opened.union(path[:-1]), pinned=self.pinned.union(path))
+
+
+def whole_tree(tree: Tree, sideways: bool = False) -> Folding:
+    """Every node."""
+    inner = frozenset(np.flatnonzero(~tree.is_leaf).tolist())
+    return Folding(0, inner, pinned=frozenset(range(len(tree))), sideways=sideways)
+
+
+def opening_view(
+    tree: Tree, across: float, levels: int, root: int = 0, sideways: bool = False, first: Array | None = None
+) -> Folding:
+    """The most informative part that fits in `across` cards by `levels` levels.
+
+    Large, mixed nodes open first, and before them all those that `first` marks, highest mark first.
+    """
+
+    def urgency(node: int) -> tuple[int, float, int]:
+        weighted = tree.counts[node] * tree.class_weight
+        mass = tree.nodes["squared_error"][node] + impurity(weighted, "gini") * weighted.sum()
+        return 0 if first is None else -int(first[node]), -float(mass), node
+
+    folding, waiting = Folding(root, sideways=sideways), [urgency(root)]
+    while waiting:
+        node = heapq.heappop(waiting)[2]
+        if tree.is_leaf[node]:
+            continue
+        wider = folding.unfold(node)
+        positions = wider.positions(tree).values()
+        fits = len(positions) <= MOST_NODES and all(
+            position + 1 <= across and level < levels for position, level in positions
+        )
+        if fits or node == root:
+            folding = wider
+            for child in folding.branches(tree, node)[0]:
+                heapq.heappush(waiting, urgency(child))
+    return folding

@@ -1,0 +1,139 @@
+"""One case: what the tree predicts for it, and why."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from explorer.base.arrays import Array
+from explorer.base.wording import count, joined, percent
+from explorer.data.schema import DAY, UNSEEN, Column
+from explorer.export.rules import prediction_text
+from explorer.model import Model
+from explorer.tree.conditions import Condition, path_conditions, value_text
+from explorer.tree.routing import leaves_of, outputs
+
+MOST_LABELS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    model: Model
+    values: Array  # (columns, 1), encoded
+
+    @classmethod
+    def of(cls, model: Model, row: Mapping[str, Any]) -> "Case":
+        """`row` gives values by column name. One that is None or left out is unknown."""
+        cells = {column.name: [row.get(column.name)] for column in model.used_columns}
+        return cls(
+            model, model.schema.encode(pd.DataFrame(cells, [0], dtype=object), model.tree.used_columns)
+        )
+
+    @cached_property
+    def outputs(self) -> Array:
+        """Each class's probability, or the one number."""
+        return outputs(self.model.tree, self.values)[0]
+
+    @cached_property
+    def predicted(self) -> float:
+        """A class code or a number."""
+        return self.model.decide(self.outputs[None])[0].item()
+
+    @cached_property
+    def leaves(self) -> dict[int, float]:
+        """{leaf: the part of the case that reaches it}, largest first."""
+        leaves, fractions = leaves_of(self.model.tree, self.values)
+        return dict(sorted(zip(leaves.tolist(), fractions.tolist(), strict=True), key=lambda pair: -pair[1]))
+
+    @cached_property
+    def fractions(self) -> Array:
+        """The part of the case that reaches each node."""
+        at_leaves = np.zeros(len(self.model.tree))
+        at_leaves[list(self.leaves)] = list(self.leaves.values())
+        return self.model.tree.sum_upwards(at_leaves)
+
+    @cached_property
+    def asked(self) -> list[int]:
+        """The places of the columns that are tested on its way, from the top."""
+        tree = self.model.tree
+        return list(dict.fromkeys(tree.nodes["column"][(self.fractions > 0) & ~tree.is_leaf].tolist()))
+
+    def value(self, column_index: int) -> float:
+        return float(self.values[column_index, 0])
+
+    def headline(self) -> str:
+        schema, text = self.model.schema, predicted_text(self.model, self.predicted)
+        if schema.regression:
+            return f"The tree predicts that {schema.target.name} is {text}."
+        chance = self.outputs[int(self.predicted)]
+        return f"The tree predicts that {schema.target.name} is “{text}”, with probability {percent(chance)}."
+
+    def reasons(self) -> str:
+        """Why, in a sentence or two."""
+        tree, leaf = self.model.tree, next(iter(self.leaves))
+        if leaf == 0:
+            return "The tree is a single leaf, so it says the same for every case."
+        clauses = joined([self._clause(condition) for condition in path_conditions(tree, leaf)], 12)
+        if len(self.leaves) == 1:
+            return f"That is because {clauses}. {self._evidence(leaf)}{self._adjustment()}"
+        columns = [tree.schema.columns[column_index].name for column_index in self._shared_on()]
+        return (
+            f"With no usable value for {joined(columns, 5)}, the case follows {len(self.leaves):,} paths, "
+            f"and the prediction is their weighted mean. On the likeliest ({percent(self.leaves[leaf])}), "
+            f"{clauses}.{self._adjustment()}"
+        )
+
+    def _shared_on(self) -> list[int]:
+        nodes = self.model.tree.nodes
+        n_taken = np.bincount(nodes["parent"][1:], self.fractions[1:] > 0, len(nodes))
+        return list(dict.fromkeys(nodes["column"][n_taken > 1].tolist()))
+
+    def _clause(self, condition: Condition) -> str:
+        column = condition.column
+        value = self.value(self.model.schema.column_index(column.name))
+        test = condition.for_known_values().test(MOST_LABELS)
+        if test == "is missing" and math.isnan(value):
+            return f"{column.name} is unknown"
+        if math.isnan(value) or (column.kind == "categorical" and value == UNSEEN):
+            state = "unknown" if math.isnan(value) else "new to the tree"
+            return f"{column.name} is {state} (taken as {test.removeprefix('= ').removeprefix('is ')})"
+        if column.kind == "categorical":
+            return f"{column.name} is {shown(value, column)}"
+        return f"{column.name} is {shown(value, column)} ({test})"
+
+    def _evidence(self, leaf: int) -> str:
+        tree = self.model.tree
+        rows = count(tree.rows[leaf], "training row")
+        if tree.rows[leaf] == 0:
+            return "No training row was like it, so the tree falls back on the node above."
+        if tree.schema.regression:
+            return f"The prediction is the mean of the {rows} like it."
+        share = percent(tree.counts[leaf, int(self.predicted)] / tree.rows[leaf])
+        return f"Of the {rows} like it, {share} were “{predicted_text(self.model, self.predicted)}”."
+
+    def _adjustment(self) -> str:
+        model = self.model
+        words = " The probabilities include the class weights." * (model.settings.class_weight is not None)
+        if model.settings.cutoff is None:
+            return words
+        label = model.schema.labels[model.positive]
+        return f"{words} “{label}” is predicted from a probability of {100 * model.settings.cutoff:g}% up."
+
+
+def predicted_text(model: Model, predicted: float) -> str:
+    schema = model.schema
+    return prediction_text(predicted, True) if schema.regression else schema.labels[int(predicted)]
+
+
+def shown(value: float, column: Column) -> str:
+    """An encoded value in the user's terms."""
+    if math.isnan(value):
+        return "unknown"
+    if column.kind == "categorical":
+        return "a new category" if value == UNSEEN else column.labels[int(value)]
+    is_midnight = column.kind == "date" and value % DAY == 0
+    return value_text(value + (DAY - 1) * is_midnight, column)

@@ -1,0 +1,55 @@
+"""Why pruning removed a split, in words."""
+
+import numpy as np
+import pandas as pd
+
+from explorer.base.arrays import Array
+from explorer.kernels.records import KEPT, RAISED, Record
+from explorer.settings import Settings
+from explorer.tree.tree import Tree
+
+_EITHER_WAY = "{without} as one leaf and {within} with the branches."
+_SENTENCES = {
+    "validation_stop": "On the validation rows, {errors} {without} without this split and {within} with it.",
+    "reduced_error": "On the validation rows, {errors} " + _EITHER_WAY,
+    "pessimistic": "It is expected to make {without} errors as one leaf and {within} with the branches.",
+    "cost_complexity": "With each leaf priced at {strength}, it costs " + _EITHER_WAY,
+    "entropy_loss": "With each leaf priced at {strength} bits, it costs " + _EITHER_WAY,
+    "merge_leaves": "Merging raises the impurity from {within} to {without}, by less than {strength}.",
+}
+_RAISED = "Its largest branch took its place: {without} errors expected that way, {within} with this split."
+
+
+def reason(decision: Record, settings: Settings, strength: float | None) -> str:
+    """For a node that pruning acted on."""
+    figures = {"without": decision["without"], "within": decision["within"], "strength": strength or 0.0}
+    words = {name: f"{value:,.0f}" if value >= 1e4 else f"{value:.4g}" for name, value in figures.items()}
+    errors = "the squared error is" if settings.criterion == "variance" else "the mistakes are"
+    return (_RAISED if decision["action"] == RAISED else _SENTENCES[settings.pruning]).format(
+        errors=errors, **words
+    )
+
+
+def lost_splits(grown: Tree, pruned: Tree) -> Array:
+    """Whether each node of the grown tree has a split that the pruned tree lacks."""
+    lost = ~grown.is_leaf
+    lost[pruned.nodes["origin"][~pruned.is_leaf]] = False
+    return lost
+
+
+def removed_nodes(
+    grown: Tree, pruned: Tree, decisions: Array, settings: Settings, strength: float | None
+) -> pd.DataFrame:
+    nodes = np.flatnonzero(lost_splits(grown, pruned))
+    parents = grown.nodes["parent"]
+    cause: dict[int, int] = {}
+    for node in nodes.tolist():  # parents come first
+        cause[node] = node if decisions["action"][node] != KEPT else cause[int(parents[node])]
+    reasons = [
+        reason(decisions[node], settings, strength) if why == node else f"It went with node {why}, above it."
+        for node, why in cause.items()
+    ]
+    columns = [grown.schema.columns[column_index].name for column_index in grown.nodes["column"][nodes]]
+    return pd.DataFrame(
+        {"column": columns, "rows": grown.rows[nodes], "reason": reasons}, pd.Index(nodes, name="node")
+    )

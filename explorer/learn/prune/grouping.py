@@ -1,0 +1,50 @@
+"""Choosing how many categories `subsets` may group.
+
+Among hundreds of categories some grouping always fits by chance. It wins the first splits, and pruning
+can then only cut the tree back to its root.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from explorer.base.arrays import Array
+from explorer.data.encode import Dataset
+from explorer.learn.prune.weakest_link import Checks, held_out_loss, row_errors
+
+MANY_CATEGORIES = 30
+_LIMITS = (20, 100, 500, 2_000, 10_000)
+_IN_EVERY_FOLD = 0.7  # the share of a column's categories that a fold can be expected to keep
+
+
+def limits_to_try(data: Dataset, rows: Array) -> list[int]:
+    """Descending: one that bars nothing, then one just under each crowded column, if there is any."""
+    crowded = [
+        column_index
+        for column_index, column in enumerate(data.schema.columns)
+        if len(column.labels) > MANY_CATEGORIES
+    ]
+    # Counted again, since the dataset may also hold the test rows.
+    counts = [_count_categories(data.values[column_index].take(rows)) for column_index in crowded]
+    counts = [count for count in counts if count > MANY_CATEGORIES]
+    if not counts:
+        return []
+    limits = {max(limit for limit in _LIMITS if limit < _IN_EVERY_FOLD * count) for count in counts}
+    return [10 ** len(str(2 * max(counts))), *sorted(limits, reverse=True)]
+
+
+def _count_categories(codes: Array) -> int:
+    return int(np.count_nonzero(np.bincount(codes[codes >= 0].astype(np.int64))))
+
+
+def choose_limit(limits: Sequence[int], checks_with: Callable[[int], Checks], data: Dataset) -> int:
+    """The first limit, unless the best one's pruned trees predict held-out rows better beyond noise."""
+    errors = [_errors_when_pruned(checks_with(limit), data) for limit in limits]
+    best = int(np.argmin([by_row.sum() for by_row in errors]))
+    saved = errors[0] - errors[best]
+    return limits[best if saved.sum() > saved.std() * np.sqrt(len(saved)) else 0]
+
+
+def _errors_when_pruned(checks: Checks, data: Dataset) -> Array:
+    alphas = checks[0][0].alphas
+    return row_errors(checks, alphas[held_out_loss(checks, alphas, data).argmin()], data)

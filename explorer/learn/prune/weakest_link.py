@@ -1,0 +1,111 @@
+"""Charging a price, alpha, for each leaf: cost-complexity and entropy-loss pruning."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.base.arrays import Array
+from explorer.data.encode import Dataset
+from explorer.kernels.pruning import weakest_links
+from explorer.kernels.records import CUT, PRUNED
+from explorer.learn.edits import protected_nodes
+from explorer.learn.prune.pruned import Pruned, carry_out, cheapest
+from explorer.tree.routing import outputs, squared_errors, tally
+from explorer.tree.tree import Tree
+
+_ROUNDING = 1e-9  # alphas within this share of each other are one
+
+
+@dataclass(frozen=True, eq=False)
+class PruningPath:
+    """A grown tree's nested subtrees, from all of it at alpha 0 to the root alone.
+
+    Alpha is as in scikit-learn: impurity, weighted by the share of all rows, for each leaf.
+    """
+
+    grown: Tree
+    criterion: str
+
+    @cached_property
+    def risk(self) -> Array:
+        return self.grown.mass(self.criterion) / self.grown.rows[0]
+
+    @cached_property
+    def collapse(self) -> Array:
+        """The alpha from which each node is no longer split."""
+        alpha = np.empty(len(self.grown))
+        weakest_links(self.grown.nodes, self.risk, protected_nodes(self.grown), alpha)
+        return self.grown.least_downwards(alpha)
+
+    @cached_property
+    def steps(self) -> Array:
+        """The lowest alpha of each subtree, ascending."""
+        alphas = np.unique(np.append(self.collapse[np.isfinite(self.collapse)], 0.0))
+        return alphas[np.append(alphas[1:] > alphas[:-1] * (1 + _ROUNDING), True)]
+
+    @cached_property
+    def alphas(self) -> Array:
+        """A typical alpha for each subtree: the geometric middle of its range."""
+        roots = np.sqrt(self.steps)
+        return np.append(roots[:-1] * roots[1:], 2 * self.steps[-1])
+
+    def sum_over_leaves(self, amounts: Array, alphas: Array) -> Array:
+        """At each of the ascending `alphas`, the sum of `amounts` over the nodes that are then leaves."""
+        first = np.searchsorted(alphas * (1 + _ROUNDING), self.collapse)
+        beyond = first[self.grown.nodes["parent"]]
+        beyond[0] = len(alphas)
+        changes = np.bincount(first, amounts, len(alphas) + 1) - np.bincount(beyond, amounts, len(alphas) + 1)
+        return changes.cumsum()[:-1]
+
+    def tree_at(self, alpha: float) -> Tree:
+        goes = ~self.grown.is_leaf & (self.collapse <= alpha * (1 + _ROUNDING))
+        return self.grown.cut(np.where(goes, PRUNED, 0))
+
+    def prune(self, alpha: float, unit: float = 1.0) -> Pruned:
+        """The subtree at `alpha`, with the costs that were compared, in multiples of `unit`."""
+        decisions = cheapest(self.grown, (self.risk + alpha * self.grown.nodes["width"]) * unit)
+        decisions["action"] = CUT * (~self.grown.is_leaf & (self.collapse <= alpha * (1 + _ROUNDING)))
+        return carry_out(self.grown, decisions, alpha * unit)
+
+
+Checks = Sequence[tuple[PruningPath, Array]]  # trees, each with rows that it did not learn from
+
+
+def choose_alpha(pruning_path: PruningPath, checks: Checks, data: Dataset, smaller: bool) -> float:
+    """The alpha with the least squared error on the held-out rows.
+
+    With `smaller`, the largest alpha within one standard error of that.
+    """
+    alphas = pruning_path.alphas
+    loss = held_out_loss(checks, alphas, data)
+    best = np.flatnonzero(loss <= loss.min() + 1e-12 * loss.max())[-1]
+    if smaller:
+        by_row = row_errors(checks, alphas[best], data)
+        best = max(best, *np.flatnonzero(loss <= loss[best] + by_row.std() * np.sqrt(len(by_row))))
+    return float(alphas[best])
+
+
+def held_out_loss(checks: Checks, alphas: Array, data: Dataset) -> Array:
+    """The summed squared error at each of the ascending `alphas`."""
+    loss = np.zeros(len(alphas))
+    for pruning_path, rows in checks:
+        errors = squared_errors(pruning_path.grown, tally(pruning_path.grown, data.values, data.target, rows))
+        loss += pruning_path.sum_over_leaves(errors, alphas)
+    return loss
+
+
+def row_errors(checks: Checks, alpha: float, data: Dataset) -> Array:
+    """The squared error of each held-out row."""
+    return np.concatenate(
+        [_squared_errors(pruning_path.tree_at(alpha), data, rows) for pruning_path, rows in checks]
+    )
+
+
+def _squared_errors(tree: Tree, data: Dataset, rows: Array) -> Array:
+    residuals = outputs(tree, data.values, rows)
+    residuals[np.arange(len(rows)), data.classes[rows]] -= (
+        data.target[rows] if tree.schema.regression else 1.0
+    )
+    return (residuals**2).sum(axis=1) * tree.class_weight[data.classes[rows]]

@@ -1,0 +1,218 @@
+"""From encoded rows and settings to a model: grow, replay edits, prune."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from explorer.base.arrays import Array
+from explorer.base.cache import LruCache
+from explorer.base.threads import map_threads
+from explorer.data.encode import Dataset, encode
+from explorer.data.partitions import folds, random_splits
+from explorer.learn.edits import Edit, apply_edits, checked_edits
+from explorer.learn.grower import NodeRows, grow
+from explorer.learn.plan import Plan, make_plan
+from explorer.learn.prune.grouping import choose_limit, limits_to_try
+from explorer.learn.prune.merge_leaves import merge_leaves
+from explorer.learn.prune.pessimistic import pessimistic
+from explorer.learn.prune.pruned import Pruned, unpruned
+from explorer.learn.prune.validation import (
+    BY_VALIDATION,
+    Validation,
+    given_rows,
+    reduced_error,
+    validation_stop,
+)
+from explorer.learn.prune.weakest_link import Checks, PruningPath, choose_alpha
+from explorer.model import Model, Training
+from explorer.settings import Settings, make_settings
+from explorer.table import Table
+from explorer.tree.tree import Tree
+
+N_FOLDS = 10
+LARGE_TABLE = 20_000  # from this many rows, one validation part chooses alpha as well as folds do
+
+
+def fit(
+    data: Table | pd.DataFrame,
+    target: str,
+    *,
+    task: str = "auto",
+    ignore: Collection[str] = (),
+    validation: Table | pd.DataFrame | None = None,
+    edits: Sequence[Edit] = (),
+    **settings: Any,
+) -> Model:
+    """Learn a tree from every row that has a target, leaving out identifiers and the columns in `ignore`.
+
+    `validation` gives the rows that validation_stop and reduced_error check on, instead of a random part.
+    """
+    trainer = trainer_for(data, target, task, ignore, validation)
+    return trainer.fit(trainer.settings(settings), edits)
+
+
+def trainer_for(
+    data: Table | pd.DataFrame,
+    target: str,
+    task: str,
+    ignore: Collection[str],
+    validation: Table | pd.DataFrame | None,
+) -> "Trainer":
+    encoded = encode(data, target, task, ignore)
+    return Trainer(encoded, validation=None if validation is None else given_rows(encoded.schema, validation))
+
+
+class Trainer:
+    """Fits models to some rows of a dataset, and to nothing else.
+
+    It remembers the last few trees it grew, so that a change of pruning or an edit does not regrow them.
+    """
+
+    def __init__(
+        self, data: Dataset, rows: Array | None = None, validation: Validation | None = None
+    ) -> None:
+        self.data = data
+        self.rows = np.arange(len(data)) if rows is None else rows  # ascending
+        self._validation = validation
+        self._is_large = len(self.rows) >= LARGE_TABLE
+        self._cache = LruCache(8)
+        self._strengths: dict[Settings, float] = {}
+        self._saved_limits: dict[Settings, int] = {}
+
+    def for_fold(self, rows: Array) -> "Trainer":
+        """A trainer of some of the rows. It stands in for this one, so it chooses alpha in the same way."""
+        trainer = Trainer(self.data, rows)
+        trainer._is_large = self._is_large
+        return trainer
+
+    def settings(self, options: Mapping[str, Any]) -> Settings:
+        return make_settings(self.data.schema, len(self.data), options)
+
+    def reuse_choices(self, model: Model) -> None:
+        """Take what a saved model chose by cross-validation as chosen, whatever the folds now say."""
+        if model.max_grouped is not None:
+            self._saved_limits[_for_pruning(model.settings)] = model.max_grouped
+        if model.strength is not None:
+            self._strengths[_for_pruning(model.settings)] = model.strength
+
+    def fit(self, settings: Settings, edits: Sequence[Edit] = ()) -> Model:
+        edits = checked_edits(edits)
+        growth, rows, held, partition = self._growth(settings), self.rows, self._validation, None
+        if settings.pruning in BY_VALIDATION and held is None:
+            partition = (settings.validation_size, settings.seed)
+            rows, others = next(random_splits(self._by_content, *partition, self.data.strata))
+            held = Validation(self.data.values, self.data.target, others)
+        plan, automatic = self._cache.get(("tree", growth, partition), lambda: self._grow(rows, growth))
+        grown = apply_edits(automatic, plan, edits)
+        pruned = self._prune(grown, automatic, plan, held, settings)
+        training = Training(plan, grown, pruned.decisions, self.fit)
+        return Model(pruned.tree, settings, edits, pruned.strength, training, growth.max_grouped)
+
+    def checks(self, settings: Settings, criterion: str) -> Checks:
+        """For each cross-validation fold, the ladder grown without it, and its rows."""
+        growth = self._growth(settings)
+
+        def grow_all() -> list[tuple[Tree, Array]]:
+            if self._is_large:
+                partitions = list(random_splits(self._by_content, 0.2, settings.seed, self.data.strata))
+            else:
+                partitions = folds(self._by_content, N_FOLDS, settings.seed, self.data.strata)
+            cells = len(self.rows) * len(self.data.values)
+            return map_threads(
+                lambda partition: (self._grow(partition[0], growth)[1], partition[1]), partitions, cells
+            )
+
+        grown = self._cache.get(("folds", growth, settings.seed), grow_all)
+        return [(PruningPath(tree, criterion), held) for tree, held in grown]
+
+    def _growth(self, settings: Settings) -> Settings:
+        """What decides the grown tree, with `max_grouped` chosen if it matters and was left open."""
+        growth = settings.for_growth()
+        if growth.categories != "subsets" or growth.max_grouped is not None or not self._grouping_limits:
+            return growth
+        if saved := self._saved_limits.get(_for_pruning(settings)):
+            return replace(growth, max_grouped=saved)
+        if settings.pruning == "none":  # the textbook's tree, as other tools grow it
+            return replace(growth, max_grouped=self._grouping_limits[0])
+
+        def checks_with(limit: int) -> Checks:
+            return self.checks(replace(settings, max_grouped=limit), settings.criterion)
+
+        choose = partial(choose_limit, self._grouping_limits, checks_with, self.data)
+        return replace(growth, max_grouped=self._cache.get(("grouping", growth, settings.seed), choose))
+
+    @cached_property
+    def _grouping_limits(self) -> list[int]:
+        return limits_to_try(self.data, self.rows)
+
+    def _prune(
+        self, grown: Tree, automatic: Tree, plan: Plan, held: Validation | None, settings: Settings
+    ) -> Pruned:
+        match settings.pruning:
+            case "validation_stop" if held:
+                return validation_stop(grown, held)
+            case "reduced_error" if held:
+                return reduced_error(grown, held)
+            case "pessimistic":
+                return pessimistic(grown, plan, settings)
+            case "merge_leaves":
+                return merge_leaves(grown, settings)
+            case "cost_complexity":
+                return self._charge_for_leaves(grown, automatic, settings, settings.criterion, 1.0)
+            case "entropy_loss":
+                return self._charge_for_leaves(grown, automatic, settings, "gain", float(len(self.rows)))
+        return unpruned(grown)
+
+    def _charge_for_leaves(
+        self, grown: Tree, automatic: Tree, settings: Settings, criterion: str, unit: float
+    ) -> Pruned:
+        """Alpha is chosen without the hand edits, so that an edit changes nothing outside its own branch."""
+        pruning_path = PruningPath(grown, criterion)
+        alpha = self._strengths.get(_for_pruning(settings), settings.alpha)
+        if alpha is not None or len(automatic) == 1:
+            return pruning_path.prune((alpha or 0.0) / unit, unit)
+
+        def choose() -> float:
+            own = pruning_path if grown is automatic else PruningPath(automatic, criterion)
+            return choose_alpha(own, self.checks(settings, criterion), self.data, settings.prefer_smaller)
+
+        key = ("alpha", self._growth(settings), criterion, settings.seed, settings.prefer_smaller)
+        return pruning_path.prune(self._cache.get(key, choose), unit)
+
+    def _grow(self, rows: Array, settings: Settings) -> tuple[Plan, Tree]:
+        plan, block = make_plan(self.data, rows, settings)
+        return plan, grow(plan, NodeRows(block, len(rows)))
+
+    @cached_property
+    def _by_content(self) -> Array:
+        """The rows in an order that depends on their cells alone, so that sorting a table changes no fold."""
+        data = self.data
+        target = data.target[self.rows] if data.schema.regression else _own_codes(data.target[self.rows]) + 1
+        columns = (
+            _own_codes(values.take(self.rows)) if column.labels else values.take(self.rows)
+            for column, values in zip(data.schema.columns[:64], data.values, strict=False)
+        )
+        digest = np.zeros(len(self.rows), np.uint64)
+        for cells in chain([target], columns):
+            digest += np.where(cells == cells, cells + 0.0, np.inf).view(np.uint64)
+            digest ^= digest >> 29
+            digest *= 0x9E3779B97F4A7C15
+        return self.rows[np.argsort(digest)]
+
+
+def _own_codes(codes: Array) -> Array:
+    """Numbered again without the labels that only other rows have, which must not change the folds."""
+    known = ~np.isnan(codes)
+    whole = codes[known].astype(np.int64)
+    codes[known] = (np.bincount(whole) > 0).cumsum()[whole] - 1
+    return codes
+
+
+def _for_pruning(settings: Settings) -> Settings:
+    """Without what acts only on the finished tree."""
+    return replace(settings, positive=None, cutoff=None)

@@ -1,0 +1,184 @@
+"""Settings, and the algorithms as presets of them."""
+
+import math
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from numbers import Integral, Real
+from typing import Any
+
+from explorer.base.errors import InputError
+from explorer.data.partitions import SMALL_TABLE
+from explorer.data.schema import Schema
+
+ALGORITHMS = {"id3": "ID3", "c45": "C4.5", "cart": "CART"}
+PRESETS: dict[str, dict[str, Any]] = {
+    "id3": {
+        "criterion": "gain",
+        "categories": "multiway",
+        "discretize": "mdl",
+        "missing": "fractional",
+        "pruning": "none",
+    },
+    "c45": {
+        "criterion": "gain_ratio",
+        "categories": "multiway",
+        "missing": "fractional",
+        "pruning": "pessimistic",
+        "min_samples_leaf": 2,
+    },
+    "cart": {},
+}
+CHOICES = {
+    "algorithm": tuple(ALGORITHMS),
+    "criterion": ("gain", "gain_ratio", "gini", "variance"),
+    "categories": ("multiway", "subsets", "one_vs_rest"),
+    "discretize": ("none", "mean", "median", "best_gain", "equal_width", "equal_frequency", "mdl"),
+    "missing": ("fractional", "learned"),
+    "pruning": (
+        "none",
+        "validation_stop",
+        "reduced_error",
+        "pessimistic",
+        "cost_complexity",
+        "entropy_loss",
+        "merge_leaves",
+    ),
+}
+_CLASSES_ONLY = {"id3", "c45", "gain", "gain_ratio", "gini", "mdl", "pessimistic", "entropy_loss"}
+# The type, and the lowest and highest value.
+_RANGES: dict[str, tuple[type, float, float]] = {
+    "bins": (Integral, 2, 1_000),
+    "max_depth": (Integral, 0, 2**30),
+    "min_samples_split": (Integral, 2, 2**30),
+    "min_samples_leaf": (Integral, 1, 2**30),
+    "max_grouped": (Integral, 1, 2**30),
+    "seed": (Integral, 0, 2**32 - 1),
+    "min_gain": (Real, 0, math.inf),
+    "alpha": (Real, 0, math.inf),
+    "confidence": (Real, 1e-6, 0.5),
+    "validation_size": (Real, 0.01, 0.9),
+    "cutoff": (Real, 0, 1),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything that decides a tree, the table aside. Make one with `make_settings`."""
+
+    algorithm: str = "cart"
+    criterion: str = "gini"
+    categories: str = "subsets"
+    max_grouped: int | None = None  # `subsets` splits a column of more categories one against the rest
+    discretize: str = "none"
+    bins: int = 4
+    missing: str = "learned"
+    max_depth: int | None = None
+    min_samples_split: int = 2
+    min_samples_leaf: int = 1
+    min_gain: float | None = None
+    class_weight: str | tuple[tuple[str, float], ...] | None = None
+    pruning: str = "cost_complexity"
+    alpha: float | None = None
+    prefer_smaller: bool = False
+    confidence: float = 0.25
+    subtree_raising: bool = True
+    validation_size: float = 0.25
+    seed: int = 0
+    positive: str | None = None  # the label of the class of interest, of two; by default the rarer
+    cutoff: float | None = None  # predict that class from this probability up
+
+    def for_growth(self) -> "Settings":
+        """Without what only acts after growth, so that trees which differ in that alone are grown once."""
+        later = {name: getattr(Settings, name) for name in _AFTER_GROWTH}
+        return replace(self, **later, min_gain=None if self.pruning == "merge_leaves" else self.min_gain)
+
+
+_AFTER_GROWTH = (
+    *("algorithm", "pruning", "alpha", "prefer_smaller", "confidence", "subtree_raising"),
+    *("validation_size", "seed", "positive", "cutoff"),
+)
+_NAMES = frozenset(field.name for field in fields(Settings))
+
+
+def choices(name: str, regression: bool) -> list[str]:
+    """The values of a setting that suit the task."""
+    return [value for value in CHOICES[name] if value not in (_CLASSES_ONLY if regression else {"variance"})]
+
+
+def make_settings(schema: Schema, n_rows: int, options: Mapping[str, Any]) -> Settings:
+    """The algorithm's preset with `options` laid over it. An option of None keeps the preset's value."""
+    if unknown := options.keys() - _NAMES:
+        raise InputError(f"There is no setting named “{min(unknown)}”.")
+    given = {name: _checked(name, value, schema) for name, value in options.items() if value is not None}
+    preset = dict(PRESETS[given.get("algorithm", "cart")])
+    if schema.regression:
+        preset["criterion"] = "variance"
+    if n_rows < SMALL_TABLE and not {"alpha", "prefer_smaller"} & given.keys():
+        preset.setdefault("pruning", "none")
+    return Settings(**(preset | given))
+
+
+def _checked(name: str, value: Any, schema: Schema) -> Any:
+    if name in CHOICES:
+        return _checked_choice(name, value, schema)
+    if name in _RANGES:
+        kind, low, high = _RANGES[name]
+        is_number = isinstance(value, kind) and not isinstance(value, bool)
+        if not (is_number and low <= value <= high and value <= sys.float_info.max):
+            number = "a whole number" if kind is Integral else "a number"
+            span = f"of at least {low:g}" if high > 1e6 else f"from {low:g} to {high:g}"
+            raise InputError(f"{name} must be {number} {span}, not {value!r}.")
+    if name in ("class_weight", "positive", "cutoff") and schema.regression:
+        raise InputError(f"{name} needs classes, and “{schema.target.name}” is a number.")
+    if name == "cutoff" and len(schema.classes) != 2:
+        raise InputError(f"A cutoff needs two classes, and “{schema.target.name}” has {len(schema.classes)}.")
+    if name in _RANGES:
+        return int(value) if _RANGES[name][0] is Integral else float(value)
+    if name == "positive":
+        return _label(value, schema)
+    if name == "class_weight":
+        return _checked_weights(value, schema)
+    if value not in (True, False):
+        raise InputError(f"{name} must be True or False, not {value!r}.")
+    return bool(value)
+
+
+def _checked_choice(name: str, value: Any, schema: Schema) -> str:
+    suitable = choices(name, schema.regression)
+    if value in suitable:
+        return value
+    target = schema.target.name
+    if value not in CHOICES[name]:
+        raise InputError(f"{name} must be one of {', '.join(suitable)}, not {value!r}.")
+    if name == "algorithm":
+        raise InputError(
+            f"{ALGORITHMS[value]} measures how mixed classes are, so it cannot predict a number such as "
+            f"“{target}”. Use CART, or set the task to classification."
+        )
+    task = "a number" if schema.regression else "classes"
+    raise InputError(
+        f"{name} “{value}” cannot predict {task}, as in “{target}”. Use one of {', '.join(suitable)}."
+    )
+
+
+def _label(value: Any, schema: Schema) -> str:
+    if str(value) in schema.labels:
+        return str(value)
+    if value in schema.classes:
+        return schema.labels[schema.classes.index(value)]
+    raise InputError(f"“{value}” is not a class of “{schema.target.name}”.")
+
+
+def _checked_weights(value: Any, schema: Schema) -> str | tuple[tuple[str, float], ...]:
+    if isinstance(value, str) and value == "balanced":
+        return value
+    try:
+        weights = {label: float(weight) for label, weight in dict(value).items()}
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(
+            f"class_weight must be “balanced” or a weight for each class, not {value!r}."
+        ) from None
+    if not all(1e-6 <= weight <= 1e6 for weight in weights.values()):
+        raise InputError("Each class weight must be between 0.000001 and 1,000,000.")
+    return tuple(sorted((_label(label, schema), weight) for label, weight in weights.items()))

@@ -1,0 +1,86 @@
+import io
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import explorer
+from explorer.export.scored_file import score_file
+
+TRAINING = """id,code,day,price,y
+a1,01,13/01/2024,$1.00,low
+a2,01,14/01/2024,$1.50,low
+a3,01,20/03/2024,$1.00,late
+a4,01,21/03/2024,$1.50,late
+a5,X,13/01/2024,$1.00,x
+a6,X,21/03/2024,$1.50,x
+"""
+
+
+@pytest.fixture(scope="module")
+def model():
+    return explorer.fit(explorer.read_table(TRAINING.encode()), "y", missing="fractional")
+
+
+def test_columns_match_by_name_and_are_typed_as_in_training(model):
+    scored = score_file(model, b"note,day,code\n=1+1,01/04/2024,01\n-7,04/01/2024,01\n007,,01\n")
+    assert scored.frame.iloc[:, :4].to_numpy().tolist() == [
+        ["=1+1", "01/04/2024", "01", "late"],
+        ["-7", "04/01/2024", "01", "low"],
+        ["007", "", "01", "late"],
+    ]
+    assert scored.frame["probability of low"].tolist() == [0, 1, 0.5]
+    assert scored.frame["rule"][0].startswith("code = 01 and day after 2024-02")
+    assert scored.frame["rule"][2].endswith("(the likeliest of 2 rules)")
+    assert scored.outcome is None
+    assert pd.read_csv(io.BytesIO(scored.to_csv()), dtype=str)["note"].tolist() == ["'=1+1", "-7", "007"]
+    sheet = openpyxl.load_workbook(io.BytesIO(scored.to_xlsx())).active
+    assert [cell.value for cell in sheet[2]][:5] == ["=1+1", "01/04/2024", "01", "late", 1]
+
+
+def test_a_needed_column_is_named(model):
+    with pytest.raises(explorer.InputError, match="no column “day”"):
+        score_file(model, b"code,price\n01,3\n")
+
+
+def test_unseen_categories_are_counted(model):
+    scored = score_file(model, b"code,day\nQ,13/01/2024\nR,13/01/2024\nR,13/01/2024\nx,13/01/2024\n")
+    assert list(map(str, scored.unseen)) == [
+        "In “code”, 3 rows have a category that the tree never saw: “R”, “Q”."
+    ]
+
+
+def test_the_error_is_measured_on_rows_that_have_the_target(model):
+    scored = score_file(
+        model, b"code,day,y\nX,13/01/2024,x\nX,13/01/2024,low\nX,13/01/2024,\nX,13/01/2024,new\n"
+    )
+    assert (len(scored.frame), len(scored.outcome.truth), scored.outcome.error) == (4, 3, 2 / 3)
+    assert "never saw in 1 of the rows" in scored.notices[0]
+
+
+def test_a_target_column_that_waits_for_its_numbers():
+    model = explorer.fit(pd.DataFrame({"x": [1, 2], "y": [1.5, 2.5]}), "y")
+    scored = score_file(model, b"x,y\n1,to do\n2,to do\n")
+    assert (scored.frame["prediction"].tolist(), scored.outcome) == ([1.5, 2.5], None)
+    assert score_file(model, b"x,y\n1,4.5\n2,-0.5\n").outcome.error == 3
+
+
+def test_a_scored_file_can_be_scored_again_without_losing_a_column(model):
+    first = score_file(model, TRAINING.encode())
+    second = score_file(model, first.to_csv())
+    assert list(second.frame.columns[: len(first.frame.columns) + 1]) == [
+        *first.frame.columns,
+        "prediction_2",
+    ]
+
+
+def test_semicolons_and_decimal_commas_are_kept():
+    model = explorer.fit(pd.DataFrame({"x": [1, 2], "y": [1.5, 2.5]}), "y")
+    lines = score_file(model, b"x;name\n0,5;a\n2,5;b\n").to_csv().decode("utf-8-sig").splitlines()
+    assert lines[1] == "0,5;a;1,5;x ≤ 1"
+
+
+def test_a_header_in_other_letter_case_and_an_empty_column_are_reported(model):
+    scored = score_file(model, b"CODE,Day,Y\nX,,x\nX,,x\n")
+    assert (list(scored.frame.columns[:3]), scored.outcome.error) == (["CODE", "Day", "Y"], 0)
+    assert {"“CODE” was taken for “code”.", "“day” has no values."} <= set(scored.notices)

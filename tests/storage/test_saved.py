@@ -1,0 +1,245 @@
+import copy
+import json
+import os
+import random
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import explorer
+from explorer import InputError
+from explorer.evaluate.holdout import Holdout
+from explorer.evaluate.study import Study
+from explorer.storage.restore import overrides
+from explorer.storage.saved import VERSION, Exploration, checksum, read_saved, to_json
+from explorer.ui.samples import SAMPLES
+from tests.export.cases import random_case, staircase
+
+FIXTURES = Path(__file__).parent / "saved"
+TITANIC = SAMPLES["Titanic"].path
+
+
+@pytest.fixture(scope="module")
+def model():
+    return explorer.fit(explorer.read_table(TITANIC), "outcome", max_depth=3)
+
+
+@pytest.mark.parametrize("name", ["id3", "c45", "cart", "regression"])
+def test_version_1_files_still_open(name):
+    """These files are never to be written again."""
+    path, cases = FIXTURES / f"{name}-v1.tree.json", pd.read_csv(FIXTURES / "cases.csv")
+    assert json.loads(path.read_bytes())["version"] == 1
+    assert explorer.load(path).predict(cases).tolist() == pytest.approx(cases[name].tolist())
+
+
+@pytest.mark.parametrize("name", ["id3", "c45", "cart", "regression", "reduced_error", "one_vs_rest"])
+def test_version_1_files_still_open_with_their_table(name):
+    """A change to growth, or to the choice of test or validation rows, must keep a way to open these."""
+    path, rows = FIXTURES / f"{name}-v1.tree.json", pd.read_csv(FIXTURES / "customers.csv")
+    rows = rows[["age", "plan", "joined"]].assign(y=rows.get(name, rows["c45"]))
+    whole = explorer.load(path, rows.to_csv(index=False).encode())
+    assert whole.to_text() == explorer.load(path).to_text() == whole.make_leaf(0).undo().to_text()
+
+
+@pytest.mark.parametrize("pruning", ["cost_complexity", "entropy_loss"])
+@pytest.mark.parametrize("in_app", [False, True])
+def test_saved_work_outlives_a_change_to_the_automatic_alpha(pruning, in_app, monkeypatch):
+    table, options = explorer.read_table(TITANIC), {"pruning": pruning}
+    model = Study(table, "outcome").fit(options) if in_app else explorer.fit(table, "outcome", **options)
+    content = to_json(model, Exploration() if in_app else None).encode()
+    monkeypatch.setattr("explorer.learn.trainer.choose_alpha", lambda *_: 1.0)
+    assert explorer.fit(table, "outcome", **options).n_leaves == 1 < model.n_leaves
+    again = explorer.load(content, table)
+    assert again.settings == model.settings
+    assert again.make_leaf(1).to_text() == model.make_leaf(1).to_text()
+
+
+def test_a_model_fitted_with_validation_rows_opens_with_them():
+    frame = explorer.read_table(TITANIC).frame.drop(columns="name")
+    train, held = frame[::2], frame[1::2]
+    model = explorer.fit(train, "outcome", pruning="reduced_error", validation=held)
+    content = to_json(model).encode()
+    again = explorer.load(content, train, validation=held)
+    assert again.split(0, "age").to_text() == model.split(0, "age").to_text()
+    with pytest.raises(InputError, match="validation="):
+        explorer.load(content, train)
+
+
+def test_a_table_may_have_gained_columns_and_its_target_keeps_its_kind():
+    rows = pd.DataFrame({"x": np.arange(60) / 2, "y": np.repeat([2, 10, 1], 20)})
+    table = explorer.read_table(rows.to_csv(index=False).encode(), kinds={"y": "categorical"})
+    model = Study(table, "y").fit({})
+    wider = rows.assign(copy=rows["y"])[["copy", "x", "y"]].to_csv(index=False).encode()
+    assert explorer.load(to_json(model, Exploration()).encode(), wider).to_text() == model.to_text()
+
+
+def test_a_model_opened_alone_exports_as_before_but_cannot_be_edited(model):
+    alone = explorer.load(to_json(model).encode())
+    assert (alone.to_text(), alone.to_sql(), alone.to_svg()) == (
+        model.to_text(),
+        model.to_sql(),
+        model.to_svg(),
+    )
+    assert alone.tree.nodes["parent"].tolist() == model.tree.nodes["parent"].tolist()
+    with pytest.raises(InputError, match="Open it with its table"):
+        alone.make_leaf(1)
+
+
+def test_a_very_deep_tree():
+    model, frame = staircase(3_000)
+    assert explorer.load(to_json(model).encode()).predict(frame).tolist() == frame["y"].tolist()
+
+
+def test_with_its_table_the_whole_exploration_returns():
+    reading, holdout = {"kinds": {"sex": "categorical"}, "missing": ("?",)}, Holdout(share=0.4, seed=7)
+    study = Study(explorer.read_table(TITANIC, **reading), "outcome", ignore=["class"], holdout=holdout)
+    options = {"algorithm": "c45", "confidence": 0.1, "class_weight": "balanced"}
+    model = study.fit(options).split(0, "age", 20).make_leaf(1)
+    state = Exploration("titanic.csv", reading, ("class",), holdout)
+    content = to_json(model, state).encode()
+    assert read_saved(content).exploration == state
+    again = explorer.load(content, TITANIC)
+    assert again.to_text() == model.to_text()
+    assert again.reset().to_text() == study.fit(options).to_text()
+    assert overrides(again.settings, study) == options
+
+
+def test_another_table_is_refused(model):
+    frame, content = explorer.read_table(TITANIC).frame, to_json(model).encode()
+    with pytest.raises(InputError, match="grows a different tree"):
+        explorer.load(content, frame.head(900))
+    with pytest.raises(InputError, match="no column “age”"):
+        explorer.load(content, frame.drop(columns="age"))
+
+
+def test_the_file_holds_no_rows_and_no_labels_of_unused_columns():
+    frame = pd.DataFrame({"x": np.arange(200) + 0.123, "who": [f"secret {i % 7}" for i in range(200)]})
+    text = to_json(explorer.fit(frame.assign(y=frame["x"] > 100), "y"))
+    assert "secret" not in text
+    assert ".123" not in text
+
+
+def test_other_line_ends_and_indentation_do_no_harm(model):
+    text = json.dumps(json.loads(to_json(model)), indent=4, sort_keys=True).replace("\n", "\r\n")
+    for encoding in ("utf-8-sig", "utf-16"):
+        assert explorer.load(text.encode(encoding)).to_text() == model.to_text()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: text[:-200], "cut short"),
+        (lambda text: text.replace('"counts":[', '"counts":[1'), "changed since it was saved"),
+        (lambda text: text.replace('"version": 1', f'"version": {VERSION + 1}'), "newer Tree Explorer"),
+        (lambda text: text.replace('"version": 1', '"version": "1"'), "no format version"),
+        (lambda text: "a,b\n1,2\n", "not a tree saved by"),
+        (lambda text: "[" * 100_000, "not a tree saved by"),
+        (lambda text: "", "not a tree saved by"),
+    ],
+)
+def test_refusals_name_the_cause(model, change, message):
+    with pytest.raises(InputError, match=message):
+        explorer.load(change(to_json(model)).encode())
+
+
+def test_a_failed_save_leaves_the_old_file_and_nothing_else(model, tmp_path, monkeypatch):
+    def full_disk(descriptor):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "a.tree.json"
+    path.write_text("earlier work")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(InputError, match="No space left"):
+        model.save(path)
+    with pytest.raises(InputError, match="can't be written"):
+        model.save(tmp_path / "absent" / "a.tree.json")
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(path.name, "earlier work")]
+
+
+ODD_VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    1,
+    2,
+    3,
+    99,
+    -2,
+    2**31 - 1,
+    2**31,
+    10**400,
+    0.5,
+    1e308,
+    -1e308,
+    "inf",
+    "",
+    "date",
+    "categorical",
+    "leaf",
+    [],
+    {},
+    [[]],
+]
+
+
+def mutate(content, rng):
+    """Change one value anywhere, and mend the checksum so that the other checks are reached."""
+    holder, key = (
+        content,
+        rng.choice(["tree", "tree", "tree", "schema", "settings", "edits", "exploration", "strength"]),
+    )
+    while isinstance(holder[key], list | dict) and holder[key] and rng.random() < 0.93:
+        holder = holder[key]
+        key = rng.choice(list(holder)) if isinstance(holder, dict) else rng.randrange(len(holder))
+    way = rng.random()
+    if way < 0.1:
+        del holder[key]
+    elif way < 0.3 and isinstance(holder, list):
+        other = rng.randrange(len(holder))
+        holder[key], holder[other] = holder[other], holder[key]
+    elif way < 0.5 and type(holder[key]) in (int, float):
+        holder[key] += rng.choice([-1, 1])
+    else:
+        holder[key] = rng.choice(ODD_VALUES)
+    return json.dumps(content | {"checksum": checksum(content)}).encode()
+
+
+def assert_indices_are_in_bounds(tree):
+    """What the kernels take on trust, checked one node at a time."""
+    seen = [0]
+    for number, node in enumerate(tree.nodes):
+        assert -1 <= node["column"] < len(tree.schema.columns)
+        assert 0 <= node["first_key"] <= node["first_key"] + node["n_keys"] <= len(tree.keys)
+        if node["column"] >= 0:
+            branches = (
+                [node["n_keys"]]
+                if node["ordered"]
+                else [*tree.keys_of(number)["branch"], max(node["other"], 0)]
+            )
+            assert all(0 <= branch < node["n_children"] for branch in branches)
+            assert all(child > number == tree.nodes["parent"][child] for child in tree.children(number))
+            seen += tree.children(number)
+    assert seen == list(range(len(tree)))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_mutated_file_gives_a_sound_model_or_an_input_error(seed):
+    model, rows, training = random_case(seed)
+    model = model.split(0, training.columns[1], 1).make_leaf(2)
+    state = Exploration("a.csv", {"decimal": "."}, holdout=Holdout(share=0.0)) if seed % 2 else None
+    text, rng, n_opened = json.loads(to_json(model, state)), random.Random(seed), 0
+    for _ in range(int(os.environ.get("EXPLORER_TEST_MUTATIONS", 100))):
+        content = mutate(copy.deepcopy(text), rng)
+        with suppress(InputError):
+            opened = explorer.load(content)
+            n_opened += 1
+            assert_indices_are_in_bounds(opened.tree)
+            for use in (opened.to_rules, opened.to_python, opened.to_html, opened.to_sql):
+                use()
+            opened.predict(rows)
+            explorer.load(content, training)
+    assert n_opened > 5
