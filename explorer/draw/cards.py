@@ -10,7 +10,8 @@ import numpy as np
 from explorer.base.wording import count, number, percent, shorten, shorten_apart, text_width
 from explorer.data.schema import Column, Schema
 from explorer.draw.theme import Theme, blend
-from explorer.model import Model
+from explorer.explain.conditions import answer_text, condition_text
+from explorer.model import FittedTree
 from explorer.tree.conditions import Condition, path_conditions
 
 _STRONGEST_TINT = 0.42  # text stays legible on it
@@ -27,7 +28,7 @@ def short_names(schema: Schema, shown: Sequence[Column], width: float) -> dict[s
 
 def title_lines(condition: Condition, short_name: str, width: float) -> list[str]:
     """A condition on one line if it fits, or else the column on one and its test on the next."""
-    test = condition.test(most_labels=4)
+    test = answer_text(condition, most_labels=4)
     if condition.column.kind == "numeric":
         test = _short_numbers(test.replace(" and ", ", "))
     line = " ".join(f"{condition.column.name} {test}".split())
@@ -41,14 +42,14 @@ def title_lines(condition: Condition, short_name: str, width: float) -> list[str
 def _terse(condition: Condition, width: float) -> str:
     column = condition.column
     if column.kind != "categorical":
-        return _short_numbers(condition.test(terse=True).replace(" and ", ", "))
-    test = condition.test(terse=True)
+        return _short_numbers(answer_text(condition, terse=True).replace(" and ", ", "))
+    test = answer_text(condition, terse=True)
     if text_width(test) <= width or len(column.labels) > _MOST_SHORTENED:
         return test
     # The labels are cut until it fits, and so that the branches do not all read alike.
     for room in np.arange(width - 1.5, 2.5, -1.0).tolist():
         short = replace(column, labels=tuple(_short_labels(column.labels, room)))
-        if text_width(test := replace(condition, column=short).test(terse=True)) <= width:
+        if text_width(test := answer_text(replace(condition, column=short), terse=True)) <= width:
             break
     return test
 
@@ -70,7 +71,7 @@ def _short_numbers(text: str) -> str:
 class Painter:
     """Cards are tinted by class and purity, by the rate of the class `rate_of`, or by their mean."""
 
-    model: Model
+    model: FittedTree
     colours: Mapping[str, str]
     theme: Theme
     rate_of: int | None = None
@@ -86,9 +87,7 @@ class Painter:
         tree = self.model.tree
         large = np.flatnonzero(tree.rows >= max(tree.rows[0] / 200, 1e-9))
         values = (
-            tree.nodes["mean"][large]
-            if self.rate_of is None
-            else tree.counts[large, self.rate_of] / tree.rows[large]
+            tree.means[large] if self.rate_of is None else tree.counts[large, self.rate_of] / tree.rows[large]
         )
         return float(values.min()), float(values.max())
 
@@ -143,7 +142,8 @@ class Painter:
     def hover_lines(self, node: int) -> list[str]:
         tree, labels = self.model.tree, self.model.schema.labels
         lines = [
-            shorten(condition.text(most_labels=8), 44) for condition in path_conditions(tree, node)[-8:]
+            shorten(condition_text(condition, most_labels=8), 44)
+            for condition in path_conditions(tree, node)[-8:]
         ] or ["All rows"]
         if not self.model.schema.regression:
             lines.append(f"→ predicts {shorten(labels[self.model.node_predictions[node]], 30)}")

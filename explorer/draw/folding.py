@@ -91,7 +91,7 @@ def opening_view(
 
     def urgency(node: int) -> tuple[int, float, int]:
         weighted = tree.counts[node] * tree.class_weight
-        mass = tree.nodes["squared_error"][node] + impurity(weighted, "gini") * weighted.sum()
+        mass = tree.squared_errors[node] + impurity(weighted, "gini") * weighted.sum()
         return 0 if first is None else -int(first[node]), -float(mass), node
 
     folding, waiting = Folding(root, sideways=sideways), [urgency(root)]

@@ -9,7 +9,7 @@ from explorer.base.wording import count
 from explorer.draw.cards import Painter, short_names, title_lines
 from explorer.draw.folding import Folding, opening_view
 from explorer.draw.theme import Theme, blend
-from explorer.model import Model
+from explorer.model import FittedTree
 from explorer.tree.conditions import own_conditions
 from explorer.tree.tree import Tree
 
@@ -96,7 +96,7 @@ def _card_height(title_lines: int) -> float:
 
 
 def make_picture(
-    model: Model,
+    model: FittedTree,
     folding: Folding,
     colours: Mapping[str, str],
     theme: Theme,
@@ -192,7 +192,7 @@ def _titles(tree: Tree, nodes: list[int], letters: float) -> dict[int, list[str]
 def _card(
     painter: Painter, node: int, x: float, y: float, title: list[str], letters: float, marks: Marks
 ) -> Card:
-    theme, edited = painter.theme, painter.model.is_edited(node)
+    theme, edited = painter.theme, painter.model.tree.node(node).is_edited
     lines = [painter.prediction_line(node, letters), "✎ " * edited + painter.rows_line(node)]
     hover = painter.hover_lines(node) + ["✎ edited by hand"] * edited + textwrap.wrap(marks.note(node), 60)
     fill, ink, strips = painter.fill(node), theme.ink, painter.strips(node)
@@ -211,7 +211,7 @@ def _card(
 
 def _more_card(tree: Tree, folding: Folding, node: int, x: float, y: float, theme: Theme) -> Card:
     hidden = folding.branches(tree, node)[1]
-    title = [f"+ {tree.nodes['width'][hidden].sum():,} branches"]
+    title = [f"+ {tree.widths[hidden].sum():,} branches"]
     lines = [count(tree.leaves_below[hidden].sum(), "leaf", "leaves"), count(tree.rows[hidden].sum(), "row")]
     return Card(
         ~node,

@@ -11,7 +11,7 @@ from explorer.base.wording import shorten, shorten_apart
 from explorer.draw.axes import MOST_CATEGORIES, between_values, column_axis, commonest_codes, on_axis
 from explorer.draw.theme import blend, figure, literal, theme
 from explorer.evaluate.study import Rows
-from explorer.model import Model
+from explorer.model import FittedTree
 from explorer.tree.routing import outputs
 
 MOST_POINTS = 2_000
@@ -19,7 +19,7 @@ _MOST_CUTS, _MOST_NAMED = 200, 20
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x")
 
 
-def typical_values(model: Model, rows: Rows) -> dict[int, float]:
+def typical_values(model: FittedTree, rows: Rows) -> dict[int, float]:
     """For each column that the tree uses, its median or commonest category."""
     typical = {}
     for column_index in model.tree.used_columns:
@@ -32,7 +32,7 @@ def typical_values(model: Model, rows: Rows) -> dict[int, float]:
 
 
 def region_grid(
-    model: Model, rows: Rows, column_indices: tuple[int, int]
+    model: FittedTree, rows: Rows, column_indices: tuple[int, int]
 ) -> tuple[list[Array], list[Array | None], Array]:
     """The cells' edges and the category codes on each axis, and the prediction in each cell, shaped (y, x).
 
@@ -50,7 +50,7 @@ def region_grid(
     return list(edges), list(codes), model.decide(outputs(model.tree, values)).reshape(len(probes[1]), -1)
 
 
-def _cells(model: Model, values: Array, column_index: int) -> tuple[Array, Array | None, Array]:
+def _cells(model: FittedTree, values: Array, column_index: int) -> tuple[Array, Array | None, Array]:
     """Along one axis: the edges, the category codes, and a value inside each cell."""
     if model.schema.columns[column_index].kind == "categorical":
         codes = commonest_codes(values, MOST_CATEGORIES)
@@ -58,16 +58,14 @@ def _cells(model: Model, values: Array, column_index: int) -> tuple[Array, Array
     known, tree = values[~np.isnan(values)], model.tree
     low, high = (known.min(), known.max()) if len(known) else (0.0, 0.0)
     margin = (high / 40 - low / 40) or 0.5
-    cuts = np.unique(
-        tree.keys["value"][np.repeat(tree.nodes["column"], tree.nodes["n_keys"]) == column_index]
-    )
+    cuts = tree.cuts_on(column_index)
     cuts = cuts[np.isfinite(cuts)]
     cuts = cuts[:: len(cuts) // _MOST_CUTS + 1]
     return np.array([low - margin, *between_values(cuts, known), high + margin]), None, np.append(cuts, high)
 
 
 def regions_figure(
-    model: Model, rows: Rows, column_indices: tuple[int, int], colours: Mapping[str, str], dark: bool
+    model: FittedTree, rows: Rows, column_indices: tuple[int, int], colours: Mapping[str, str], dark: bool
 ) -> go.Figure:
     look, schema, random = theme(dark), model.schema, np.random.default_rng(0)
     columns = [schema.columns[column_index] for column_index in column_indices]

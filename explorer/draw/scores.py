@@ -7,7 +7,8 @@ import plotly.graph_objects as go
 
 from explorer.base.wording import number, shorten, shorten_apart
 from explorer.draw.theme import figure, literal, theme
-from explorer.learn.scores import DESCRIPTION_WIDTH, NO_SPLIT
+from explorer.explain.scores import DESCRIPTION_WIDTH
+from explorer.learn.scores import NO_SPLIT
 
 _TITLES = {
     "gain": "Information gain (higher is better)",

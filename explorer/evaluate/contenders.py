@@ -10,9 +10,9 @@ from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.data.schema import Schema
 from explorer.evaluate.study import Outcome, outcome
-from explorer.learn.edits import Edit, checked_edits
 from explorer.learn.trainer import Trainer
 from explorer.settings import ALGORITHMS, Settings, make_settings
+from explorer.tree.edit import Edit, checked_edits
 
 ONE_LEAF: dict[str, Any] = {"max_depth": 0, "pruning": "none"}
 MOST_INDICATORS = 32  # for one column; scikit-learn gets its rarer categories as one

@@ -1,6 +1,7 @@
 """Where two trees part, and the rows on which their predictions differ."""
 
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +10,10 @@ import pandas as pd
 from explorer.base.arrays import Array
 from explorer.base.wording import free_name
 from explorer.evaluate.study import Study
-from explorer.kernels.records import PRUNED
-from explorer.model import Model
+from explorer.model import FittedTree
 from explorer.tree.routing import in_batches
 from explorer.tree.split import split_at
-from explorer.tree.tree import Tree
+from explorer.tree.tree import Stop, Tree
 
 Pair = tuple[int, int]  # a node of the first tree, and the one that stands for the same rows in the second
 
@@ -27,7 +27,7 @@ def first_divergence(first: Tree, second: Tree, values: Array) -> Pair | None:
     waiting = deque([(0, 0)])
     while waiting:
         pair = waiting.popleft()
-        if first.nodes["column"][pair[0]] != second.nodes["column"][pair[1]]:
+        if first.split_columns[pair[0]] != second.split_columns[pair[1]]:
             return pair
         if not first.is_leaf[pair[0]]:
             children = _matching_children(first, second, pair, values)
@@ -41,7 +41,7 @@ def _matching_children(first: Tree, second: Tree, pair: Pair, values: Array) -> 
     one, other = pair
     if split_at(first, one).test == split_at(second, other).test:
         return list(zip(first.children(one), second.children(other), strict=True))
-    known = np.flatnonzero(~np.isnan(values[first.nodes["column"][one]]))
+    known = np.flatnonzero(~np.isnan(values[first.split_columns[one]]))
     ours, theirs = _child_taken(first, one, values, known), _child_taken(second, other, values, known)
     codes = np.unique((ours * len(second) + theirs)[(ours >= 0) & (theirs >= 0)])
     pairs = [divmod(code, len(second)) for code in codes.tolist()]
@@ -50,8 +50,10 @@ def _matching_children(first: Tree, second: Tree, pair: Pair, values: Array) -> 
 
 def _child_taken(tree: Tree, node: int, values: Array, rows: Array) -> Array:
     """The child of `node` that each row reaches, or -1."""
-    depths, children = tree.nodes["depth"], tree.children(node)
-    top = tree.cut(np.where(depths > depths[node], PRUNED, 0))  # nodes down to that level keep their numbers
+    depths, children = tree.depths, tree.children(node)
+    top = tree.cut(
+        np.where(depths > depths[node], Stop.PRUNED, 0)
+    )  # nodes down to that level keep their numbers
     taken = np.full(values.shape[1], -1)
     for batch, (positions, leaves, _) in in_batches(top, values, rows):
         below = (children.start <= leaves) & (leaves < children.stop)
@@ -66,7 +68,7 @@ class Disagreement:
     wins: tuple[int, int]  # the rows on which each is right or, for a number, closer
 
 
-def disagreement(study: Study, models: dict[str, Model]) -> Disagreement:
+def disagreement(study: Study, models: Mapping[str, FittedTree]) -> Disagreement:
     """The rows of `Study.test_outcome` for which two models predict differently; numbers by widest gap."""
     first, second = (study.test_outcome(model) for model in models.values())
     numbers = (study.test if len(study.test) else study.train).numbers

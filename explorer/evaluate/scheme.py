@@ -6,9 +6,9 @@ from numbers import Integral, Real
 
 import numpy as np
 
-from explorer.data import partitions
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
+from explorer.data import partitions
 from explorer.data.encode import Dataset
 from explorer.data.partitions import Partition
 

@@ -10,9 +10,9 @@ from explorer.base.threads import map_threads
 from explorer.evaluate.metrics import beyond_noise
 from explorer.evaluate.pruning_effect import Effect, figures_of
 from explorer.evaluate.study import Outcome, Study, outcome
+from explorer.learn.learned import LearnedTree
 from explorer.learn.prune.weakest_link import Checks, PruningPath
 from explorer.learn.trainer import Trainer
-from explorer.model import Model
 from explorer.tree.routing import outputs
 
 MOST_SIZES = 50  # a large tree has thousands, of which the largest all look alike
@@ -27,7 +27,7 @@ class Size:
 
 @dataclass(frozen=True, eq=False)
 class SizeCurve:
-    whole: Model  # unpruned, and grown on all the training rows
+    whole: LearnedTree  # unpruned, and grown on all the training rows
     pruning_path: PruningPath
     sizes: tuple[Size, ...] = ()  # smallest first
 
@@ -36,15 +36,15 @@ class SizeCurve:
         limits = {"min_gain": self.whole.settings.min_gain, "max_grouped": self.whole.settings.max_grouped}
         return {"pruning": "cost_complexity", "alpha": alpha, **limits}
 
-    def model_at(self, alpha: float) -> Model:
+    def model_at(self, alpha: float) -> LearnedTree:
         """What those settings give. Nothing is grown, and no row is read."""
         pruned, whole = self.pruning_path.prune(alpha), self.whole
         settings = replace(whole.settings, **self.options_at(alpha))
         training = replace(whole.training, decisions=pruned.decisions)
-        return Model(pruned.tree, settings, whole.edits, alpha, training)
+        return replace(whole, tree=pruned.tree, settings=settings, strength=alpha, training=training)
 
 
-def size_curve(study: Study, model: Model) -> SizeCurve:
+def size_curve(study: Study, model: LearnedTree) -> SizeCurve:
     """Every figure is worked out here, once, so that moving between sizes costs the same for any table."""
     whole = model.unpruned
     if len(whole.training.plan.rows) < len(study.train):  # its pruning rule held some rows back
@@ -52,7 +52,7 @@ def size_curve(study: Study, model: Model) -> SizeCurve:
     curve = SizeCurve(whole, PruningPath(whole.tree, whole.settings.criterion))
     checks = _checks(study, whole)
 
-    def outcomes(sized: Model, alpha: float | None) -> tuple[Outcome, Outcome, Outcome]:
+    def outcomes(sized: LearnedTree, alpha: float | None) -> tuple[Outcome, Outcome, Outcome]:
         checked = _checked(study, sized, checks, alpha)
         test = outcome(sized, study.test.values, study.test.target) if len(study.test) else checked
         return outcome(sized, study.train.values, study.train.target), test, checked
@@ -72,7 +72,7 @@ def size_curve(study: Study, model: Model) -> SizeCurve:
 
 def _spread_alphas(pruning_path: PruningPath, wanted_leaves: int) -> list[float]:
     """Descending. Of too many sizes, the smallest all stay, and the rest thin out geometrically."""
-    leaves = pruning_path.sum_over_leaves(pruning_path.grown.nodes["width"], pruning_path.alphas)[::-1]
+    leaves = pruning_path.sum_over_leaves(pruning_path.grown.widths, pruning_path.alphas)[::-1]
     steps = np.arange(len(leaves))
     if len(steps) > MOST_SIZES:
         spread = np.geomspace(MOST_SIZES // 2, len(steps) - 1, MOST_SIZES // 2).round()
@@ -80,7 +80,7 @@ def _spread_alphas(pruning_path: PruningPath, wanted_leaves: int) -> list[float]
     return pruning_path.alphas[::-1][steps].tolist()
 
 
-def _checks(study: Study, whole: Model) -> Checks:
+def _checks(study: Study, whole: LearnedTree) -> Checks:
     """The folds that choose alpha; or, without test rows, those that stand in for them in `Study`."""
     trainer, criterion = study.trainer, whole.settings.criterion
     if len(study.test):
@@ -95,7 +95,7 @@ def _checks(study: Study, whole: Model) -> Checks:
     return map_threads(grow, study.test_folds, data.values.size)
 
 
-def _checked(study: Study, model: Model, checks: Checks, alpha: float | None) -> Outcome:
+def _checked(study: Study, model: LearnedTree, checks: Checks, alpha: float | None) -> Outcome:
     """The held-out rows of each check, predicted by its tree at `alpha`, or unpruned."""
     found = np.concatenate(
         [

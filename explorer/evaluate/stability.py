@@ -22,9 +22,8 @@ def resampled_splits(scores: NodeScores, repeats: int = RESAMPLES) -> pd.DataFra
         stump = grow_stump(
             scores.plan, node_rows(scores.plan, rows[kept], (fractions * drawn)[kept], depth=0)
         )[0]
-        root = stump.nodes[0]
-        has_one_cut = root["ordered"] and root["n_keys"] == 1
-        return int(root["column"]), float(stump.keys["value"][0]) if has_one_cut else np.nan
+        root = stump.node(0)
+        return root.column_index, float(root.cuts[0]) if len(root.cuts) == 1 else np.nan
 
     choices = map_threads(choose, range(repeats), len(rows) * len(scores.tree.schema.columns), report=True)
     return pd.DataFrame(choices, columns=["column", "cut"])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from explorer.evaluate.contenders import FittedYardstick, ScikitLearnTree
 from explorer.evaluate.study import Outcome, Study
-from explorer.model import Model
+from explorer.model import FittedTree
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +16,7 @@ class Standing:
     columns: list[str]
 
 
-def standing(study: Study, model: Model) -> Standing:
+def standing(study: Study, model: FittedTree) -> Standing:
     names = [column.name for column in model.tree.columns_from_the_top]
     return Standing(study.train_outcome(model), study.test_outcome(model), model.n_leaves, model.depth, names)
 

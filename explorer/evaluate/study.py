@@ -15,12 +15,13 @@ from explorer.data.encode import describe_target, encode
 from explorer.data.partitions import SMALL_TABLE, Partition, folds
 from explorer.data.schema import Schema
 from explorer.evaluate.holdout import Holdout, hold_out
-from explorer.learn.edits import Edit
+from explorer.learn.learned import LearnedTree
 from explorer.learn.trainer import N_FOLDS, Trainer
-from explorer.model import Model
+from explorer.model import FittedTree
 from explorer.settings import Settings, make_settings
 from explorer.table import Table
 from explorer.table.combine import stack
+from explorer.tree.edit import Edit
 from explorer.tree.routing import outputs, tally
 
 
@@ -56,7 +57,7 @@ class Outcome:
         return float(np.sqrt(self.losses.mean()) if self.regression else self.losses.mean())
 
 
-def outcome(model: Model, values: Array, target: Array, rows: Array | None = None) -> Outcome:
+def outcome(model: FittedTree, values: Array, target: Array, rows: Array | None = None) -> Outcome:
     found = outputs(model.tree, values, rows)
     return Outcome(
         model.schema.regression, target if rows is None else target[rows], found, model.decide(found)
@@ -111,17 +112,17 @@ class Study:
     def settings(self, options: Mapping[str, Any]) -> Settings:
         return make_settings(self.schema, self.n_rows, options)
 
-    def fit(self, options: Mapping[str, Any], edits: Sequence[Edit] = ()) -> Model:
+    def fit(self, options: Mapping[str, Any], edits: Sequence[Edit] = ()) -> LearnedTree:
         """The same options and edits give the same object for as long as it is remembered."""
         settings = self.settings(options)
         return self._models.get((settings, tuple(edits)), lambda: self.trainer.fit(settings, edits))
 
-    def train_outcome(self, model: Model) -> Outcome:
+    def train_outcome(self, model: FittedTree) -> Outcome:
         return self._results.get(
             ("train", model), lambda: outcome(model, self.train.values, self.train.target)
         )
 
-    def test_outcome(self, model: Model) -> Outcome:
+    def test_outcome(self, model: FittedTree) -> Outcome:
         if len(self.test):
             return self._results.get(
                 ("test", model), lambda: outcome(model, self.test.values, self.test.target)
@@ -136,7 +137,7 @@ class Study:
 
         return self._results.get(("folds", model), lambda: self.cross_validated(test))
 
-    def test_tally(self, model: Model) -> Array | None:
+    def test_tally(self, model: FittedTree) -> Array | None:
         """The test rows at each node, if there are any; see `tally`."""
         if not len(self.test):
             return None
@@ -145,7 +146,7 @@ class Study:
         )
 
     @cached_property
-    def baseline(self) -> Model:
+    def baseline(self) -> FittedTree:
         """Always guessing the commonest class, or the mean."""
         return self.trainer.fit(self.trainer.settings({"max_depth": 0, "pruning": "none"}))
 

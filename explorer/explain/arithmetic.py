@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.base.arrays import Array
+from explorer.explain.conditions import answer_text
 from explorer.learn.scores import Arithmetic
 from explorer.tree.conditions import branch_conditions
 from explorer.tree.tree import Tree, impurity
@@ -15,19 +16,23 @@ def counts_table(tree: Tree, node: int, sums: Arithmetic | None) -> pd.DataFrame
     """A row a branch of the node's split: its rows by class and impurity, or its mean and variance."""
     children = tree.children(node)
     conditions = branch_conditions(tree, node)
-    names = [condition.test(most_labels=4) for condition in conditions]
+    names = [answer_text(condition, most_labels=4) for condition in conditions]
     if sums is None:
         nodes = [*children, node]
         rows = tree.rows[nodes]
-        variance = tree.nodes["squared_error"][nodes] / np.maximum(rows, 1e-300)
+        variance = tree.squared_errors[nodes] / np.maximum(rows, 1e-300)
         return pd.DataFrame(
-            {"branch": [*names, "all"], "rows": rows, "mean": tree.nodes["mean"][nodes], "variance": variance}
+            {"branch": [*names, "all"], "rows": rows, "mean": tree.means[nodes], "variance": variance}
         )
     counts, names = np.vstack([sums.branches, sums.branches.sum(axis=0)]), [*names, "all"]
     if sums.shared_out.any():
         counts, names = (
             np.vstack([counts, sums.shared_out]),
-            [*(condition.for_known_values().test(4) for condition in conditions), "all known", "missing"],
+            [
+                *(answer_text(condition.for_known_values(), 4) for condition in conditions),
+                "all known",
+                "missing",
+            ],
         )
     present = np.flatnonzero(counts.sum(axis=0))
     # The prefix keeps a class named "rows" apart from the column of that name.

@@ -12,9 +12,10 @@ import pandas as pd
 from explorer.base.arrays import Array
 from explorer.base.wording import count, joined, percent
 from explorer.data.schema import DAY, UNSEEN, Column
-from explorer.export.rules import prediction_text
-from explorer.model import Model
-from explorer.tree.conditions import Condition, path_conditions, value_text
+from explorer.data.values import value_text
+from explorer.explain.conditions import answer_text, prediction_text
+from explorer.model import FittedTree
+from explorer.tree.conditions import Condition, path_conditions
 from explorer.tree.routing import leaves_of, outputs
 
 MOST_LABELS = 4
@@ -22,11 +23,11 @@ MOST_LABELS = 4
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    model: Model
+    model: FittedTree
     values: Array  # (columns, 1), encoded
 
     @classmethod
-    def of(cls, model: Model, row: Mapping[str, Any]) -> "Case":
+    def of(cls, model: FittedTree, row: Mapping[str, Any]) -> "Case":
         """`row` gives values by column name. One that is None or left out is unknown."""
         cells = {column.name: [row.get(column.name)] for column in model.used_columns}
         return cls(
@@ -60,7 +61,7 @@ class Case:
     def asked(self) -> list[int]:
         """The places of the columns that are tested on its way, from the top."""
         tree = self.model.tree
-        return list(dict.fromkeys(tree.nodes["column"][(self.fractions > 0) & ~tree.is_leaf].tolist()))
+        return list(dict.fromkeys(tree.split_columns[(self.fractions > 0) & ~tree.is_leaf].tolist()))
 
     def value(self, column_index: int) -> float:
         return float(self.values[column_index, 0])
@@ -95,7 +96,7 @@ class Case:
     def _clause(self, condition: Condition) -> str:
         column = condition.column
         value = self.value(self.model.schema.column_index(column.name))
-        test = condition.for_known_values().test(MOST_LABELS)
+        test = answer_text(condition.for_known_values(), MOST_LABELS)
         if test == "is missing" and math.isnan(value):
             return f"{column.name} is unknown"
         if math.isnan(value) or (column.kind == "categorical" and value == UNSEEN):
@@ -124,7 +125,7 @@ class Case:
         return f"{words} “{label}” is predicted from a probability of {100 * model.settings.cutoff:g}% up."
 
 
-def predicted_text(model: Model, predicted: float) -> str:
+def predicted_text(model: FittedTree, predicted: float) -> str:
     schema = model.schema
     return prediction_text(predicted, True) if schema.regression else schema.labels[int(predicted)]
 

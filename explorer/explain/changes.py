@@ -9,6 +9,8 @@ from explorer.base.arrays import Array
 from explorer.base.threads import current_job
 from explorer.data.schema import Column
 from explorer.explain.case import Case, predicted_text, shown
+from explorer.explain.conditions import answer_text
+from explorer.learn.learned import LearnedTree
 from explorer.tree.conditions import Condition
 from explorer.tree.routing import leaves_of, outputs
 
@@ -89,13 +91,13 @@ def _range_text(column: Column, cuts: Array, value: float) -> str:
         return "unknown" if math.isnan(value) else "known"
     interval = int(np.searchsorted(cuts, value))
     low, high = [-math.inf, *cuts.tolist(), math.inf][interval : interval + 2]
-    return Condition(column, low, high, missing=0.0).test()
+    return answer_text(Condition(column, low, high, missing=0.0))
 
 
 def _spread(case: Case, column_index: int, cuts: Array) -> float:
     """A tree without its table has only its cuts to give a scale."""
     known = np.append(cuts, [0.0, case.value(column_index)])
-    if case.model.has_training:
+    if isinstance(case.model, LearnedTree):
         values = case.model.training.plan.data.values[column_index]
         known = values[:: len(values) // _SAMPLE + 1]
     known = known[~np.isnan(known)]

@@ -4,8 +4,8 @@ import pandas as pd
 
 from explorer.base.wording import quoted
 from explorer.kernels.records import CLOSE
+from explorer.learn.learned import LearnedTree
 from explorer.learn.scores import BELOW_AVERAGE, LEAF_SIZE, NodeScores
-from explorer.model import Model
 
 MEASURES = {
     "gain": "information gain",
@@ -15,7 +15,7 @@ MEASURES = {
 }
 
 
-def deciding_measure(model: Model) -> str:
+def deciding_measure(model: LearnedTree) -> str:
     return "variance_reduction" if model.schema.regression else model.settings.criterion
 
 
@@ -44,12 +44,12 @@ def _leaders(table: pd.DataFrame, measure: str) -> list[str]:
     return list(scores.index[scores >= scores.max() - 1e-9 * abs(scores.max())])
 
 
-def why_this_split(model: Model, scores: NodeScores) -> list[str]:
+def why_this_split(model: LearnedTree, scores: NodeScores) -> list[str]:
     """Sentences for an inner node."""
     measure = deciding_measure(model)
     table = ranked(scores.table, measure)
     chosen = table.index[table["chosen"]][0]
-    if model.is_edited(scores.node):
+    if model.tree.node(scores.node).is_edited:
         return [f"This split on “{chosen}” was made by hand. The bars show each column's own best split."]
     if _was_raised(model, scores.node):
         return [f"Pruning raised this split on “{chosen}” from further down, where fewer rows chose it."]
@@ -62,7 +62,7 @@ def why_this_split(model: Model, scores: NodeScores) -> list[str]:
     return [note for note in notes if note]
 
 
-def _how_it_won(table: pd.DataFrame, chosen: str, model: Model) -> str:
+def _how_it_won(table: pd.DataFrame, chosen: str, model: LearnedTree) -> str:
     measure = deciding_measure(model)
     best = f"the {'lowest' if measure == 'gini' else 'highest'} {MEASURES[measure]}"
     others = [name for name in _leaders(table, measure) if name != chosen]
@@ -88,9 +88,9 @@ def _other_criteria(table: pd.DataFrame, chosen: str, measure: str) -> str:
     return "The other criteria agree." if chosen in _leaders(table, measure) else ""
 
 
-def _not_grouped(model: Model, scores: NodeScores) -> str:
+def _not_grouped(model: LearnedTree, scores: NodeScores) -> str:
     """Said at the root, and wherever such a column is split."""
-    chosen = model.tree.nodes["column"][scores.node]
+    chosen = model.tree.split_columns[scores.node]
     column_indices = [
         column_index for column_index in scores.plan.ungrouped if column_index == chosen or scores.node == 0
     ]
@@ -100,12 +100,12 @@ def _not_grouped(model: Model, scores: NodeScores) -> str:
     return f"The many categories of {names} are tried one at a time, as groups of them can fit by chance."
 
 
-def _was_raised(model: Model, node: int) -> bool:
+def _was_raised(model: LearnedTree, node: int) -> bool:
     """Whether the node has more rows than when its split was chosen."""
-    return bool(model.tree.rows[node] > model.training.grown.rows[model.tree.nodes["origin"][node]] + CLOSE)
+    return bool(model.tree.rows[node] > model.training.grown.rows[model.tree.origins[node]] + CLOSE)
 
 
-def _overruled(row: pd.Series, model: Model) -> str:
+def _overruled(row: pd.Series, model: LearnedTree) -> str:
     if row["barred"] == LEAF_SIZE:
         return f"its split breaks the leaf-size limit of {model.settings.min_samples_leaf}"
     if row.get("penalty", 0) > 0:
@@ -116,7 +116,7 @@ def _overruled(row: pd.Series, model: Model) -> str:
     return "by too little to count"
 
 
-def _held_back_by_leaf_size(model: Model, scores: NodeScores) -> str:
+def _held_back_by_leaf_size(model: LearnedTree, scores: NodeScores) -> str:
     """A better cut that the bars do not show."""
     if model.settings.criterion == "gain_ratio":
         return ""

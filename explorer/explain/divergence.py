@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from explorer.base.wording import number
 from explorer.evaluate.difference import Pair, first_divergence
 from explorer.explain.choice import MEASURES, deciding_measure, why_this_split
+from explorer.explain.conditions import answer_text, rule_text
 from explorer.explain.node import stop_reason
-from explorer.model import Model
-from explorer.tree.conditions import branch_conditions, path_conditions, rule_text
+from explorer.learn.learned import LearnedTree
+from explorer.tree.conditions import branch_conditions, path_conditions
 
 _GROUPINGS = {
     "multiway": "It gives each category a branch.",
@@ -23,26 +24,26 @@ class Divergence:
     reasons: tuple[str, str]  # each goes on from its tree's name: "splits on…", "stops…"
 
 
-def divergence(first: Model, second: Model) -> Divergence | None:
+def divergence(first: LearnedTree, second: LearnedTree) -> Divergence | None:
     """For two models learned from the same rows."""
     nodes = first_divergence(first.tree, second.tree, first.training.plan.data.values)
     if nodes is None:
         return None
     one, other = nodes
     where = f"where {rule_text(path_conditions(first.tree, one), most_labels=4)}" if one else "at the root"
-    columns = first.tree.nodes["column"][one], second.tree.nodes["column"][other]
+    columns = first.tree.split_columns[one], second.tree.split_columns[other]
     return Divergence(nodes, where, (_reason(first, one, columns[1]), _reason(second, other, columns[0])))
 
 
-def _reason(model: Model, node: int, rival: int) -> str:
+def _reason(model: LearnedTree, node: int, rival: int) -> str:
     """`rival` is the column that the other tree splits on, or -1."""
     tree, scores = model.tree, model.scores_at(node)
     if tree.is_leaf[node]:
         return f"stops here. {stop_reason(model, node, scores)}"
-    column = tree.schema.columns[tree.nodes["column"][node]]
-    tests = [condition.test(most_labels=3) for condition in branch_conditions(tree, node)]
+    column = tree.schema.columns[tree.split_columns[node]]
+    tests = [answer_text(condition, most_labels=3) for condition in branch_conditions(tree, node)]
     branches = tests[0] if len(tests) == 2 else f"into {len(tests):,} branches"
-    if model.is_edited(node):
+    if model.tree.node(node).is_edited:
         return f"splits on “{column.name}” {branches}, which was chosen by hand."
     text = f"splits on “{column.name}” {branches}. {why_this_split(model, scores)[0]}"
     if rival < 0:
@@ -56,13 +57,13 @@ def _reason(model: Model, node: int, rival: int) -> str:
     return f"{text} The {MEASURES[measure]} is {ours} for “{column.name}” and {theirs} for “{other}”."
 
 
-def _grouping(model: Model, column_index: int) -> str:
+def _grouping(model: LearnedTree, column_index: int) -> str:
     return _GROUPINGS[
         "one_vs_rest" if column_index in model.training.plan.ungrouped else model.settings.categories
     ]
 
 
-def _cutting(model: Model) -> str:
+def _cutting(model: LearnedTree) -> str:
     if model.settings.discretize == "none":
         return "It looks for the best single threshold at each node."
     return "It can cut only at the edges of bins that it learned before growing."

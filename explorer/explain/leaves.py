@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from explorer.base.arrays import Array
+from explorer.explain.conditions import rule_text
 from explorer.kernels import records as r
-from explorer.model import Model
-from explorer.tree.conditions import path_conditions, rule_text
+from explorer.model import FittedTree
+from explorer.tree.conditions import path_conditions
 
 MOST_LEAVES = 500
 _STOPS = {
@@ -22,7 +23,7 @@ _STOPS = {
 }
 
 
-def leaf_table(model: Model, test_tally: Array | None, rate_of: int | None) -> pd.DataFrame:
+def leaf_table(model: FittedTree, test_tally: Array | None, rate_of: int | None) -> pd.DataFrame:
     """The largest leaves by node, with their mean, the rate of one class, or how often they are right."""
     tree, labels = model.tree, model.schema.labels
     leaves = np.flatnonzero(tree.is_leaf)
@@ -34,10 +35,10 @@ def leaf_table(model: Model, test_tally: Array | None, rate_of: int | None) -> p
     with np.errstate(invalid="ignore"):  # a leaf with no rows has no rate
         for name, sums in parts.items():
             if model.schema.regression:
-                mean = predicted if name == "Training" else tree.nodes["mean"][0] + sums[:, 1] / sums[:, 0]
+                mean = predicted if name == "Training" else tree.means[0] + sums[:, 1] / sums[:, 0]
                 figures |= {f"{name} rows": sums[:, 0], f"{name} mean": mean}
             else:
                 hits = sums[np.arange(len(leaves)), predicted] if rate_of is None else sums[:, rate_of]
                 figures |= {f"{name} rows": sums.sum(axis=1), f"{name} rate": hits / sums.sum(axis=1)}
-    stops = {"Why it stops": [_STOPS[stop] for stop in tree.nodes["stop"][leaves]]}
+    stops = {"Why it stops": [_STOPS[stop] for stop in tree.stops[leaves]]}
     return pd.DataFrame(table | figures | stops, pd.Index(leaves, name="Node"))

@@ -6,17 +6,19 @@ from explorer.base.arrays import Array
 from explorer.base.wording import count, error_name, error_text, number, percent
 from explorer.evaluate.metrics import roc
 from explorer.evaluate.study import Study
+from explorer.explain.conditions import rule_text
 from explorer.explain.pruning_reasons import reason
 from explorer.kernels import records as r
+from explorer.learn.learned import LearnedTree
 from explorer.learn.scores import LEAF_SIZE, NO_SPLIT, NodeScores
-from explorer.model import Model
+from explorer.model import FittedTree
 from explorer.settings import ALGORITHMS
-from explorer.tree.conditions import path_conditions, rule_text
+from explorer.tree.conditions import path_conditions
 
 _MOST_CONDITIONS = 5
 
 
-def tree_sentence(model: Model, study: Study | None) -> str:
+def tree_sentence(model: FittedTree, study: Study | None) -> str:
     target, regression = model.schema.target.name, model.schema.regression
     size = count(model.n_leaves, "leaf", "leaves")
     start = f"{ALGORITHMS[model.settings.algorithm]} predicts “{target}” with {size}"
@@ -38,7 +40,7 @@ def tree_sentence(model: Model, study: Study | None) -> str:
     )
 
 
-def _ranking(model: Model, study: Study) -> str:
+def _ranking(model: FittedTree, study: Study) -> str:
     """With a rare class, a tree that finds good segments can have no lower an error than a guess."""
     rare, tested = model.rare_class, study.test_outcome(model)
     if rare is None or len(model.tree) == 1 or tested.error < 0.9 * study.test_outcome(study.baseline).error:
@@ -51,7 +53,7 @@ def _ranking(model: Model, study: Study) -> str:
     )
 
 
-def node_sentence(model: Model, node: int, test_tally: Array | None) -> str:
+def node_sentence(model: FittedTree, node: int, test_tally: Array | None) -> str:
     tree, predicted = model.tree, model.node_predictions[node]
     conditions = path_conditions(tree, node)
     who = "Where " + rule_text(conditions[-_MOST_CONDITIONS:], most_labels=4) if node else "Over all rows"
@@ -63,10 +65,10 @@ def node_sentence(model: Model, node: int, test_tally: Array | None) -> str:
     test = None if test_tally is None else test_tally[node]
     n_test = 0 if test is None else test[0] if model.schema.regression else test.sum()
     if model.schema.regression:
-        spread = np.sqrt(tree.nodes["squared_error"][node] / tree.rows[node])
+        spread = np.sqrt(tree.squared_errors[node] / tree.rows[node])
         results = [f"typically off by {number(spread)} on {count(tree.rows[node], 'training row')}"]
         if test is not None and n_test:
-            shift = predicted - tree.nodes["mean"][0]
+            shift = predicted - tree.means[0]
             spread = np.sqrt(max(test[2] - 2 * shift * test[1] + shift**2 * n_test, 0) / n_test)
             results.append(f"by {number(spread)} on {count(n_test, 'test row')}")
     else:
@@ -83,13 +85,13 @@ def node_sentence(model: Model, node: int, test_tally: Array | None) -> str:
     return f"{who}, the prediction is {what}: {' and '.join(results)}{none}."
 
 
-def stop_reason(model: Model, node: int, scores: NodeScores | None = None) -> str:
+def stop_reason(model: FittedTree, node: int, scores: NodeScores | None = None) -> str:
     """Why a leaf is not split. For a tree of one leaf, also what to change."""
     why, advice = _why_and_advice(model, node, scores)
     return f"{why} {advice}".strip() if len(model.tree) == 1 else why
 
 
-def _why_and_advice(model: Model, node: int, scores: NodeScores | None) -> tuple[str, str]:
+def _why_and_advice(model: FittedTree, node: int, scores: NodeScores | None) -> tuple[str, str]:
     settings, record = model.settings, model.tree.nodes[node]
     match record["stop"]:
         case r.PURE:
@@ -117,7 +119,7 @@ def _why_and_advice(model: Model, node: int, scores: NodeScores | None) -> tuple
         case r.BY_HAND:
             return "It was made a leaf by hand.", "Hand it back to the algorithm under Edit."
         case r.PRUNED:
-            decision = model.training.decisions[record["origin"]] if model.has_training else None
+            decision = model.training.decisions[record["origin"]] if isinstance(model, LearnedTree) else None
             detail = (
                 reason(decision, settings, model.strength)
                 if decision is not None and decision["action"] == r.CUT
@@ -138,7 +140,7 @@ def _why_and_advice(model: Model, node: int, scores: NodeScores | None) -> tuple
     )
     if (
         settings.discretize != "none"
-        and model.has_training
+        and isinstance(model, LearnedTree)
         and not all(model.bins.values())
         and len(model.tree) == 1
     ):

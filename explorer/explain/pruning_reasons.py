@@ -5,6 +5,7 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.kernels.records import KEPT, RAISED, Record
+from explorer.learn.learned import LearnedTree
 from explorer.settings import Settings
 from explorer.tree.tree import Tree
 
@@ -33,23 +34,24 @@ def reason(decision: Record, settings: Settings, strength: float | None) -> str:
 def lost_splits(grown: Tree, pruned: Tree) -> Array:
     """Whether each node of the grown tree has a split that the pruned tree lacks."""
     lost = ~grown.is_leaf
-    lost[pruned.nodes["origin"][~pruned.is_leaf]] = False
+    lost[pruned.origins[~pruned.is_leaf]] = False
     return lost
 
 
-def removed_nodes(
-    grown: Tree, pruned: Tree, decisions: Array, settings: Settings, strength: float | None
-) -> pd.DataFrame:
-    nodes = np.flatnonzero(lost_splits(grown, pruned))
-    parents = grown.nodes["parent"]
+def removed_nodes(model: LearnedTree) -> pd.DataFrame:
+    grown, decisions = model.training.grown, model.training.decisions
+    nodes = np.flatnonzero(lost_splits(grown, model.tree))
+    parents = grown.parents
     cause: dict[int, int] = {}
     for node in nodes.tolist():  # parents come first
         cause[node] = node if decisions["action"][node] != KEPT else cause[int(parents[node])]
     reasons = [
-        reason(decisions[node], settings, strength) if why == node else f"It went with node {why}, above it."
+        reason(decisions[node], model.settings, model.strength)
+        if why == node
+        else f"It went with node {why}, above it."
         for node, why in cause.items()
     ]
-    columns = [grown.schema.columns[column_index].name for column_index in grown.nodes["column"][nodes]]
+    columns = [grown.schema.columns[column_index].name for column_index in grown.split_columns[nodes]]
     return pd.DataFrame(
         {"column": columns, "rows": grown.rows[nodes], "reason": reasons}, pd.Index(nodes, name="node")
     )

@@ -1,11 +1,11 @@
 """Targets with a rare class, where a tree's rates say more than its predictions."""
 
-from explorer.model import Model
+from explorer.model import FittedTree
 
 _SELDOM = 0.15  # of the rare class's rows
 
 
-def suggested_cutoff(model: Model) -> float | None:
+def suggested_cutoff(model: FittedTree) -> float | None:
     """Twice the rare class's rate, if the tree hardly ever predicts that class and then would."""
     rare, tree, settings = model.rare_class, model.tree, model.settings
     if rare is None or settings.cutoff is not None or settings.class_weight:

@@ -9,7 +9,7 @@ from explorer.base.arrays import Array
 from explorer.base.threads import map_threads
 from explorer.evaluate.study import Study, outcome
 from explorer.kernels.records import PRUNED
-from explorer.model import Model
+from explorer.learn.learned import LearnedTree
 
 MOST_STEPS = 100
 
@@ -18,17 +18,17 @@ MOST_STEPS = 100
 class Steps:
     """The unpruned tree's first splits, the most useful first."""
 
-    stem: Model  # with all of those splits and no others
+    stem: LearnedTree  # with all of those splits and no others
     order: list[int]  # its inner nodes
 
-    def after(self, n_splits: int) -> tuple[Model, int]:
+    def after(self, n_splits: int) -> tuple[LearnedTree, int]:
         """The model after that many splits, and the node that was split last."""
         tree = self.stem.tree
         stop = np.zeros(len(tree), np.uint8)
         stop[self.order[n_splits:]] = PRUNED
         partial = tree.cut(stop)
-        last = tree.nodes["origin"][self.order[n_splits - 1]] if n_splits else 0
-        return replace(self.stem, tree=partial), int(np.argmax(partial.nodes["origin"] == last))
+        last = tree.origins[self.order[n_splits - 1]] if n_splits else 0
+        return replace(self.stem, tree=partial), int(np.argmax(partial.origins == last))
 
     def errors(self, study: Study) -> Array:
         """(steps + 1, 2): the training and test error after each number of splits; NaN with no test rows."""
@@ -43,7 +43,7 @@ class Steps:
         return np.array(map_threads(measure, range(len(self.order) + 1), len(study.train), report=True))
 
 
-def growth_steps(model: Model) -> Steps:
+def growth_steps(model: LearnedTree) -> Steps:
     grown = model.unpruned.tree
     mass = grown.mass(model.settings.criterion)
     removed = mass - grown.children_sum(mass)
@@ -58,4 +58,4 @@ def growth_steps(model: Model) -> Steps:
                 heapq.heappush(waiting, (-removed[child], child))
     stop[order] = 0
     stem = grown.cut(stop)
-    return Steps(replace(model.unpruned, tree=stem), np.searchsorted(stem.nodes["origin"], order).tolist())
+    return Steps(replace(model.unpruned, tree=stem), np.searchsorted(stem.origins, order).tolist())

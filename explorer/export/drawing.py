@@ -17,7 +17,7 @@ from explorer.draw.picture import (
     make_picture,
 )
 from explorer.draw.theme import LIGHT, class_colours
-from explorer.model import Model
+from explorer.model import FittedTree
 from explorer.tree.tree import Tree
 
 MOST_CARDS = 300
@@ -56,7 +56,7 @@ class Drawing:
     words: list[Words] = field(default_factory=list)
 
 
-def make_drawing(model: Model, sideways: bool = False, top: bool = False) -> Drawing:
+def make_drawing(model: FittedTree, sideways: bool = False, top: bool = False) -> Drawing:
     """The whole tree or, of a large one, the nodes with most rows. With `top`, what fits on a page."""
     folding = _top(model.tree, sideways) if top else _folding(model.tree, sideways)
     colours, room = class_colours(model.schema.labels), _PAGE[0] if top else 190 * MOST_CARDS

@@ -9,7 +9,7 @@ from explorer.base.errors import InputError
 from explorer.draw.picture import FONT_SIZE
 from explorer.export.drawing import Words, make_drawing
 from explorer.export.rules import one_line
-from explorer.model import Model
+from explorer.model import FittedTree
 
 if TYPE_CHECKING:
     from PIL.ImageFont import FreeTypeFont
@@ -30,7 +30,7 @@ FONTS = (
 _SIMPLER = str.maketrans({"≤": "<=", "✎": "*", "…": "...", "·": "-"})
 
 
-def to_png(model: Model, sideways: bool = False, top: bool = False) -> bytes:
+def to_png(model: FittedTree, sideways: bool = False, top: bool = False) -> bytes:
     """Two pixels to each of the SVG's, or fewer for a large tree."""
     from PIL import Image, ImageDraw  # slow to import
 

@@ -6,11 +6,12 @@ send a row with a missing value down several branches.
 
 import math
 
+from explorer.explain.conditions import condition_text, prediction_text
 from explorer.export.expects import preamble
-from explorer.export.rules import node_values, one_line, prediction_text
-from explorer.model import Model
+from explorer.export.rules import node_values, one_line
+from explorer.model import FittedTree
 from explorer.tree.conditions import walk
-from explorer.tree.tree import TIE
+from explorer.tree.decision import TIE
 
 _IMPORTS = """
 from bisect import bisect_left
@@ -83,7 +84,7 @@ def predict(row: dict):
 '''
 
 
-def to_python(model: Model) -> str:
+def to_python(model: FittedTree) -> str:
     regression = model.schema.regression
     lines = [f"# {line}" for line in preamble(model, "None")]
     # A comment in the first two lines could otherwise declare an encoding.
@@ -97,10 +98,10 @@ def to_python(model: Model) -> str:
     return "\n".join(lines) + "\n" + _ROUTING + (_NUMBER if regression else _CLASS + _decision(model))
 
 
-def _node_lines(model: Model) -> list[str]:
+def _node_lines(model: FittedTree) -> list[str]:
     tree, values, lines = model.tree, node_values(model), []
     for node, own, _ in walk(tree):
-        remark = own.text(most_labels=5) if own else "all rows"
+        remark = condition_text(own, most_labels=5) if own else "all rows"
         if tree.is_leaf[node]:
             entry = repr(tree.outputs[node].tolist())
             remark += f": {prediction_text(values[node], tree.schema.regression)}"
@@ -110,10 +111,10 @@ def _node_lines(model: Model) -> list[str]:
     return lines
 
 
-def _split(model: Model, node: int) -> str:
+def _split(model: FittedTree, node: int) -> str:
     tree, record = model.tree, model.tree.nodes[node]
     column, keys = tree.schema.columns[record["column"]], tree.keys_of(node).tolist()
-    children = [(child, float(tree.nodes["share"][child])) for child in tree.children(node)]
+    children = [(child, float(tree.shares[child])) for child in tree.children(node)]
     if record["ordered"]:
         cuts = [math.floor(cut) if column.kind == "date" and cut < math.inf else cut for cut, _ in keys]
         return repr((column.name, cuts, None, children))
@@ -122,10 +123,10 @@ def _split(model: Model, node: int) -> str:
     return repr((column.name, test, other, children))
 
 
-def _decision(model: Model) -> str:
-    if (cutoff := model.settings.cutoff) is not None:
-        yes, no = model.positive, 1 - model.positive
-        return f"    return CLASSES[{yes} if scores[{yes}] >= {cutoff!r} - {TIE!r} else {no}]\n"
+def _decision(model: FittedTree) -> str:
+    if threshold := model.decision_rule.threshold:
+        code, least = threshold
+        return f"    return CLASSES[{code} if scores[{code}] >= {least!r} else {1 - code}]\n"
     return (
         f"    least = max(scores) - {TIE!r}  # the first class wins a tie\n"
         "    return next(label for label, score in zip(CLASSES, scores) if score >= least)\n"

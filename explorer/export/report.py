@@ -8,13 +8,15 @@ import pandas as pd
 
 from explorer.base.wording import count, error_text, number, percent
 from explorer.evaluate.study import Study, outcome
+from explorer.explain.conditions import prediction_text
 from explorer.export.drawing import MOST_CARDS, fits_a_page
 from explorer.export.expects import expectations
-from explorer.export.rules import prediction_text, to_rules
+from explorer.export.rules import to_rules
 from explorer.export.svg import escaped, to_svg
-from explorer.learn.edits import in_force
-from explorer.model import Model
+from explorer.learn.learned import LearnedTree
+from explorer.model import FittedTree
 from explorer.settings import ALGORITHMS
+from explorer.tree.edit import in_force
 
 MOST_RULES = 2_000
 _HEAD = """<!doctype html>
@@ -35,7 +37,7 @@ th:first-child, td:first-child { text-align: left; padding-left: 0; }
 </style>"""
 
 
-def to_html(model: Model, study: Study | None = None) -> str:
+def to_html(model: FittedTree, study: Study | None = None) -> str:
     """With the model's `study`, the test rows are reported too."""
     title = escaped(f"A decision tree for {model.schema.target.name}")
     summary = (
@@ -56,7 +58,7 @@ def to_html(model: Model, study: Study | None = None) -> str:
     return "\n".join(parts) + "\n</html>\n"
 
 
-def _pictures(model: Model) -> str:
+def _pictures(model: FittedTree) -> str:
     top = f'<figure class="top">{to_svg(model, top=True)}</figure>'
     if fits_a_page(model.tree):
         return top
@@ -73,17 +75,17 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     return "\n".join(["<table>", line(header, "th"), *(line(row, "td") for row in rows), "</table>"])
 
 
-def _errors(model: Model, study: Study | None) -> str:
-    if not model.has_training:
+def _errors(model: FittedTree, study: Study | None) -> str:
+    if not isinstance(model, LearnedTree):
         return "<p>This tree was opened without its table, so its errors could not be measured.</p>"
     plan, regression = model.training.plan, model.schema.regression
-    models = {"Before pruning": model.unpruned, "After pruning": model}
+    models: dict[str, FittedTree] = {"Before pruning": model.unpruned, "After pruning": model}
     if model.settings.pruning == "none":
         models = {"This tree (not pruned)": model}
     if study is not None:
         models["Always guessing the " + ("mean" if regression else "commonest class")] = study.baseline
 
-    def errors(one: Model) -> list[float]:
+    def errors(one: FittedTree) -> list[float]:
         if study is None:
             return [outcome(one, plan.data.values, plan.data.target, plan.rows).error]
         return [study.train_outcome(one).error, study.test_outcome(one).error]
@@ -97,7 +99,7 @@ def _errors(model: Model, study: Study | None) -> str:
     return f"<p>The error is {meaning}.</p>\n{_table(header, rows)}"
 
 
-def _rules(model: Model, study: Study | None) -> str:
+def _rules(model: FittedTree, study: Study | None) -> str:
     rules = to_rules(model, study.test_tally(model) if study else None)
     note = "Coverage is the share of rows that a rule applies to."
     if len(rules) > MOST_RULES:
@@ -123,7 +125,7 @@ def _figure(column: str, value: float) -> str:
     return percent(value, 1) if column.endswith(("coverage", "accuracy", "rate")) else number(value)
 
 
-def _settings(model: Model, study: Study | None) -> list[tuple[str, Any]]:
+def _settings(model: FittedTree, study: Study | None) -> list[tuple[str, Any]]:
     settings = asdict(model.settings)
     if isinstance(weights := model.settings.class_weight, tuple):
         settings["class_weight"] = ", ".join(f"{label}: {weight:g}" for label, weight in weights)

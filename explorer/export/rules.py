@@ -9,38 +9,35 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
-from explorer.base.wording import count, number, percent
+from explorer.base.wording import count, percent
 from explorer.data.schema import ClassValue
-from explorer.model import Model
-from explorer.tree.conditions import rule_text, walk
+from explorer.explain.conditions import answer_text, condition_text, prediction_text, rule_text
+from explorer.model import FittedTree
+from explorer.tree.conditions import walk
 from explorer.tree.routing import mistakes, squared_errors
 
 DEEPEST_INDENT = 40  # further down, a number gives the level, so that the text stays linear in size
 DEEPEST_JSON = 200  # JSON readers recurse, twice a level
 
 
-def node_values(model: Model) -> list[ClassValue]:
+def node_values(model: FittedTree) -> list[ClassValue]:
     """What each node predicts, in the target's own values."""
     predictions = model.node_predictions.tolist()
     return predictions if model.schema.regression else [model.schema.classes[code] for code in predictions]
 
 
-def prediction_text(value: ClassValue, regression: bool) -> str:
-    return number(float(value)) if regression else str(value)
-
-
-def leaf_rules(model: Model, most_labels: int | None = None) -> dict[int, str]:
+def leaf_rules(model: FittedTree, most_labels: int | None = None) -> dict[int, str]:
     """{leaf: its merged conditions}, from left to right."""
     tree = model.tree
     return {node: rule_text(path, most_labels) for node, _, path in walk(tree) if tree.is_leaf[node]}
 
 
-def to_rules(model: Model, test_tally: Array | None = None) -> pd.DataFrame:
+def to_rules(model: FittedTree, test_tally: Array | None = None) -> pd.DataFrame:
     """A row a leaf, indexed by node. With `Study.test_tally`, the test rows are scored too."""
     tree, rules = model.tree, leaf_rules(model)
     regression, predicted = tree.schema.regression, model.node_predictions
     columns: dict[str, Any] = {"prediction": node_values(model)}
-    losses = tree.nodes["squared_error"] if regression else mistakes(tree.counts, predicted)
+    losses = tree.squared_errors if regression else mistakes(tree.counts, predicted)
     columns |= _scores("training", tree.rows, losses, regression)
     if test_tally is not None:
         rows = test_tally[:, 0] if regression else test_tally.sum(axis=1)
@@ -71,12 +68,12 @@ def one_line(text: str) -> str:
     return "".join(ascii(sign)[1:-1] if unicodedata.category(sign) in unprintable else sign for sign in text)
 
 
-def to_text(model: Model) -> str:
+def to_text(model: FittedTree) -> str:
     tree, values, lines = model.tree, node_values(model), []
     for node, own, _ in walk(tree):
-        level = int(tree.nodes["depth"][node]) - 1
+        level = int(tree.depths[node]) - 1
         line = "|   " * min(level, DEEPEST_INDENT) + (f"[{level + 1}] " if level > DEEPEST_INDENT else "")
-        line += own.text() if own else "all rows"
+        line += condition_text(own) if own else "all rows"
         if tree.is_leaf[node]:
             line += f": {prediction_text(values[node], tree.schema.regression)} ({_evidence(model, node)})"
         if own or tree.is_leaf[node]:
@@ -84,7 +81,7 @@ def to_text(model: Model) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _evidence(model: Model, leaf: int) -> str:
+def _evidence(model: FittedTree, leaf: int) -> str:
     rows = float(model.tree.rows[leaf])
     size = count(rows, "row")
     if model.schema.regression or not rows:
@@ -92,23 +89,23 @@ def _evidence(model: Model, leaf: int) -> str:
     return f"{size}, {percent(model.tree.counts[leaf, model.node_predictions[leaf]] / rows)} right"
 
 
-def to_dict(model: Model) -> dict[str, Any] | ClassValue:
+def to_dict(model: FittedTree) -> dict[str, Any] | ClassValue:
     """{column: {branch: a subtree or a prediction}}. A tree of one leaf is just its prediction."""
     tree, values = model.tree, node_values(model)
     branches: dict[int, dict[str, Any]] = {-1: {}}
     for node, own, _ in walk(tree):
-        siblings = branches[int(tree.nodes["parent"][node]) if own else -1]
-        key = own.test().removeprefix("= ") if own else "root"
+        siblings = branches[int(tree.parents[node]) if own else -1]
+        key = answer_text(own).removeprefix("= ") if own else "root"
         key += f" (node {node})" * (key in siblings)
         if tree.is_leaf[node]:
             siblings[key] = values[node]
         else:
             branches[node] = {}
-            siblings[key] = {tree.schema.columns[tree.nodes["column"][node]].name: branches[node]}
+            siblings[key] = {tree.schema.columns[tree.split_columns[node]].name: branches[node]}
     return branches[-1]["root"]
 
 
-def dict_as_json(model: Model) -> str:
+def dict_as_json(model: FittedTree) -> str:
     if model.depth > DEEPEST_JSON:
         raise InputError(
             f"The tree is {model.depth:,} levels deep, and JSON readers stop at about {DEEPEST_JSON}. "

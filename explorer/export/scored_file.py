@@ -14,7 +14,7 @@ from explorer.data.schema import UNSEEN, Schema
 from explorer.evaluate.study import Outcome
 from explorer.export.rules import leaf_rules
 from explorer.export.sheets import to_csv, to_xlsx
-from explorer.model import Model
+from explorer.model import FittedTree
 from explorer.table import Table, read_cells, read_table
 from explorer.table.source import Source, load_bytes
 from explorer.tree.routing import in_batches, outputs
@@ -61,7 +61,7 @@ class Scored:
         return to_xlsx(self.frame, [n for n, f in forms if f.kind == "numeric" and f.decimal != ","])
 
 
-def score_file(model: Model, source: Source, **reading: Any) -> Scored:
+def score_file(model: FittedTree, source: Source, **reading: Any) -> Scored:
     """Predict every row of a file. `reading` takes the options of `read_table`."""
     schema, data = model.schema, bytes(load_bytes(source)[0])  # each reading would copy a view
     formats = {column.name: column.format for column in (*model.used_columns, schema.target)}
@@ -102,7 +102,7 @@ def _file_names(schema: Schema, wanted: list[str], header: list[str]) -> dict[st
     return names
 
 
-def _measured(model: Model, found: Array, truth: Array) -> tuple[Outcome | None, list[str]]:
+def _measured(model: FittedTree, found: Array, truth: Array) -> tuple[Outcome | None, list[str]]:
     known, regression = ~np.isnan(truth), model.schema.regression
     if not known.any():
         return None, []
@@ -111,7 +111,7 @@ def _measured(model: Model, found: Array, truth: Array) -> tuple[Outcome | None,
     return Outcome(regression, truth[known], found[known], model.decide(found[known])), [note] * (n_new > 0)
 
 
-def _added(model: Model, values: Array, found: Array) -> pd.DataFrame:
+def _added(model: FittedTree, values: Array, found: Array) -> pd.DataFrame:
     schema, predicted = model.schema, model.decide(found)
     columns = {
         "prediction": predicted if schema.regression else pd.Series(schema.classes).take(predicted).array
@@ -120,7 +120,7 @@ def _added(model: Model, values: Array, found: Array) -> pd.DataFrame:
     return pd.DataFrame(columns | {"rule": _rules(model, values)})
 
 
-def _rules(model: Model, values: Array) -> pd.Categorical:
+def _rules(model: FittedTree, values: Array) -> pd.Categorical:
     """For a row that is shared among leaves, the rule of the one that takes most of it."""
     outcomes = np.empty(values.shape[1], np.int64)
     for batch, (positions, leaves, fractions) in in_batches(model.tree, values):
@@ -140,7 +140,7 @@ def _free_names(names: list[str], taken: list[str]) -> list[str]:
     return taken[-len(names) :]
 
 
-def _unseen(model: Model, frame: pd.DataFrame, values: Array) -> tuple[Unseen, ...]:
+def _unseen(model: FittedTree, frame: pd.DataFrame, values: Array) -> tuple[Unseen, ...]:
     found = []
     for column in model.used_columns:
         is_new = values[model.schema.column_index(column.name)] == UNSEEN

@@ -6,12 +6,12 @@ from explorer.data.schema import ClassValue
 from explorer.export.dialects import ALWAYS, Dialect, dialect_named
 from explorer.export.expects import preamble
 from explorer.export.sql_expressions import TABLE, Expression, Writer, shares_rows, too_large
-from explorer.model import Model
+from explorer.model import FittedTree
 from explorer.tree.conditions import walk
-from explorer.tree.tree import TIE
+from explorer.tree.decision import TIE, Threshold
 
 
-def to_sql(model: Model, table: str = "data", dialect: str = "sqlite") -> str:
+def to_sql(model: FittedTree, table: str = "data", dialect: str = "sqlite") -> str:
     """A SELECT of the table's columns, then `prediction`. Dots in `table` part a schema from its table."""
     spelling = _dialect_for(model, dialect)
     if not isinstance(table, str) or not all(part.strip() for part in table.split(".")):
@@ -30,14 +30,14 @@ def to_sql(model: Model, table: str = "data", dialect: str = "sqlite") -> str:
     return query
 
 
-def leaf_clauses(model: Model, dialect: str = "sqlite") -> dict[int, str]:
+def leaf_clauses(model: FittedTree, dialect: str = "sqlite") -> dict[int, str]:
     """{leaf: the condition, for WHERE, of the rows that reach it whole}."""
     tree, spelling = model.tree, _dialect_for(model, dialect)
     paths = ((node, path) for node, _, path in walk(tree) if tree.is_leaf[node])
     return {leaf: " AND ".join(map(spelling.test, path)) or ALWAYS for leaf, path in paths}
 
 
-def _dialect_for(model: Model, name: str) -> Dialect:
+def _dialect_for(model: FittedTree, name: str) -> Dialect:
     dialect = dialect_named(name)
     seen: dict[str, str] = {}
     for column in model.used_columns:
@@ -49,7 +49,7 @@ def _dialect_for(model: Model, name: str) -> Dialect:
     return dialect
 
 
-def _prediction(model: Model, dialect: Dialect) -> Expression:
+def _prediction(model: FittedTree, dialect: Dialect) -> Expression:
     tree, writer = model.tree, Writer(model.tree, dialect)
     if model.schema.regression:
         means = tree.outputs[:, 0]
@@ -58,8 +58,8 @@ def _prediction(model: Model, dialect: Dialect) -> Expression:
     labels = _class_literals(model.schema.classes, dialect)
     if not shares_rows(tree):
         return writer.choice([labels[code] for code in model.node_predictions.tolist()])
-    if len(labels) == 2:
-        return _one_of_two(model, writer, labels)
+    if threshold := model.decision_rule.threshold:
+        return _one_of_two(model, threshold, writer, labels)
     return _most_likely(writer, labels)
 
 
@@ -72,13 +72,12 @@ def _class_literals(classes: tuple[ClassValue, ...], dialect: Dialect) -> list[s
     return [str(value) if isinstance(value, int) else dialect.real(float(value)) for value in classes]
 
 
-def _one_of_two(model: Model, writer: Writer, labels: list[str]) -> Expression:
+def _one_of_two(model: FittedTree, threshold: Threshold, writer: Writer, labels: list[str]) -> Expression:
     """The two scores add up to 1, so one is enough."""
-    cutoff = model.settings.cutoff
-    chosen, least = (0, 0.5 - TIE / 2) if cutoff is None else (model.positive, cutoff - TIE)
+    chosen, least = threshold
     score = writer.score(model.tree.outputs[:, chosen])
-    verdict = f") >= {writer.dialect.real(least)} THEN {labels[chosen]} ELSE {labels[1 - chosen]} END"
-    return Expression(score.wrapped("CASE WHEN (", verdict))
+    decision = f") >= {writer.dialect.real(least)} THEN {labels[chosen]} ELSE {labels[1 - chosen]} END"
+    return Expression(score.wrapped("CASE WHEN (", decision))
 
 
 def _most_likely(writer: Writer, labels: list[str]) -> Expression:

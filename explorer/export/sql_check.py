@@ -16,7 +16,7 @@ from explorer.data.schema import UNSEEN, Column
 from explorer.export.dialects import DIALECTS
 from explorer.export.sql import to_sql
 from explorer.export.sql_expressions import shares_rows
-from explorer.model import Model
+from explorer.model import FittedTree
 from explorer.table import Table
 from explorer.tree.conditions import Condition, walk
 
@@ -33,7 +33,7 @@ class Agreement:
     n_different: int
 
 
-def check_sql(model: Model, table: Table | None = None) -> Agreement:
+def check_sql(model: FittedTree, table: Table | None = None) -> Agreement:
     """Compare on the table's rows and on boundary cases; of very many, on an evenly spread sample."""
     tree, columns = model.tree, model.used_columns
     if len(columns) > MOST_COLUMNS:
@@ -56,7 +56,7 @@ def _spread(n_items: int, most: int) -> Array:
     return np.linspace(0, n_items - 1, min(n_items, most)).round().astype(np.int64)
 
 
-def _same(model: Model, frame: pd.DataFrame, found: list[object]) -> Array:
+def _same(model: FittedTree, frame: pd.DataFrame, found: list[object]) -> Array:
     expected = model.predict(frame)
     if model.schema.regression:  # the sums are taken in another order
         slack = 1e-12 * np.abs(model.tree.outputs).max()
@@ -80,7 +80,7 @@ def run_in_sqlite(query: str, frame: pd.DataFrame) -> list[object]:
             raise InputError(f"SQLite could not run the query ({error}). Prune the tree.") from error
 
 
-def boundary_cases(model: Model, most: int = MOST_ROWS) -> pd.DataFrame:
+def boundary_cases(model: FittedTree, most: int = MOST_ROWS) -> pd.DataFrame:
     """Rows that reach each split and lie on its cuts, just past them, in a new category or missing."""
     tree, columns = model.tree, model.used_columns
     inner = np.flatnonzero(~tree.is_leaf)
@@ -90,7 +90,7 @@ def boundary_cases(model: Model, most: int = MOST_ROWS) -> pd.DataFrame:
         if node in chosen:
             current_job().check()
             inside = {condition.column.name: _meeting(condition) for condition in path}
-            column = tree.schema.columns[tree.nodes["column"][node]]
+            column = tree.schema.columns[tree.split_columns[node]]
             cases += [inside | {column.name: value} for value in _edges(column, tree.keys_of(node)["value"])]
     cases = [cases[position] for position in _spread(len(cases), most)]
     values = pd.DataFrame(cases, columns=[column.name for column in columns], dtype=float)

@@ -35,7 +35,7 @@ class Expression:
 
 def shares_rows(tree: Tree) -> bool:
     """Whether a missing value can send a row down several branches."""
-    shares = tree.nodes["share"][1:]
+    shares = tree.shares[1:]
     return bool(((shares > 0) & (shares < 1)).any())
 
 
@@ -86,7 +86,7 @@ class Writer:
         (tests, known), real = self._tests_at(node), self.dialect.real
         terms, whens, unknown = [], [], 0.0
         for child, test in zip(self.tree.children(node), tests, strict=True):
-            share = self.tree.nodes["share"][child]
+            share = self.tree.shares[child]
             if child in scores:
                 weight = self._case_of([f"WHEN {test} THEN 1e0"], known, share)
                 below = scores.pop(child)

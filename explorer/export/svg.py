@@ -8,10 +8,10 @@ from explorer.draw.picture import FONT_SIZE, Edge
 from explorer.draw.theme import FONT
 from explorer.export.drawing import Box, Words, make_drawing
 from explorer.export.rules import one_line
-from explorer.model import Model
+from explorer.model import FittedTree
 
 
-def to_svg(model: Model, sideways: bool = False, top: bool = False) -> str:
+def to_svg(model: FittedTree, sideways: bool = False, top: bool = False) -> str:
     drawing = make_drawing(model, sideways, top)
     width, height = math.ceil(drawing.width), math.ceil(drawing.height)
     lines = [

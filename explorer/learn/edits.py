@@ -1,56 +1,17 @@
-"""Hand edits, and replaying them on a grown tree."""
+"""Replaying hand edits on a grown tree."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
-from typing import Literal
 
 import numpy as np
 
 from explorer.base.arrays import Array
-from explorer.base.errors import InputError
 from explorer.kernels.records import BY_HAND
 from explorer.learn.grower import grow, node_rows
 from explorer.learn.plan import Plan
+from explorer.tree.edit import Edit, in_force
 from explorer.tree.routing import rows_at
 from explorer.tree.split import Split, split_at
 from explorer.tree.tree import Tree, graft
-
-Path = tuple[tuple[Split, int], ...]  # each split from the root down, with the branch taken
-
-
-@dataclass(frozen=True)
-class Edit:
-    """What to do at the end of a path. The path's splits are part of the edit, so it means the same
-    rows whatever the settings become."""
-
-    path: Path
-    action: Split | Literal["leaf", "automatic"]
-
-
-def checked_edits(edits: object) -> tuple[Edit, ...]:
-    if not isinstance(edits, Sequence) or not all(isinstance(edit, Edit) for edit in edits):
-        raise InputError("edits must be another model's edits, as in edits=model.edits.")
-    return tuple(edits)
-
-
-def path_to(tree: Tree, node: int) -> Path:
-    steps = pairwise(tree.path(node))
-    return tuple((split_at(tree, parent), child - tree.children(parent).start) for parent, child in steps)
-
-
-def in_force(edits: Sequence[Edit]) -> list[Edit]:
-    """The edits that no later one overrides; an edit overrides all at or below its node."""
-    kept: list[Edit] = []
-    for edit in edits:
-        kept = [old for old in kept if _steps(old.path[: len(edit.path)]) != _steps(edit.path)]
-        if edit.action != "automatic":
-            kept.append(edit)
-    return kept
-
-
-def _steps(path: Path) -> list[tuple[Split, int]]:
-    return [(split.test, branch) for split, branch in path]
 
 
 def apply_edits(tree: Tree, plan: Plan, edits: Sequence[Edit]) -> Tree:

@@ -11,9 +11,9 @@ from pandas.api.types import is_list_like
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.data.schema import DAY, Column
+from explorer.data.values import value_text
 from explorer.learn.scores import NodeScores
 from explorer.table.values import label_of
-from explorer.tree.conditions import value_text
 from explorer.tree.split import Split, split_at
 
 

@@ -8,15 +8,11 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.base.threads import map_threads
-from explorer.base.wording import text_width
 from explorer.kernels.records import CLOSE
 from explorer.learn.grower import NodeRows, grow_stump, node_rows
 from explorer.learn.plan import Plan
-from explorer.tree.conditions import branch_conditions
 from explorer.tree.routing import rows_at
 from explorer.tree.tree import Tree, impurity
-
-DESCRIPTION_WIDTH = 11  # font sizes beside a bar
 
 # Why a column could not be chosen, whatever its score.
 NO_SPLIT, LEAF_SIZE, PENALTY, BELOW_AVERAGE = (
@@ -153,34 +149,11 @@ class NodeScores:
             if sums is not None:
                 scores = {"gain": sums.fall("gain"), "gain_ratio": sums.gain_ratio, "gini": sums.gini}
                 scores |= {"split_info": sums.split_info, "penalty": best_split.penalty}
-            records.append(
-                {
-                    **scores,
-                    "split": describe(best_split.stump),
-                    "chosen": column_index == chosen,
-                    "barred": best_split.barred,
-                }
-            )
+            records.append({**scores, "chosen": column_index == chosen, "barred": best_split.barred})
         names = pd.Index([column.name for column in schema.columns][: len(records)], name="column")
         score_names = (
             ["variance_reduction"]
             if schema.regression
             else ["gain", "gain_ratio", "gini", "split_info", "penalty"]
         )
-        return pd.DataFrame(records, index=names, columns=[*score_names, "split", "chosen", "barred"])
-
-
-def describe(stump: Tree) -> str:
-    """A split in a few words."""
-    if len(stump) == 1:
-        return ""
-    n_branches = np.count_nonzero(stump.rows[1:])
-    if n_branches > 2:
-        return f"{n_branches:,} branches"
-    conditions = [
-        condition for condition, rows in zip(branch_conditions(stump, 0), stump.rows[1:], strict=True) if rows
-    ]
-    tests = [condition.test(most_labels=3) for condition in conditions]
-    if min(map(text_width, tests)) > DESCRIPTION_WIDTH:
-        tests = [condition.test(terse=True) for condition in conditions]
-    return min(tests, key=lambda text: (text[0] != "≤", len(text)))
+        return pd.DataFrame(records, index=names, columns=[*score_names, "chosen", "barred"])

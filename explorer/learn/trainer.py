@@ -14,8 +14,9 @@ from explorer.base.cache import LruCache
 from explorer.base.threads import map_threads
 from explorer.data.encode import Dataset, encode
 from explorer.data.partitions import folds, random_splits
-from explorer.learn.edits import Edit, apply_edits, checked_edits
+from explorer.learn.edits import apply_edits
 from explorer.learn.grower import NodeRows, grow
+from explorer.learn.learned import LearnedTree, Training
 from explorer.learn.plan import Plan, make_plan
 from explorer.learn.prune.grouping import choose_limit, limits_to_try
 from explorer.learn.prune.merge_leaves import merge_leaves
@@ -29,31 +30,14 @@ from explorer.learn.prune.validation import (
     validation_stop,
 )
 from explorer.learn.prune.weakest_link import Checks, PruningPath, choose_alpha
-from explorer.model import Model, Training
+from explorer.model import FittedTree
 from explorer.settings import Settings, make_settings
 from explorer.table import Table
+from explorer.tree.edit import Edit, checked_edits
 from explorer.tree.tree import Tree
 
 N_FOLDS = 10
 LARGE_TABLE = 20_000  # from this many rows, one validation part chooses alpha as well as folds do
-
-
-def fit(
-    data: Table | pd.DataFrame,
-    target: str,
-    *,
-    task: str = "auto",
-    ignore: Collection[str] = (),
-    validation: Table | pd.DataFrame | None = None,
-    edits: Sequence[Edit] = (),
-    **settings: Any,
-) -> Model:
-    """Learn a tree from every row that has a target, leaving out identifiers and the columns in `ignore`.
-
-    `validation` gives the rows that validation_stop and reduced_error check on, instead of a random part.
-    """
-    trainer = trainer_for(data, target, task, ignore, validation)
-    return trainer.fit(trainer.settings(settings), edits)
 
 
 def trainer_for(
@@ -93,14 +77,14 @@ class Trainer:
     def settings(self, options: Mapping[str, Any]) -> Settings:
         return make_settings(self.data.schema, len(self.data), options)
 
-    def reuse_choices(self, model: Model) -> None:
+    def reuse_choices(self, model: FittedTree) -> None:
         """Take what a saved model chose by cross-validation as chosen, whatever the folds now say."""
         if model.max_grouped is not None:
             self._saved_limits[_for_pruning(model.settings)] = model.max_grouped
         if model.strength is not None:
             self._strengths[_for_pruning(model.settings)] = model.strength
 
-    def fit(self, settings: Settings, edits: Sequence[Edit] = ()) -> Model:
+    def fit(self, settings: Settings, edits: Sequence[Edit] = ()) -> LearnedTree:
         edits = checked_edits(edits)
         growth, rows, held, partition = self._growth(settings), self.rows, self._validation, None
         if settings.pruning in BY_VALIDATION and held is None:
@@ -111,7 +95,9 @@ class Trainer:
         grown = apply_edits(automatic, plan, edits)
         pruned = self._prune(grown, automatic, plan, held, settings)
         training = Training(plan, grown, pruned.decisions, self.fit)
-        return Model(pruned.tree, settings, edits, pruned.strength, training, growth.max_grouped)
+        return LearnedTree(
+            pruned.tree, settings, edits, pruned.strength, growth.max_grouped, training=training
+        )
 
     def checks(self, settings: Settings, criterion: str) -> Checks:
         """For each cross-validation fold, the ladder grown without it, and its rows."""

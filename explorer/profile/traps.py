@@ -10,7 +10,7 @@ import pandas as pd
 from explorer.data.encode import task_of
 from explorer.evaluate.study import Study
 from explorer.kernels.records import ONE_VS_REST
-from explorer.model import Model
+from explorer.learn.learned import LearnedTree
 from explorer.profile.columns import Profile
 from explorer.profile.leaks import Leak, find_leaks
 from explorer.table import Table
@@ -75,7 +75,7 @@ def rare_class_trap(study: Study, options: Mapping[str, Any]) -> Trap | None:
     )
 
 
-def many_categories_trap(model: Model) -> Trap | None:
+def many_categories_trap(model: LearnedTree) -> Trap | None:
     """With so many categories, some grouping of them fits by chance, and crowds out the real splits."""
     styles, used = model.training.plan.problem.columns["style"], model.training.grown.used_columns
     columns = [

@@ -12,7 +12,7 @@ from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
 from explorer.learn.prune.validation import BY_VALIDATION
 from explorer.learn.trainer import trainer_for
-from explorer.model import Model
+from explorer.model import FittedTree
 from explorer.settings import Settings
 from explorer.storage.saved import Exploration, Saved, read_saved
 from explorer.table import Table, as_table, read_table
@@ -21,16 +21,10 @@ from explorer.tree.split import Split, split_at
 from explorer.tree.tree import Tree
 
 
-def load(
-    source: Source,
-    table: Table | pd.DataFrame | Source | None = None,
-    *,
-    validation: Table | pd.DataFrame | None = None,
-) -> Model:
-    """Open a saved model. Alone it predicts and exports; with its `table` it can also be edited.
-
-    `validation` is what `fit` was given under that name, if anything.
-    """
+def restore(
+    source: Source, table: Table | pd.DataFrame | Source | None, validation: Table | pd.DataFrame | None
+) -> FittedTree:
+    """See `explorer.load`."""
     saved = read_saved(source)
     if table is None:
         return saved.model
@@ -72,7 +66,7 @@ def exploration_of(saved: Saved, table: Table) -> Exploration:
     return replace(found, ignore=tuple(ignore))
 
 
-def regrow(model: Model, study: Study) -> Model:
+def regrow(model: FittedTree, study: Study) -> FittedTree:
     """A saved model grown again, with all that the table adds."""
     study.trainer.reuse_choices(model)
     return _if_same(study.fit(asdict(model.settings), model.edits), model)
@@ -87,11 +81,11 @@ def overrides(settings: Settings, study: Study) -> dict[str, Any]:
     return options
 
 
-def task_of(model: Model) -> str:
+def task_of(model: FittedTree) -> str:
     return "regression" if model.schema.regression else "classification"
 
 
-def _if_same(regrown: Model, saved: Model) -> Model:
+def _if_same(regrown: FittedTree, saved: FittedTree) -> FittedTree:
     if not _same_tree(regrown.tree, saved.tree):
         by_validation = saved.settings.pruning in BY_VALIDATION
         raise InputError(

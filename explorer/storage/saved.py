@@ -13,13 +13,13 @@ from explorer.base.errors import InputError
 from explorer.data.partitions import SMALL_TABLE
 from explorer.data.schema import Column, Schema
 from explorer.evaluate.holdout import METHODS, Holdout
-from explorer.learn.edits import Edit
-from explorer.model import Model
+from explorer.model import FittedTree
 from explorer.settings import Settings, make_settings
 from explorer.storage.plain_json import Damaged, from_plain, to_plain
 from explorer.storage.saved_tree import check_split, tree_from_plain, tree_to_plain
 from explorer.table.options import Options
 from explorer.table.source import Source, load_bytes
+from explorer.tree.edit import Edit
 from explorer.tree.split import Split
 
 FORMAT, VERSION = "tree-explorer", 1
@@ -37,11 +37,11 @@ class Exploration:
 
 @dataclass(frozen=True, eq=False)
 class Saved:
-    model: Model
+    model: FittedTree
     exploration: Exploration | None = None  # None for a model that learned from every row given
 
 
-def to_json(model: Model, exploration: Exploration | None = None) -> str:
+def to_json(model: FittedTree, exploration: Exploration | None = None) -> str:
     content = {
         "format": FORMAT,
         "version": VERSION,
@@ -67,7 +67,7 @@ def checksum(content: Mapping[str, Any]) -> str:
     return hashlib.sha256(json.dumps(checked, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
-def _without_unused_labels(model: Model) -> Schema:
+def _without_unused_labels(model: FittedTree) -> Schema:
     """Labels come from the user's cells, so only those that predicting needs are kept."""
     used = set(model.tree.used_columns)
     columns = [
@@ -79,7 +79,7 @@ def _without_unused_labels(model: Model) -> Schema:
     return replace(model.schema, columns=tuple(columns))
 
 
-def save(model: Model, path: str | os.PathLike[str]) -> None:
+def save(model: FittedTree, path: str | os.PathLike[str]) -> None:
     """The file is written beside `path` and then renamed, so `path` is never half written."""
     data, target = to_json(model).encode(), Path(path).resolve()
     draft = target.parent / f".{secrets.token_hex(8)}.saving"
@@ -106,7 +106,9 @@ def read_saved(source: Source) -> Saved:
     strength = from_plain(float | None, content.get("strength"), "strength")
     tree = tree_from_plain(content.get("tree"), schema)
     max_grouped = from_plain(int | None, content.get("max_grouped"), "max_grouped")
-    model = Model(tree, settings, _edits(content.get("edits"), schema), strength, max_grouped=max_grouped)
+    model = FittedTree(
+        tree, settings, _edits(content.get("edits"), schema), strength, max_grouped=max_grouped
+    )
     return Saved(model, _exploration(content.get("exploration")))
 
 

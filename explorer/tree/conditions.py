@@ -1,4 +1,4 @@
-"""What a branch or a whole path asks of a row, as data and in words."""
+"""What a branch or a whole path asks of a row."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -7,8 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from explorer.base.wording import joined
-from explorer.data.schema import DAY, Column
+from explorer.data.schema import Column
 from explorer.tree.tree import Tree
 
 
@@ -43,65 +42,29 @@ class Condition:
         codes = set(range(len(self.column.labels))) - self.codes if self.negated else self.codes
         return [self.column.labels[code] for code in sorted(codes)]
 
-    def test(self, most_labels: int | None = None, terse: bool = False) -> str:
-        """The words after the column's name, such as "≤ 2.45" or "is red or blue". `terse` prefers signs."""
-        by_label = self.column.kind == "categorical"
-        known = self._category_test(most_labels, terse) if by_label else self._range_test(terse)
-        if known is None:
-            return "is missing" if self.missing else "has another value"
-        if not known:
-            return "has any value" if self.missing else "is known"
-        if self.missing < 1.0 or not self.column.has_missing:
-            return known
-        if known.startswith(("≠", "is not ", "not ")):  # "≠ red or missing" would seem to exclude both
-            return f"? or {known}" if terse else f"{known}, or is missing"
-        return f"{known} or {'?' if terse else 'missing'}"
+    @property
+    def n_labels(self) -> int:
+        return len(self.column.labels) - len(self.codes) if self.negated else len(self.codes)
+
+    @property
+    def takes_no_value(self) -> bool:
+        """Whether no known value of the training rows' kind meets it."""
+        return self.n_labels == 0 if self.column.kind == "categorical" else self.low >= self.high
+
+    @property
+    def takes_every_value(self) -> bool:
+        if self.column.kind == "categorical":
+            return self.n_labels == len(self.column.labels)
+        return self.low == -math.inf and self.high == math.inf
+
+    @property
+    def also_takes_missing(self) -> bool:
+        """Whether it takes some of the known values, and with them every training row that has none."""
+        is_partial = not (self.takes_no_value or self.takes_every_value)
+        return is_partial and self.missing >= 1.0 and self.column.has_missing
 
     def for_known_values(self) -> "Condition":
         return replace(self, column=replace(self.column, has_missing=False))
-
-    def text(self, most_labels: int | None = None) -> str:
-        return f"{self.column.name} {self.test(most_labels)}"
-
-    def _range_test(self, terse: bool) -> str | None:
-        if self.low >= self.high:
-            return None
-        above, up_to = ("after", "on or before") if self.column.kind == "date" and not terse else (">", "≤")
-        sides = [(above, self.low), (up_to, self.high)]
-        return " and ".join(
-            f"{sign} {value_text(cut, self.column)}" for sign, cut in sides if math.isfinite(cut)
-        )
-
-    def _category_test(self, most_labels: int | None, terse: bool) -> str | None:
-        n_labels = len(self.column.labels)
-        n_inside = n_labels - len(self.codes) if self.negated else len(self.codes)
-        if n_inside in (0, n_labels):
-            return "" if n_inside else None
-        if n_labels - n_inside < n_inside and (n_inside > 2 or sum(map(len, self.labels)) > 14):
-            sign = "≠" if n_labels - n_inside == 1 else "not" if terse else "is not"
-            return f"{sign} {_either(replace(self, negated=not self.negated).labels, most_labels, terse)}"
-        return ("= " if n_inside == 1 else "is ") + _either(self.labels, most_labels, terse)
-
-
-def _either(labels: list[str], most: int | None, terse: bool) -> str:
-    if terse and len(labels) > 2:
-        return f"{labels[0]} +{len(labels) - 1:,}"
-    return joined(labels, most, "or", "others")
-
-
-def value_text(value: float, column: Column) -> str:
-    """A cut in full, as it is tested, with the column's unit. A day's last second reads as that day."""
-    if column.kind == "date":
-        moment = str(np.datetime64(math.floor(value), "s")).replace("T", " ")
-        return moment[:10] if (value + 1) % DAY == 0 else moment
-    number, unit = repr(float(value)).removesuffix(".0"), column.format.unit or ""
-    return (
-        unit + number
-        if unit in ("$", "£", "¥")
-        else number + unit
-        if unit in ("", "%")
-        else f"{number} {unit}"
-    )
 
 
 def branch_conditions(tree: Tree, node: int) -> list[Condition]:
@@ -170,10 +133,3 @@ def walk(tree: Tree) -> Iterator[tuple[int, Condition | None, list[Condition]]]:
             ):
                 narrowed = _narrowed(conditions, condition)
                 stack.append((child, narrowed[condition.column.name], narrowed))
-
-
-def rule_text(conditions: list[Condition], most_labels: int | None = None) -> str:
-    texts = [condition.text(most_labels) for condition in conditions]
-    if len(texts) > 1:  # so that "or" cannot be read as joining two conditions
-        texts = [f"({text})" if text.endswith((" or missing", " or is missing")) else text for text in texts]
-    return " and ".join(texts) or "all rows"

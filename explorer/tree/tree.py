@@ -1,6 +1,7 @@
 """The one tree type, for every algorithm and both tasks."""
 
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
@@ -8,12 +9,23 @@ import numpy as np
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.data.schema import Column, Schema
-from explorer.kernels import reshaping
+from explorer.kernels import records, reshaping
 from explorer.kernels.records import KEY, NODE
-from explorer.kernels.routing import first_largest
 
-# Probabilities closer than this are tied, so that the order in which they were summed never decides.
-TIE = 1e-9
+
+class Stop(IntEnum):
+    """Why a node is a leaf."""
+
+    SPLIT = records.SPLIT
+    PURE = records.PURE
+    FEW_ROWS = records.FEW_ROWS
+    DEPTH = records.DEPTH
+    NO_GAIN = records.NO_GAIN
+    LOW_GAIN = records.LOW_GAIN
+    EMPTY = records.EMPTY
+    COLLAPSED = records.COLLAPSED
+    PRUNED = records.PRUNED
+    BY_HAND = records.BY_HAND
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +85,65 @@ class Tree:
     @cached_property
     def leaves_below(self) -> Array:
         return self.sum_upwards(self.nodes["width"] * self.is_leaf).astype(np.int64)
+
+    def node(self, number: int) -> "Node":
+        return Node(self, self.check_node(number))
+
+    @property
+    def parents(self) -> Array:
+        """-1 at the root."""
+        return self.nodes["parent"]
+
+    @property
+    def depths(self) -> Array:
+        return self.nodes["depth"]
+
+    @property
+    def origins(self) -> Array:
+        """Each node's number in the grown tree."""
+        return self.nodes["origin"]
+
+    @property
+    def split_columns(self) -> Array:
+        """The index of each node's column; -1 at a leaf."""
+        return self.nodes["column"]
+
+    @property
+    def shares(self) -> Array:
+        """The fraction that each node takes of a row whose value is missing at its parent."""
+        return self.nodes["share"]
+
+    @property
+    def widths(self) -> Array:
+        """The leaves that each leaf counts as: an empty one stands for all categories its parent lacks."""
+        return self.nodes["width"]
+
+    @property
+    def stops(self) -> Array:
+        """Each a `Stop`."""
+        return self.nodes["stop"]
+
+    @property
+    def means(self) -> Array:
+        """For regression."""
+        return self.nodes["mean"]
+
+    @property
+    def squared_errors(self) -> Array:
+        """For regression: summed over the training rows."""
+        return self.nodes["squared_error"]
+
+    def cuts_on(self, column_index: int, among: Array | None = None) -> Array:
+        """The distinct finite cuts on a number or date column, ascending; with a mask, at those nodes."""
+        at = (self.split_columns == column_index) & (True if among is None else among)
+        cuts = self.keys["value"][np.repeat(at, self.nodes["n_keys"])]
+        return np.unique(cuts[np.isfinite(cuts)])
+
+    def with_shares(self, shares: Array) -> "Tree":
+        """A copy that divides missing values in another way."""
+        nodes = self.nodes.copy()
+        nodes["share"] = shares
+        return replace(self, nodes=nodes)
 
     def mass(self, criterion: str) -> Array:
         """Each node's weight times its impurity: squared error, Gini, or entropy in bits."""
@@ -135,6 +206,58 @@ class Tree:
         return self
 
 
+@dataclass(frozen=True)
+class Node:
+    """A view of one node. Outside the engine, trees are read through this and `Tree`'s named arrays."""
+
+    tree: Tree
+    number: int
+
+    @property
+    def column_index(self) -> int:
+        """-1 at a leaf."""
+        return int(self.tree.split_columns[self.number])
+
+    @property
+    def column(self) -> Column:
+        """The column that an inner node splits on."""
+        if self.tree.is_leaf[self.number]:
+            raise ValueError(f"node {self.number} is a leaf")
+        return self.tree.schema.columns[self.column_index]
+
+    @property
+    def cuts(self) -> Array:
+        """Ascending; branch i takes the values up to cut i. Infinity parts known from missing values."""
+        keys = self.tree.keys_of(self.number)["value"]
+        return keys if self.tree.nodes["ordered"][self.number] else keys[:0]
+
+    @property
+    def branch_by_code(self) -> dict[int, int]:
+        """The branch of each category that the split lists."""
+        keys = [] if self.tree.nodes["ordered"][self.number] else self.tree.keys_of(self.number).tolist()
+        return {int(code): branch for code, branch in keys}
+
+    @property
+    def other_branch(self) -> int | None:
+        """The branch of a category that is not listed; None if that counts as missing."""
+        other = int(self.tree.nodes["other"][self.number])
+        return other if other >= 0 else None
+
+    @property
+    def stop(self) -> Stop:
+        return Stop(int(self.tree.stops[self.number]))
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether it was split, or made a leaf, by hand."""
+        return bool(self.tree.nodes["by_hand"][self.number]) or self.stop == Stop.BY_HAND
+
+    @property
+    def spread(self) -> float:
+        """For regression, the standard deviation of its training rows."""
+        return float(np.sqrt(self.tree.squared_errors[self.number] / (self.tree.rows[self.number] or 1.0)))
+
+
 def graft(subtrees: list[Tree], joints: list[tuple[int, int]]) -> Tree:
     """One tree from many: the root of `subtrees[i + 1]` replaces `joints[i]`, which is (part, node)."""
     if not joints:
@@ -161,10 +284,3 @@ def impurity(weights: Array, criterion: str) -> Array:
     if criterion == "gini":
         return (shares * (1.0 - shares)).sum(axis=-1)
     return (shares * np.log2(1.0 / np.where(shares > 1e-300, shares, 1.0))).sum(axis=-1)
-
-
-def most_likely(probabilities: Array) -> Array:
-    """The code of each row's most probable class; the first wins a tie."""
-    codes = np.empty(len(probabilities), np.int64)
-    first_largest(np.ascontiguousarray(probabilities), TIE, codes)
-    return codes

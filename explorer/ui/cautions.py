@@ -23,7 +23,7 @@ def cautions(page: Page) -> None:
         leaks = page.prepare(
             "Looking for columns that give the answer away", None, lambda: _leaks_in_use(page, study)
         )
-        trap = leaks[0] if leaks else many_categories_trap(model)
+        trap = leaks[0] if leaks else many_categories_trap(page.learned)
         if trap and trap.fix:
             st.warning(plain(trap.text))
             st.button(

@@ -14,7 +14,8 @@ from explorer.base.folders import APP_FOLDER
 from explorer.draw.theme import Theme, class_colours, theme
 from explorer.evaluate.study import Study
 from explorer.learn.compiled import is_compiled
-from explorer.model import Model
+from explorer.learn.learned import LearnedTree, with_rows
+from explorer.model import FittedTree
 from explorer.ui.current_workspace import Workspace
 from explorer.ui.export.reopening import reopened, with_its_table
 from explorer.ui.sidebar import sidebar
@@ -34,9 +35,14 @@ _running: ContextVar[Workspace | None] = ContextVar("running", default=None)
 class Page:
     workspace: Workspace
     study: Study | None  # None for a saved tree opened without its table
-    model: Model
+    model: FittedTree
     colours: dict[str, str]  # by class label
     dark: bool
+
+    @property
+    def learned(self) -> LearnedTree:
+        """For panels that need the training rows."""
+        return with_rows(self.model)
 
     @property
     def theme(self) -> Theme:
@@ -136,10 +142,10 @@ def _read_pending(workspace: Workspace) -> None:
             st.button("Dismiss", on_click=setattr, args=(workspace, "refused", None))
 
 
-def _grow(workspace: Workspace) -> tuple[Study, Model]:
+def _grow(workspace: Workspace) -> tuple[Study, FittedTree]:
     options, edits = dict(workspace.options), workspace.edits
 
-    def grow() -> tuple[Study, Model]:
+    def grow() -> tuple[Study, FittedTree]:
         study = workspace.study()
         model = study.fit(options, edits)
         study.test_outcome(model)  # every page shows it, and without test rows it takes several fits

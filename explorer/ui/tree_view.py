@@ -13,7 +13,7 @@ from explorer.base.wording import shorten
 from explorer.draw.folding import Folding
 from explorer.draw.picture import Marks, Picture, fitting_view, make_picture
 from explorer.draw.tree import tree_figure
-from explorer.model import Model
+from explorer.model import FittedTree
 from explorer.tree.tree import Tree
 from explorer.ui.shell import Page
 from explorer.ui.window import USUAL_WIDTH, page_width
@@ -83,7 +83,7 @@ def tree_view(
 
 def show_tree(
     page: Page,
-    model: Model,
+    model: FittedTree,
     view: TreeView,
     marks: Marks | None = None,
     marks_key: Hashable = None,

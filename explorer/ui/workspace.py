@@ -11,10 +11,10 @@ from explorer.data.encode import describe_target, target_cells
 from explorer.data.schema import Schema
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
-from explorer.learn.edits import Edit
-from explorer.model import Model
+from explorer.model import FittedTree
 from explorer.settings import CHOICES, choices
 from explorer.table import Table, read_table
+from explorer.tree.edit import Edit
 from explorer.ui.samples import Sample
 
 _TARGET_NAME = re.compile(
@@ -59,7 +59,7 @@ class Workspace:
     test_table: Table | None = None  # for the holdout method "file"
     options: dict[str, Any] = field(default_factory=dict)  # settings that differ from the algorithm's preset
     edits: tuple[Edit, ...] = ()
-    opened: Model | None = None  # a saved tree opened without its table; shown in place of the table's
+    opened: FittedTree | None = None  # a saved tree opened without its table; shown in place of the table's
     upload: Reading | None = None  # the last file of the user's own, kept while they look at a sample
     pending: Reading | None = None  # set it to have the shell read a file, or this one another way
     refused: tuple[Reading, str] | None = None  # a reading that failed, and why

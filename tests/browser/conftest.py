@@ -5,6 +5,12 @@ import pytest
 from tests.browser.driver import CHROMIUM, Visitor, chromium, running_app
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+
+
 @pytest.fixture(scope="session")
 def browser():
     if CHROMIUM is None:

@@ -7,8 +7,9 @@ from sklearn.metrics import balanced_accuracy_score
 
 import explorer
 from explorer.evaluate.metrics import Estimate
-from explorer.evaluate.pruning_effect import Cuts, Effect, Figures, effect_of, sentence
+from explorer.evaluate.pruning_effect import Effect, Figures, effect_of
 from explorer.evaluate.study import Study
+from explorer.explain.pruning import Cuts, sentence
 from explorer.settings import CHOICES
 from explorer.table import as_table
 from tests.learn.tables import random_table

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from explorer.grow import grower
 
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.pruning_effect import effect_of
 from explorer.evaluate.size_curve import MOST_SIZES, size_curve
 from explorer.evaluate.study import Study, outcome
+from explorer.learn import grower
 from explorer.learn.trainer import Trainer
 from explorer.table import as_table
 from explorer.tree import routing

@@ -1,11 +1,11 @@
 """A cancelled fit stops, and leaves nothing half done behind."""
 
 import pytest
-from explorer.grow import grower
 
 import explorer
 from explorer.base.threads import Cancelled, Job
 from explorer.data.encode import encode
+from explorer.learn import grower
 from explorer.learn.trainer import Trainer
 from tests.learn.tables import assert_same_tree, random_table
 

@@ -8,8 +8,9 @@ import pytest
 
 import explorer
 from explorer.evaluate.study import Study
+from explorer.explain.conditions import rule_text
 from explorer.settings import ALGORITHMS, CHOICES
-from explorer.tree.conditions import branch_conditions, path_conditions, rule_text, walk
+from explorer.tree.conditions import branch_conditions, path_conditions, walk
 from explorer.tree.split import split_at
 from tests.learn.tables import sample_model
 

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from explorer.grow import grower
 
 import explorer
 from explorer import work
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
+from explorer.learn import grower
 from explorer.settings import CHOICES, choices
 from explorer.table import as_table
 from tests.learn.tables import assert_same_tree, random_table

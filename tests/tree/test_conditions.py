@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import explorer
-from explorer.tree.conditions import branch_conditions, path_conditions, rule_text
+from explorer.explain.conditions import condition_text, rule_text
+from explorer.tree.conditions import branch_conditions, path_conditions
 
 
 @pytest.mark.parametrize(
@@ -24,7 +25,7 @@ from explorer.tree.conditions import branch_conditions, path_conditions, rule_te
 )
 def test_a_branch_reads_as_words(cells, texts):
     tree = explorer.fit(pd.DataFrame({"x": cells, "y": list("aabb")}), "y").tree
-    assert [condition.text() for condition in branch_conditions(tree, 0)] == texts
+    assert [condition_text(condition) for condition in branch_conditions(tree, 0)] == texts
 
 
 def test_a_path_has_one_condition_a_column():
@@ -35,7 +36,7 @@ def test_a_path_has_one_condition_a_column():
 
 def test_a_long_list_of_categories_is_shortened():
     tree = explorer.fit(pd.DataFrame({"x": list("abcdefghijk"), "y": list("pppppqqqqqq")}), "y").tree
-    assert [condition.text(most_labels=3) for condition in branch_conditions(tree, 0)] == [
+    assert [condition_text(condition, most_labels=3) for condition in branch_conditions(tree, 0)] == [
         "x is a, b or 3 others",
         "x is not a, b or 3 others",
     ]
@@ -46,4 +47,7 @@ def test_a_category_that_a_replayed_split_never_listed_is_named_where_it_goes():
     edits = explorer.fit(frame.head(6), "y", categories="multiway").split(0, "x").edits
     model = explorer.fit(frame, "y", categories="multiway", edits=edits)
     assert model.tree.rows[1:3].tolist() == [6, 2]
-    assert [condition.text() for condition in branch_conditions(model.tree, 0)] == ["x is a or c", "x = b"]
+    assert [condition_text(condition) for condition in branch_conditions(model.tree, 0)] == [
+        "x is a or c",
+        "x = b",
+    ]

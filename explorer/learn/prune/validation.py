@@ -12,8 +12,9 @@ from explorer.kernels.records import CUT, DECISION
 from explorer.learn.edits import protected_nodes
 from explorer.learn.prune.pruned import Pruned, carry_out, cheapest
 from explorer.table import Table
+from explorer.tree.decision import DecisionRule
 from explorer.tree.routing import mistakes, squared_errors, tally
-from explorer.tree.tree import Tree, most_likely
+from explorer.tree.tree import Tree
 
 BY_VALIDATION = ("validation_stop", "reduced_error")
 
@@ -58,4 +59,6 @@ def _leaf_errors(grown: Tree, held: Validation) -> Array:
     tallied = tally(grown, held.values, held.target, held.rows)
     if grown.schema.regression:
         return squared_errors(grown, tallied)
-    return mistakes(tallied * grown.class_weight, most_likely(grown.outputs))
+    return mistakes(
+        tallied * grown.class_weight, DecisionRule(len(grown.schema.classes)).decide(grown.outputs)
+    )

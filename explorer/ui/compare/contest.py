@@ -9,7 +9,7 @@ import streamlit as st
 
 from explorer.base.errors import InputError
 from explorer.evaluate.study import Study
-from explorer.model import Model
+from explorer.learn.learned import LearnedTree
 from explorer.ui.compare.lineup import MOST_CONTENDERS, YARDSTICKS, Entry, Lineup, lineup_of
 from explorer.ui.settings_form import SettingsForm
 from explorer.ui.shell import Page
@@ -27,7 +27,7 @@ class Contest:
     page: Page
     study: Study
     lineup: Lineup
-    models: dict[str, Model]  # by name; a contender that cannot be grown is left out
+    models: dict[str, LearnedTree]  # by name; a contender that cannot be grown is left out
     yardsticks: list[str]
 
     def prepare(self, label: str, key: Hashable, compute: Callable[[], Result]) -> Result:
@@ -95,7 +95,7 @@ def _settings(lineup: Lineup, entry: Entry, study: Study) -> None:
             st.button("Remove", key=f"remove {entry.key}", on_click=lineup.remove, args=(entry,))
 
 
-def _grow(page: Page, named: dict[str, Entry]) -> dict[str, Model]:
+def _grow(page: Page, named: dict[str, Entry]) -> dict[str, LearnedTree]:
     study, results = page.need_study(), page.workspace.results
     seed = page.model.settings.seed  # the sidebar's, so that equal settings give the Tree page's tree
     wanted = {
@@ -104,7 +104,7 @@ def _grow(page: Page, named: dict[str, Entry]) -> dict[str, Model]:
     }
     keys = {name: ("contender", study.settings(options), edits) for name, (options, edits) in wanted.items()}
 
-    def grow(name: str) -> Model | str:
+    def grow(name: str) -> LearnedTree | str:
         try:
             model = study.fit(*wanted[name])
             study.test_outcome(model)  # without test rows, this takes several fits
@@ -112,7 +112,7 @@ def _grow(page: Page, named: dict[str, Entry]) -> dict[str, Model]:
             return str(error)
         return model
 
-    def grow_all() -> dict[str, Model | str]:
+    def grow_all() -> dict[str, LearnedTree | str]:
         return {name: results.get(key, partial(grow, name)) for name, key in keys.items()}
 
     with st.container(key="growing-contenders"):
@@ -120,7 +120,7 @@ def _grow(page: Page, named: dict[str, Entry]) -> dict[str, Model]:
         for name, model in grown.items():
             if isinstance(model, str):
                 st.error(plain(f"{name} is left out. {model}"))
-    models = {name: model for name, model in grown.items() if isinstance(model, Model)}
+    models = {name: model for name, model in grown.items() if isinstance(model, LearnedTree)}
     if not models:
         st.stop()
     return models

@@ -5,7 +5,7 @@ import streamlit as st
 from explorer.base.wording import count
 from explorer.evaluate.difference import Disagreement, disagreement
 from explorer.explain.divergence import Divergence, divergence
-from explorer.model import Model
+from explorer.learn.learned import LearnedTree
 from explorer.ui.compare.contest import Contest
 from explorer.ui.compare.trees import show_trees
 from explorer.ui.text import plain
@@ -29,7 +29,7 @@ def differences(contest: Contest) -> None:
     _rows(contest, models, rows)
 
 
-def _chosen_pair(contest: Contest) -> dict[str, Model]:
+def _chosen_pair(contest: Contest) -> dict[str, LearnedTree]:
     names, view = list(contest.models), contest.page.workspace.view
     if len(names) == 2:
         return contest.models
@@ -42,7 +42,7 @@ def _chosen_pair(contest: Contest) -> dict[str, Model]:
     return {name: contest.models[name] for name in (first, second)}
 
 
-def _parting(contest: Contest, models: dict[str, Model], found: Divergence | None) -> None:
+def _parting(contest: Contest, models: dict[str, LearnedTree], found: Divergence | None) -> None:
     if found is None:
         st.markdown("**These two trees split the training rows in the same way.**")
         if len(contest.study.test):
@@ -58,7 +58,7 @@ def _parting(contest: Contest, models: dict[str, Model], found: Divergence | Non
     show_trees(contest, models, "apart", found.nodes)
 
 
-def _rows(contest: Contest, models: dict[str, Model], found: Disagreement) -> None:
+def _rows(contest: Contest, models: dict[str, LearnedTree], found: Disagreement) -> None:
     study = contest.study
     tested = count(found.n_tested, "test row" if len(study.test) else "cross-validated row")
     if found.rows.empty:

@@ -11,8 +11,8 @@ from explorer.base.wording import free_name
 from explorer.data.schema import Schema
 from explorer.evaluate.contenders import usual_contenders
 from explorer.evaluate.study import Study
-from explorer.learn.edits import Edit, in_force
 from explorer.settings import ALGORITHMS, Settings, make_settings
+from explorer.tree.edit import Edit, in_force
 from explorer.ui.vocabulary import NAMES
 from explorer.ui.workspace import Workspace
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from explorer.draw.folding import BRANCHES_AT_ONCE, Folding
 from explorer.draw.picture import LEAST_PITCH, Marks
-from explorer.model import Model
+from explorer.learn.learned import LearnedTree
 from explorer.tree.tree import Tree
 from explorer.ui.compare.contest import Contest
 from explorer.ui.text import plain
@@ -17,7 +17,7 @@ _HEIGHT = 350
 _FRAME = 6  # pixels of border and gap around a tree
 
 
-def show_trees(contest: Contest, models: dict[str, Model], key: str, lit: tuple[int, ...] = ()) -> None:
+def show_trees(contest: Contest, models: dict[str, LearnedTree], key: str, lit: tuple[int, ...] = ()) -> None:
     """`lit` gives a node of each tree to show the way to."""
     trees = [model.tree for model in models.values()]
     views = [

@@ -5,9 +5,9 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from explorer.base.wording import count, quoted, shorten
+from explorer.data.values import value_text
 from explorer.draw.column_histogram import MOST_STACKED_CLASSES, column_histogram
-from explorer.model import Model
-from explorer.tree.conditions import value_text
+from explorer.learn.learned import LearnedTree
 from explorer.ui.data.findings import Findings
 from explorer.ui.settings_form import SettingsForm
 from explorer.ui.shell import Page
@@ -19,7 +19,7 @@ ACROSS, AT_FIRST, AT_MOST = 3, 6, 18
 MOST_LISTED_CUTS = 6
 
 
-def uncut_columns(model: Model) -> list[str]:
+def uncut_columns(model: LearnedTree) -> list[str]:
     return [name for name, cuts in model.bins.items() if not cuts]
 
 
@@ -27,7 +27,7 @@ def bins_tab(page: Page | None, findings: Findings) -> None:
     if page is None:
         st.info("Bins are shown once a tree can be grown.")
         return
-    workspace, model = page.workspace, page.model
+    workspace, model = page.workspace, page.learned
     names = [column.name for column in model.schema.columns if column.kind != "categorical"]
     if not names:
         st.info("Only numbers and dates are cut into bins, and the tree uses no such column.")
@@ -63,7 +63,7 @@ def _chosen(page: Page, names: list[str], findings: Findings) -> list[str]:
 
 
 def _column(page: Page, name: str) -> None:
-    column_index, cuts = page.model.schema.column_index(name), page.model.bins.get(name)
+    column_index, cuts = page.model.schema.column_index(name), page.learned.bins.get(name)
     st.markdown(f"**{plain(shorten(name, 20))}**")
     if figure := page.remember(("bins", name), lambda: _histogram(page, column_index, cuts or [])):
         show(figure, f"bins {column_index}")
@@ -77,7 +77,7 @@ def _column(page: Page, name: str) -> None:
 
 def _histogram(page: Page, column_index: int, cuts: list[float]) -> go.Figure | None:
     """Of the rows that the bins were learned from."""
-    plan = page.model.training.plan
+    plan = page.learned.training.plan
     values, is_date = (
         plan.data.values[column_index].take(plan.rows),
         plan.data.schema.columns[column_index].kind == "date",

@@ -23,7 +23,7 @@ _KIND_NAMED = {name: kind for kind, name in KINDS.items()}
 
 
 def columns_tab(workspace: Workspace, page: Page | None, findings: Findings) -> None:
-    frame = _frame(workspace, findings, uncut_columns(page.model) if page else [])
+    frame = _frame(workspace, findings, uncut_columns(page.learned) if page else [])
     key = _editor_key(workspace, frame)
     st.data_editor(
         frame,

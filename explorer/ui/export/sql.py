@@ -6,13 +6,14 @@ import streamlit as st
 from explorer.base.errors import InputError
 from explorer.base.wording import count, shorten
 from explorer.draw.cards import Painter
+from explorer.explain.conditions import prediction_text
 from explorer.export.dialects import DIALECTS
-from explorer.export.rules import leaf_rules, node_values, prediction_text
+from explorer.export.rules import leaf_rules, node_values
 from explorer.export.sheets import to_csv
 from explorer.export.sql import leaf_clauses, to_sql
 from explorer.export.sql_check import Agreement, check_sql
 from explorer.export.sql_expressions import shares_rows
-from explorer.model import Model
+from explorer.model import FittedTree
 from explorer.ui.export.downloads import download, file_name, show_code
 from explorer.ui.export.words import show_expectations
 from explorer.ui.shell import Page
@@ -106,7 +107,7 @@ def _leaves(page: Page, dialect: str, bar: st.delta_generator.DeltaGenerator) ->
     show_expectations(model)
 
 
-def _clauses(model: Model, dialect: str) -> pd.DataFrame:
+def _clauses(model: FittedTree, dialect: str) -> pd.DataFrame:
     rules, values = leaf_rules(model, most_labels=20), node_values(model)
     columns = {
         "rule": rules,

@@ -9,7 +9,7 @@ from explorer.export.python import to_python
 from explorer.export.report import heading
 from explorer.export.rules import dict_as_json, to_rules, to_text
 from explorer.export.sheets import to_csv
-from explorer.model import Model
+from explorer.model import FittedTree
 from explorer.ui.export.downloads import download, file_name, show_code
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
@@ -96,7 +96,7 @@ def python_tab(page: Page) -> None:
     show_code(source, "python")
 
 
-def show_expectations(model: Model) -> None:
+def show_expectations(model: FittedTree) -> None:
     if changes := expectations(model):
         with st.expander(
             "This code expects values as they were read, not as the file wrote them.",

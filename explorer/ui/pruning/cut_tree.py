@@ -9,9 +9,10 @@ from streamlit.delta_generator import DeltaGenerator
 from explorer.base.arrays import Array
 from explorer.base.wording import count
 from explorer.draw.picture import Marks
-from explorer.evaluate.pruning_effect import Cuts
-from explorer.model import Model
-from explorer.tree.conditions import path_conditions, rule_text
+from explorer.explain.conditions import rule_text
+from explorer.explain.pruning import Cuts
+from explorer.learn.learned import LearnedTree
+from explorer.tree.conditions import path_conditions
 from explorer.ui.shell import Page
 from explorer.ui.tree.selection import Selection, breadcrumb, node_bar
 from explorer.ui.tree_view import TreeView, show_legend, show_tree, tree_view
@@ -21,7 +22,7 @@ _CUTS_LISTED = 12
 _LEAVES_ACROSS = 8
 
 
-def show_cut_tree(page: Page, whole: Model, pruned: Model, bar: DeltaGenerator) -> None:
+def show_cut_tree(page: Page, whole: LearnedTree, pruned: LearnedTree, bar: DeltaGenerator) -> None:
     """Its controls go in `bar`."""
     cuts = Cuts(pruned)
     with bar:
@@ -82,7 +83,7 @@ def _cut_list(cuts: Cuts, view: TreeView) -> None:
 
     def go_to(node: int | None) -> None:
         if node is not None:
-            view.focus(grown, max(int(grown.nodes["parent"][node]), 0))
+            view.focus(grown, max(int(grown.parents[node]), 0))
             view.select(grown, node)
             view.refold(view.folding.unfold(node))
 

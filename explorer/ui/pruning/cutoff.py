@@ -30,7 +30,7 @@ def show_cutoff(page: Page) -> None:
 
 
 def _controls(page: Page) -> None:
-    model, options = page.model, page.workspace.options
+    model, options = page.learned, page.workspace.options
     label = model.schema.labels[model.positive]
     which, slider, reset = st.columns([3, 6, 2], gap="medium", vertical_alignment="center")
     with which:

@@ -8,7 +8,7 @@ import streamlit as st
 from explorer.base.threads import current_job
 from explorer.base.wording import error_name, error_text, percent
 from explorer.evaluate.pruning_effect import Figures, measure
-from explorer.model import Model
+from explorer.learn.learned import LearnedTree
 from explorer.settings import choices
 from explorer.ui.shell import Page
 from explorer.ui.vocabulary import HELP, NAMES
@@ -24,7 +24,7 @@ class _Row:
     in_use: bool
 
 
-def _changes(method: str, current: Model) -> dict[str, Any]:
+def _changes(method: str, current: LearnedTree) -> dict[str, Any]:
     """Each method finds its own strength: another's would be on the wrong scale."""
     changes: dict[str, Any] = {"pruning": method, "alpha": None, "min_gain": None}
     if method == "none" and current.training.plan.ungrouped:  # the tree that the page calls "before"
@@ -33,7 +33,7 @@ def _changes(method: str, current: Model) -> dict[str, Any]:
 
 
 def _rows(page: Page, options: dict[str, Any]) -> list[_Row]:
-    study, current, rows = page.need_study(), page.model, []
+    study, current, rows = page.need_study(), page.learned, []
     methods = choices("pruning", study.schema.regression)
     for done, method in enumerate(methods, 1):
         model, name = study.fit(options | _changes(method, current), current.edits), NAMES["pruning"][method]
@@ -77,6 +77,6 @@ def _show_row(page: Page, row: _Row) -> None:
         key=f"use {row.name}",
         disabled=row.in_use,
         on_click=page.workspace.options.update,
-        args=(_changes(row.method, page.model),),
+        args=(_changes(row.method, page.learned),),
         width="stretch",
     )

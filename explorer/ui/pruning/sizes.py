@@ -9,7 +9,7 @@ from explorer.base.wording import count
 from explorer.draw.before_after import before_after_figure
 from explorer.draw.size_curve import size_figure
 from explorer.evaluate.size_curve import Size, SizeCurve, size_curve
-from explorer.model import Model
+from explorer.learn.learned import LearnedTree
 from explorer.ui.pruning.cut_tree import show_cut_tree
 from explorer.ui.pruning.summary import measured
 from explorer.ui.shell import Page
@@ -21,7 +21,7 @@ TAB = "Tree and size"
 
 @dataclass(frozen=True)
 class _Preview:
-    model: ref[Model]  # the one in use when the slider was moved
+    model: ref[LearnedTree]  # the one in use when the slider was moved
     size: Size
 
 
@@ -29,7 +29,7 @@ def previewed(page: Page) -> Size | None:
     """The slider's size, while its tab is open and no setting has changed since it was moved."""
     preview = page.workspace.view.get("pruning preview")
     on_its_tab = page.workspace.view.get("pruning tab", TAB) == TAB
-    return preview.size if preview and on_its_tab and preview.model() is page.model else None
+    return preview.size if preview and on_its_tab and preview.model() is page.learned else None
 
 
 def show_sizes(page: Page) -> None:
@@ -42,7 +42,7 @@ def show_sizes(page: Page) -> None:
         show(
             before_after_figure(preview.effect if preview else effect, baseline, *naming), "before and after"
         )
-    whole, pruned = page.model.unpruned, page.model
+    whole, pruned = page.learned.unpruned, page.learned
     if preview:
         curve, alpha = _curve(page), preview.alpha
         whole, pruned = curve.whole, page.remember(("size", alpha), lambda: curve.model_at(alpha))
@@ -50,7 +50,7 @@ def show_sizes(page: Page) -> None:
         page, whole, pruned, views.container(horizontal=True, vertical_alignment="center", wrap=False)
     )
     with right:  # last, since it may take a while
-        curve = wait_for("Measuring each size", lambda: _curve(page), id(page.model))
+        curve = wait_for("Measuring each size", lambda: _curve(page), id(page.learned))
         show(
             size_figure(curve.sizes, effect.after, preview.effect.after if preview else None, *naming),
             "sizes",
@@ -60,10 +60,10 @@ def show_sizes(page: Page) -> None:
 
 
 def _curve(page: Page) -> SizeCurve:
-    return page.remember("size curve", lambda: size_curve(page.need_study(), page.model))
+    return page.remember("size curve", lambda: size_curve(page.need_study(), page.learned))
 
 
-def _stops(model: Model, curve: SizeCurve) -> dict[str, Size | None]:
+def _stops(model: LearnedTree, curve: SizeCurve) -> dict[str, Size | None]:
     """By label, smallest first. The tree in use has a stop of its own, which previews nothing."""
     on_curve = model.settings.pruning in ("cost_complexity", "none") or len(model.tree) == 1
     stops: list[tuple[int, str, Size | None]] = [
@@ -76,11 +76,11 @@ def _stops(model: Model, curve: SizeCurve) -> dict[str, Size | None]:
 
 
 def _slider(page: Page, curve: SizeCurve, preview: Size | None) -> None:
-    stops, workspace = _stops(page.model, curve), page.workspace
+    stops, workspace = _stops(page.learned, curve), page.workspace
 
     def move(label: str) -> None:
         size = stops[label]
-        workspace.view["pruning preview"] = _Preview(ref(page.model), size) if size else None
+        workspace.view["pruning preview"] = _Preview(ref(page.learned), size) if size else None
 
     def adopt(size: Size) -> None:
         workspace.options.update(curve.options_at(size.alpha))

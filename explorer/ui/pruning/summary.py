@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import streamlit as st
 
 from explorer.base.wording import count, error_name, error_text
-from explorer.evaluate.pruning_effect import Effect, effect_of, sentence
+from explorer.evaluate.pruning_effect import Effect, effect_of
 from explorer.evaluate.size_curve import Size
 from explorer.evaluate.study import Outcome
+from explorer.explain.pruning import sentence
 from explorer.ui.shell import Page
 from explorer.ui.waiting import wait_for
 
@@ -19,7 +20,7 @@ div:has(> .st-key-measuring):not(:has(button)) { display: none; }
 
 def measured(page: Page) -> tuple[Effect, float]:
     """What the pruning in use does, and the baseline's test error."""
-    study, model = page.need_study(), page.model
+    study, model = page.need_study(), page.learned
     return page.remember(
         "pruning effect", lambda: (effect_of(study, model), study.test_outcome(study.baseline).error)
     )
@@ -27,7 +28,7 @@ def measured(page: Page) -> tuple[Effect, float]:
 
 def outcomes(page: Page) -> list[Outcome]:
     """On the test rows, before and after pruning."""
-    return [page.need_study().test_outcome(model) for model in (page.model.unpruned, page.model)]
+    return [page.need_study().test_outcome(model) for model in (page.learned.unpruned, page.learned)]
 
 
 def tested_rows(page: Page) -> str:
@@ -41,7 +42,7 @@ def show_summary(page: Page, preview: Size | None) -> None:
     study, regression = page.need_study(), page.model.schema.regression
     st.html(_STYLE)
     with st.container(key="measuring"):
-        effect, baseline = wait_for("Measuring the unpruned tree", lambda: measured(page), id(page.model))
+        effect, baseline = wait_for("Measuring the unpruned tree", lambda: measured(page), id(page.learned))
     effect = preview.effect if preview else effect
     words = sentence(effect, study, "cost_complexity" if preview else page.model.settings.pruning)
     st.markdown(f"##### {':blue-badge[Preview] ' if preview else ''}{words}", anchors=False)

@@ -8,12 +8,13 @@ import streamlit as st
 
 from explorer.base.errors import InputError
 from explorer.base.wording import count, error_name, error_text
+from explorer.data.values import value_text
 from explorer.evaluate.study import Study
-from explorer.learn.edits import Edit, in_force, path_to
+from explorer.explain.scores import describe
 from explorer.learn.hand import hand_split
-from explorer.learn.scores import NodeScores, describe
-from explorer.model import Model
-from explorer.tree.conditions import value_text
+from explorer.learn.scores import NodeScores
+from explorer.model import FittedTree
+from explorer.tree.edit import Edit, in_force, path_to
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
@@ -99,9 +100,9 @@ def _how(selection: Selection, scores: NodeScores, column_index: int) -> tuple[A
             raise InputError("Choose the first branch's categories. The rest share the last branch.")
         return None, groups
     start = float(np.quantile(values, 0.5, method="lower")) if len(values) else 0.0
-    record = selection.tree.nodes[selection.node]
-    if record["column"] == column_index and record["n_keys"] == 1 and record["by_hand"]:
-        start = float(min(selection.tree.keys_of(selection.node)["value"][0], values.max(initial=start)))
+    node = selection.tree.node(selection.node)
+    if node.column_index == column_index and len(node.cuts) == 1 and node.is_edited:
+        start = float(min(node.cuts[0], values.max(initial=start)))
     if column.kind == "date":
         default = str(pd.Timestamp(value_text(start, column))).removesuffix(" 00:00:00")
         return st.text_input("On or before", default, key=f"threshold {key}", width=190), None
@@ -122,17 +123,16 @@ def edit_bar(page: Page) -> None:
             return [_summary(study, model) for model in (page.model, study.fit(options))]
 
         edited, automatic = wait_for("Measuring the automatic tree", summary, id(page.model))
+        edits = count(len(in_force(workspace.edits)), "hand edit")
         st.markdown(
-            plain(
-                f"✎ With {count(len(in_force(workspace.edits)), 'hand edit')}: {edited}. Automatic: {automatic}."
-            ),
+            plain(f"✎ With {edits}: {edited}. Automatic: {automatic}."),
             width="stretch",
         )
         st.button("Undo", on_click=setattr, args=(workspace, "edits", workspace.edits[:-1]))
         st.button("Reset", on_click=setattr, args=(workspace, "edits", ()), help="Remove every hand edit.")
 
 
-def _summary(study: Study, model: Model) -> str:
+def _summary(study: Study, model: FittedTree) -> str:
     outcomes = (study.train_outcome(model), study.test_outcome(model))
     train, test = (error_text(outcome.error, outcome.regression) for outcome in outcomes)
     measure, leaves = error_name(study.schema.regression), count(model.n_leaves, "leaf", "leaves")

@@ -7,8 +7,9 @@ import streamlit as st
 from explorer.base.wording import error_name, error_text
 from explorer.draw.picture import Marks
 from explorer.draw.steps import steps_figure
+from explorer.explain.conditions import rule_text
 from explorer.explain.steps import MOST_STEPS, Steps, growth_steps
-from explorer.tree.conditions import path_conditions, rule_text
+from explorer.tree.conditions import path_conditions
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
@@ -22,7 +23,7 @@ class Growth:
 
     @property
     def steps(self) -> Steps:
-        return self.page.remember("steps", lambda: growth_steps(self.page.model))
+        return self.page.remember("steps", lambda: growth_steps(self.page.learned))
 
     @property
     def step(self) -> int:
@@ -97,7 +98,7 @@ class Growth:
             if node
             else "all rows"
         )
-        return f"Split {self.step} divides {who} by {tree.schema.columns[tree.nodes['column'][node]].name}."
+        return f"Split {self.step} divides {who} by {tree.schema.columns[tree.split_columns[node]].name}."
 
 
 def step_by_step(selection: Selection, rate_of: int | None) -> None:

@@ -5,11 +5,11 @@ import pandas as pd
 import streamlit as st
 
 from explorer.base.wording import count, free_name, percent
+from explorer.data.values import value_text
 from explorer.draw.shares import shares_figure
 from explorer.evaluate.stability import RESAMPLES, resampled_splits
 from explorer.evaluate.study import Study
 from explorer.export.sheets import to_csv
-from explorer.tree.conditions import value_text
 from explorer.tree.routing import rows_at
 from explorer.tree.tree import Tree
 from explorer.ui.text import plain
@@ -34,7 +34,7 @@ def rows(selection: Selection) -> None:
             label_visibility="collapsed",
         )
         source, among = (
-            (study.test, None) if part == "Test" else (study.train, selection.page.model.training.plan.rows)
+            (study.test, None) if part == "Test" else (study.train, selection.page.learned.training.plan.rows)
         )
         found, weights = rows_at(tree, node, source.values, among)
         numbers = source.numbers[found]
@@ -75,11 +75,11 @@ def stability(selection: Selection) -> None:
     st.markdown(
         plain(
             _stability_sentence(
-                tree, int(tree.nodes["column"][node] if not tree.is_leaf[node] else shares.index[0]), splits
+                tree, int(tree.split_columns[node] if not tree.is_leaf[node] else shares.index[0]), splits
             )
         )
     )
-    marked = None if tree.is_leaf[node] else names[tree.nodes["column"][node]]
+    marked = None if tree.is_leaf[node] else names[tree.split_columns[node]]
     show(shares_figure(shares.head(8).rename(names.__getitem__), page.dark, marked), "stability")
 
 

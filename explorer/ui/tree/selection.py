@@ -8,6 +8,7 @@ import streamlit as st
 from explorer.base.arrays import Array
 from explorer.base.folders import APP_FOLDER
 from explorer.base.wording import count, shorten
+from explorer.explain.conditions import condition_text
 from explorer.explain.node import node_sentence, tree_sentence
 from explorer.learn.scores import NodeScores
 from explorer.tree.conditions import own_conditions
@@ -42,7 +43,7 @@ class Selection:
 
     def scores(self) -> NodeScores:
         """With every column's offer worked out."""
-        model, node = self.page.model, self.node
+        model, node = self.page.learned, self.node
         scores = self.page.remember(("scores", node), lambda: model.scores_at(node))
         wait_for("Scoring the columns", lambda: scores.table, (id(model), node))
         return scores
@@ -52,7 +53,7 @@ class Selection:
         names = [column.name for column in self.tree.schema.columns]
         state, at = self.page.workspace.view, (self.view.tree, self.node)
         if state.get("column for") != at:
-            state["column for"], state["column"] = at, names[max(self.tree.nodes["column"][self.node], 0)]
+            state["column for"], state["column"] = at, names[max(self.tree.split_columns[self.node], 0)]
         return names.index(
             remembered(st.selectbox, label, state, "column", names[0], options=names, width=width)
         )
@@ -80,7 +81,7 @@ def headline(selection: Selection) -> int | None:
         if page.study and page.workspace.table.notices:
             st.page_link(
                 APP_FOLDER / "pages" / "data.py",
-                label=f"⚠ {count(len(page.work.table.notices), 'note')} on reading",
+                label=f"⚠ {count(len(page.workspace.table.notices), 'note')} on reading",
             )
         with st.popover("View", type="tertiary"):
             turn = lambda sideways: view.focus(selection.tree, view.folding.root, sideways)  # noqa: E731
@@ -162,7 +163,7 @@ def _paths(tree: Tree, view: TreeView) -> dict[int, str]:
     conditions = own_conditions(tree, {step for path in paths for step in path[-_MOST_STEPS_NAMED:]})
 
     def label(path: list[int]) -> str:
-        steps = [conditions[step].text(most_labels=3) for step in path[1:][-_MOST_STEPS_NAMED:]]
+        steps = [condition_text(conditions[step], most_labels=3) for step in path[1:][-_MOST_STEPS_NAMED:]]
         left_out = ["…"] * (len(path) > _MOST_STEPS_NAMED + 1)
         return f"{' › '.join(left_out + steps) or 'All rows'} (node {path[-1]})"
 
@@ -170,4 +171,4 @@ def _paths(tree: Tree, view: TreeView) -> dict[int, str]:
 
 
 def _step_text(tree: Tree, node: int) -> str:
-    return own_conditions(tree, [node])[node].text(most_labels=2) if node else "All rows"
+    return condition_text(own_conditions(tree, [node])[node], most_labels=2) if node else "All rows"

@@ -5,11 +5,11 @@ import streamlit as st
 
 from explorer.base.wording import text_width
 from explorer.data.schema import Column
+from explorer.data.values import value_text
 from explorer.draw.axes import MOST_CATEGORIES
 from explorer.draw.regions import MOST_POINTS, regions_figure, typical_values
 from explorer.draw.shares import shares_figure
 from explorer.explain.leaves import MOST_LEAVES, leaf_table
-from explorer.tree.conditions import value_text
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
 from explorer.ui.widgets import remembered, show

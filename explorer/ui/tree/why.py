@@ -6,15 +6,16 @@ import numpy as np
 import streamlit as st
 
 from explorer.base.wording import count, number
+from explorer.data.values import value_text
 from explorer.draw.axes import MOST_CATEGORIES, between_values
 from explorer.draw.node_distribution import MOST_CLASSES_NAMED, distribution_figure, threshold_figure
 from explorer.draw.scores import scores_figure
 from explorer.explain.arithmetic import class_steps, counts_table, variance_steps
 from explorer.explain.choice import deciding_measure, ranked, shortlist, why_this_split
 from explorer.explain.node import stop_reason
+from explorer.explain.scores import split_scores
 from explorer.explain.thresholds import threshold_curve
 from explorer.learn.scores import NodeScores
-from explorer.tree.conditions import value_text
 from explorer.tree.tree import Tree
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
@@ -31,14 +32,14 @@ _VARIANCE = "**Variance reduction**: how much of the target's spread a column's 
 
 
 def why(selection: Selection) -> None:
-    page, model, node = selection.page, selection.page.model, selection.node
+    page, model, node = selection.page, selection.page.learned, selection.node
     scores = selection.scores()
     notes = (
         [f"Why it stops: {stop_reason(model, node, scores)}"]
         if model.tree.is_leaf[node]
         else why_this_split(model, scores)
     )
-    table, measure = scores.table, deciding_measure(model)
+    table, measure = split_scores(scores), deciding_measure(model)
     with st.container(horizontal=True, vertical_alignment="center", key="why", wrap=False):
         st.markdown(
             plain(" ".join(notes)), help=_VARIANCE if model.schema.regression else _TERMS, width="stretch"
@@ -51,7 +52,7 @@ def why(selection: Selection) -> None:
         return
     table = ranked(table, measure)
     top = shortlist(table, _MOST_BARS if everything else _TOP_COLUMNS)
-    if model.is_edited(node):  # no bar stands for the hand-made split
+    if model.tree.node(node).is_edited:  # no bar stands for the hand-made split
         top = top.assign(chosen=False)
     show(scores_figure(top, measure, page.dark), "scores")
     if everything and len(table) > len(top):
@@ -60,7 +61,7 @@ def why(selection: Selection) -> None:
 
 def _split_of(selection: Selection, scores: NodeScores, column_index: int) -> tuple[Tree, int]:
     """The node's real split for its own column, which may be hand-made; for any other, that column's best."""
-    own = selection.tree.nodes["column"][selection.node] == column_index
+    own = selection.tree.split_columns[selection.node] == column_index
     return (selection.tree, selection.node) if own else (scores.best_splits[column_index].stump, 0)
 
 
@@ -76,7 +77,7 @@ def arithmetic(selection: Selection) -> None:
     sums = None if tree.schema.regression else scores.arithmetic(tree, node)
     table = counts_table(tree, node, sums)
     left.dataframe(table.round(4), hide_index=True)
-    by_hand = tree is selection.tree and selection.page.model.is_edited(node)
+    by_hand = tree is selection.tree and selection.page.model.tree.node(node).is_edited
     steps = (
         variance_steps(table)
         if sums is None
@@ -95,7 +96,7 @@ def distribution(selection: Selection) -> None:
     column_index = selection.pick_column()
     tree, node = _split_of(selection, scores, column_index)
     column = tree.schema.columns[column_index]
-    cuts = tree.keys_of(node)["value"][:100] if column.kind != "categorical" else np.empty(0)
+    cuts = tree.node(node).cuts[:100]
     cuts = cuts[np.isfinite(cuts)]
     rows, fractions = scores.members
     values = scores.plan.data.values[column_index].take(rows)

@@ -1,0 +1,166 @@
+"""The model that `fit` and `load` return."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+import pandas as pd
+
+from explorer.base.arrays import Array
+from explorer.data.schema import Schema
+from explorer.explain.pruning_reasons import removed_nodes
+from explorer.explain.scores import split_scores
+from explorer.export.png import to_png
+from explorer.export.python import to_python
+from explorer.export.report import to_html
+from explorer.export.rules import to_dict, to_rules, to_text
+from explorer.export.sql import to_sql
+from explorer.export.svg import to_svg
+from explorer.learn.learned import with_rows
+from explorer.model import FittedTree
+from explorer.settings import Settings
+from explorer.storage.saved import save
+from explorer.table import Table
+from explorer.tree.edit import Edit
+from explorer.tree.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A decision tree. It never changes: each edit returns a new one."""
+
+    fitted: FittedTree
+
+    def __repr__(self) -> str:
+        return f"Model({self.settings.algorithm}, target={self.schema.target.name!r}, {self.n_leaves} leaves)"
+
+    def __reduce__(self) -> tuple[type["Model"], tuple[FittedTree]]:
+        """A pickle, like a saved file, holds no rows."""
+        return Model, (self.fitted.without_rows(),)
+
+    def __copy__(self) -> "Model":
+        return self
+
+    def __deepcopy__(self, _: object) -> "Model":
+        return self
+
+    @property
+    def tree(self) -> Tree:
+        return self.fitted.tree
+
+    @property
+    def schema(self) -> Schema:
+        return self.fitted.schema
+
+    @property
+    def settings(self) -> Settings:
+        return self.fitted.settings
+
+    @property
+    def edits(self) -> tuple[Edit, ...]:
+        return self.fitted.edits
+
+    @property
+    def n_leaves(self) -> int:
+        return self.fitted.n_leaves
+
+    @property
+    def depth(self) -> int:
+        return self.fitted.depth
+
+    @property
+    def strength(self) -> float | None:
+        """The alpha or minimum gain that pruning used."""
+        return self.fitted.strength
+
+    @property
+    def unpruned(self) -> "Model":
+        """The tree as grown, hand edits included."""
+        return Model(with_rows(self.fitted).unpruned)
+
+    @property
+    def bins(self) -> dict[str, list[float]]:
+        """Each discretized column's cuts. A column with none cannot be split on."""
+        return with_rows(self.fitted).bins
+
+    def predict(self, data: Table | pd.DataFrame) -> Array:
+        """One label or number a row, in the target's own values. Columns are matched by name."""
+        return self.fitted.predict(data)
+
+    def predict_proba(self, data: Table | pd.DataFrame) -> pd.DataFrame:
+        """A column a class."""
+        return self.fitted.predict_proba(data)
+
+    def split_scores(self, node: int = 0) -> pd.DataFrame:
+        """Each column's best split of the node's training rows, indexed by column.
+
+        `gain` is in bits, `gini` is the Gini index after the split, and `penalty` is what C4.5 takes off
+        the gain. `barred` names the rule, if any, that kept the column from being chosen. Regression has
+        `variance_reduction` in place of the scores.
+        """
+        return split_scores(with_rows(self.fitted).scores_at(node))
+
+    def importance(self) -> pd.Series:
+        """Each column's share of the impurity that the tree's splits remove, largest first."""
+        return self.fitted.importance()
+
+    def removed(self) -> pd.DataFrame:
+        """A row for each split that pruning removed, by its node number in `unpruned`, with the reason."""
+        return removed_nodes(with_rows(self.fitted))
+
+    def split(
+        self, node: int, column: str, threshold: Any = None, groups: Sequence[Sequence[Any]] | None = None
+    ) -> "Model":
+        """A model with `node` split on `column`: at its best cut, at `threshold`, or into `groups` of labels.
+
+        Labels in no group form one more branch. What lies below regrows.
+        """
+        return Model(with_rows(self.fitted).split(node, column, threshold, groups))
+
+    def make_leaf(self, node: int) -> "Model":
+        return Model(with_rows(self.fitted).make_leaf(node))
+
+    def hand_back(self, node: int) -> "Model":
+        """A model without the edits at and below `node`."""
+        return Model(with_rows(self.fitted).hand_back(node))
+
+    def undo(self) -> "Model":
+        return Model(with_rows(self.fitted).undo())
+
+    def reset(self) -> "Model":
+        return Model(with_rows(self.fitted).reset())
+
+    def to_text(self) -> str:
+        """The tree as indented text."""
+        return to_text(self.fitted)
+
+    def to_rules(self) -> pd.DataFrame:
+        """A row a leaf, indexed by node: its rule, prediction, coverage and accuracy."""
+        return to_rules(self.fitted)
+
+    def to_dict(self) -> Any:
+        """{column: {branch: a subtree or a prediction}}"""
+        return to_dict(self.fitted)
+
+    def to_python(self) -> str:
+        """The source of a module that defines `predict(row: dict)`, in which None is missing."""
+        return to_python(self.fitted)
+
+    def to_sql(self, table: str = "data", dialect: str = "sqlite") -> str:
+        """A SELECT of the table's columns, then `prediction`."""
+        return to_sql(self.fitted, table, dialect)
+
+    def to_svg(self, sideways: bool = False) -> str:
+        return to_svg(self.fitted, sideways)
+
+    def to_png(self, sideways: bool = False) -> bytes:
+        return to_png(self.fitted, sideways)
+
+    def to_html(self) -> str:
+        """A report that opens offline and holds no rows."""
+        return to_html(self.fitted)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write one JSON file for `explorer.load`. It holds no rows."""
+        save(self.fitted, path)
