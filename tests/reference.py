@@ -1,4 +1,8 @@
-"""The public data sets with other tools' results on them, where the shared folder is at hand."""
+"""Tables with other tools' results on them.
+
+Sets named `data/...` are the sample tables, with the answers in tests/answers. Sets named `shared/...` are a
+larger collection in the same format, which is not part of a clone.
+"""
 
 import hashlib
 import json
@@ -9,31 +13,57 @@ import numpy as np
 import pandas as pd
 import pytest
 
-FOLDER = Path(__file__).parents[2] / "shared" / "reference"
-needs_reference = pytest.mark.skipif(not FOLDER.is_dir(), reason="../shared/reference is not in this clone")
+ROOT = Path(__file__).parents[1]
+ANSWERS = ROOT / "tests" / "answers"
+SHARED = ROOT.parent / "shared" / "reference"
+needs_reference = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared/reference is not in this clone")
+
+# For each collection, the folder of its results and that of its tables.
+FOLDERS = {"data": (ANSWERS, ROOT / "data"), "shared": (SHARED / "expected", SHARED / "data")}
 
 
-@cache
-def load(name):
-    """The expected results, and the table with the kinds that the tools were given."""
-    expected = json.loads((FOLDER / "expected" / f"{name}.json").read_text(encoding="utf-8"))
-    frame = pd.read_csv(
-        FOLDER / "data" / Path(expected["file"]).name, dtype=str, keep_default_na=False, na_values=""
-    )
-    for column in expected["columns"]:
+def digest(path):
+    """Of the text, so that a checkout with other line endings has the same one."""
+    return hashlib.sha256(path.read_text(encoding="utf-8").encode()).hexdigest()
+
+
+def read_table(path, description):
+    """The rows and columns that the tools were given, with the same kinds."""
+    frame = pd.read_csv(path, dtype=str, keep_default_na=False, na_values="")
+    for column in description["columns"]:
         if column["kind"] == "ignored":
             del frame[column["name"]]
         elif column["kind"] == "numeric":
             frame[column["name"]] = frame[column["name"]].astype(float)
-    if expected["task"] == "regression":
-        frame[expected["target"]] = frame[expected["target"]].astype(float)
-    return expected, frame
+    if description["task"] == "regression":
+        frame[description["target"]] = frame[description["target"]].astype(float)
+    return frame.dropna(ignore_index=True) if description.get("complete_rows_only") else frame
 
 
-def having(key):
+def _unpacked(entry):
+    """A tree's few distinct outcomes, as lists with an item for each row."""
+    for key, values in entry.pop("outcomes", {}).items():
+        entry[key] = [values[index] for index in entry["outcome_of_row"]]
+    return entry
+
+
+@cache
+def load(name):
+    """The expected results, and the table."""
+    collection, stem = name.split("/")
+    results, tables = FOLDERS[collection]
+    expected = json.loads((results / f"{stem}.json").read_text(encoding="utf-8"), object_hook=_unpacked)
+    return expected, read_table(tables / Path(expected["file"]).name, expected)
+
+
+def having(key, collections=tuple(FOLDERS)):
     """The sets for which a tool gave this result."""
-    names = sorted(path.stem for path in FOLDER.glob("expected/*.json"))
-    return [name for name in names if load(name)[0][key]]
+    names = [
+        f"{collection}/{path.stem}"
+        for collection in collections
+        for path in sorted(FOLDERS[collection][0].glob("*.json"))
+    ]
+    return [name for name in names if load(name)[0].get(key)]
 
 
 def fold_of_each_row(labels, seed):

@@ -10,9 +10,7 @@ from explorer.data.encode import encode
 from explorer.learn.prune.pruned import carry_out, cheapest
 from explorer.learn.prune.weakest_link import PruningPath
 from explorer.learn.trainer import Trainer
-from tests.reference import fold_of_each_row, having, load, needs_reference
-
-pytestmark = needs_reference
+from tests.reference import ROOT, digest, fold_of_each_row, having, load, needs_reference
 
 
 def fitted(name, **settings):
@@ -32,6 +30,12 @@ def assert_same_predictions(model, frame, predictions):
         assert model.predict(frame) == pytest.approx(predictions)
     else:
         assert model.predict(frame).tolist() == predictions
+
+
+@pytest.mark.parametrize("name", having("file", ["data"]))
+def test_answers_are_for_the_present_table(name):
+    expected, _ = load(name)
+    assert digest(ROOT / expected["file"]) == expected["sha256"], "run python -m tests.answers.record"
 
 
 @pytest.mark.parametrize("name", having("classes"))
@@ -122,11 +126,12 @@ def test_rpart_on_small_tables(name):
     assert_same_predictions(model, frame, expected["rpart_small"]["predictions"])
 
 
+@needs_reference
 @pytest.mark.parametrize(
     ("pruning", "right", "leaves"), [("none", 3, 11), ("validation_stop", 5, 3), ("reduced_error", 5, 3)]
 )
 def test_watermelon_pruning_example(pruning, right, leaves):
-    expected, frame = load("watermelon-2.0")
+    expected, frame = load("shared/watermelon-2.0")
     frame = frame[["脐部", *frame.columns.drop("脐部")]]
     train = frame.iloc[np.array([1, 2, 3, 6, 7, 10, 14, 15, 16, 17]) - 1]
     held = frame.drop(train.index)
@@ -135,6 +140,8 @@ def test_watermelon_pruning_example(pruning, right, leaves):
     assert model.n_leaves == leaves
 
 
+@needs_reference
+@pytest.mark.slow
 def test_default_cart_beats_rpart_and_nears_j48_with_fewer_leaves():
     rows = []
     for name in having("j48_cv"):
