@@ -22,7 +22,7 @@ def pruned_as_rpart(model):
     """Even at cp = 0, rpart drops the splits that save no training error."""
     tree = model.tree
     risk = tree.mass("variance") if model.schema.regression else tree.rows - tree.counts.max(axis=1)
-    return replace(model, tree=carry_out(tree, cheapest(tree, risk)).tree)
+    return replace(model.fitted, tree=carry_out(tree, cheapest(tree, risk)).tree)
 
 
 def assert_same_predictions(model, frame, predictions):
