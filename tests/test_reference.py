@@ -81,7 +81,7 @@ def test_j48(name, key, pruning):
     assert model.n_leaves == theirs["leaves"]
     assert_same_predictions(model, frame, theirs["predictions"])
     assert model.predict_proba(frame).max(axis=1).tolist() == pytest.approx(theirs["confidence"], abs=1e-6)
-    cuts = tree.keys["value"][tree.nodes["first_key"][tree.nodes["ordered"] & ~tree.is_leaf]]
+    cuts = [cut for number in np.flatnonzero(~tree.is_leaf) for cut in tree.node(number).cuts]
     assert sorted(cuts) == pytest.approx(
         sorted(node["threshold"] for node in theirs["nodes"] if "threshold" in node)
     )
