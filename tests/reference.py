@@ -53,7 +53,10 @@ def load(name):
     collection, stem = name.split("/")
     results, tables = FOLDERS[collection]
     expected = json.loads((results / f"{stem}.json").read_text(encoding="utf-8"), object_hook=_unpacked)
-    return expected, read_table(tables / Path(expected["file"]).name, expected)
+    frame = read_table(tables / Path(expected["file"]).name, expected)
+    # As plain text, a column of names would be taken for an identifier, but the tools split on it.
+    nominal = frame.drop(columns=expected["target"]).select_dtypes(exclude="number")
+    return expected, frame.astype(dict.fromkeys(nominal, "category"))
 
 
 def having(key, collections=tuple(FOLDERS)):
