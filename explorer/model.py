@@ -15,7 +15,7 @@ from explorer.settings import Settings
 from explorer.table import Table
 from explorer.tree.decision import DecisionRule
 from explorer.tree.edit import Edit
-from explorer.tree.routing import outputs
+from explorer.tree.routing import in_batches, outputs
 from explorer.tree.tree import Tree
 
 RARE = 0.2  # of two classes, one rarer than this is seldom a majority, so its rate says more
@@ -78,18 +78,39 @@ class FittedTree:
 
     def predict(self, data: Table | pd.DataFrame) -> Array:
         """One label or number a row, in the target's own values. Columns are matched by name."""
-        predicted = self._in_pieces(data, self.decide)
+        predicted = self._in_pieces(data, lambda values: self.decide(outputs(self.tree, values)))
         return predicted if self.schema.regression else pd.Series(self.schema.classes).to_numpy()[predicted]
 
     def predict_proba(self, data: Table | pd.DataFrame) -> pd.DataFrame:
         """A column a class."""
         if self.schema.regression:
             raise InputError(f"“{self.schema.target.name}” is a number, so it has no class probabilities.")
-        probabilities = self._in_pieces(data, np.asarray)
+        probabilities = self._in_pieces(data, lambda values: outputs(self.tree, values))
         index = (data.frame if isinstance(data, Table) else data).index
         return pd.DataFrame(probabilities, index, list(self.schema.classes), copy=False)
 
-    def _in_pieces(self, data: Table | pd.DataFrame, finish: Callable[[Array], Array]) -> Array:
+    def apply(self, data: Table | pd.DataFrame) -> Array:
+        """Each row's leaf. Where a missing value is shared among branches, it follows the largest."""
+        return self._in_pieces(data, self.leaves_of)
+
+    def leaves_of(self, values: Array) -> Array:
+        """`apply` for encoded values, shaped (columns, rows)."""
+        leaves = np.empty(values.shape[1], np.int64)
+        for batch, arrivals in in_batches(self.undivided, values):
+            leaves[batch] = arrivals.leaves
+        return leaves
+
+    @cached_property
+    def undivided(self) -> Tree:
+        """The tree with every missing value sent whole down the largest branch, the first of equals."""
+        tree = self.tree
+        by_size = np.lexsort((-tree.shares, tree.parents))
+        is_largest = np.diff(tree.parents[by_size], prepend=-2) != 0
+        shares = np.zeros(len(tree))
+        shares[by_size[is_largest]] = 1.0
+        return tree.with_shares(shares)
+
+    def _in_pieces(self, data: Table | pd.DataFrame, route: Callable[[Array], Array]) -> Array:
         columns = {column_index: self.schema.columns[column_index] for column_index in self.tree.used_columns}
         frame = self.schema.typed(data, columns.values())
         encoders = {
@@ -101,7 +122,7 @@ class FittedTree:
             values = np.empty((len(self.schema.columns), min(size, len(frame) - start)))
             for column_index, encoder in encoders.items():
                 encoder(slice(start, start + size), values[column_index])
-            return finish(outputs(self.tree, values))
+            return route(values)
 
         return np.concatenate(map_threads(piece, range(0, max(len(frame), 1), size), _CELLS_AT_ONCE))
 

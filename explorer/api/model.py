@@ -92,6 +92,10 @@ class Model:
         """A column a class."""
         return self.fitted.predict_proba(data)
 
+    def apply(self, data: Table | pd.DataFrame) -> Array:
+        """Each row's leaf number. Where a missing value is shared among branches, it follows the largest."""
+        return self.fitted.apply(data)
+
     def split_scores(self, node: int = 0) -> pd.DataFrame:
         """Each column's best split of the node's training rows, indexed by column.
 
