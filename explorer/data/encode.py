@@ -38,6 +38,13 @@ class Dataset:
     def strata(self) -> Array | None:
         return None if self.schema.regression else self.classes
 
+    def only(self, column_index: int) -> "Dataset":
+        """The same rows with one column."""
+        schema = replace(self.schema, columns=(self.schema.columns[column_index],))
+        return replace(
+            self, schema=schema, values=self.values[[column_index]], lists=self.lists[[column_index, -1]]
+        )
+
 
 def target_cells(table: Table, target: str) -> pd.Series:
     if target not in table.kinds:

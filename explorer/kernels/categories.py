@@ -7,11 +7,10 @@ search returns the fall in mass (-1 if it finds no split) and leaves each group'
 from explorer.base.arrays import Array
 from explorer.kernels.compile import helper, inlined, merged
 from explorer.kernels.entries import rank_of
-from explorer.kernels.impurity import combine, purity, sum_entries
+from explorer.kernels.impurity import clear, combine, purity, sum_entries
 from explorer.kernels.records import (
     CLOSE,
     FIRST_GROUP,
-    GAIN_RATIO,
     LEFT,
     MISSING,
     SPARE,
@@ -27,10 +26,12 @@ EXHAUSTIVE_LIMIT = 10
 @helper
 def gather_groups(accumulators: Accumulators, stats: NodeStats, groups: Groups, entries: Array) -> int:
     """Sum each run of equal ranks, and return how many there are. `level` gets each run's first entry."""
-    n_groups, start = 0, 0
+    n_groups = start = 0
     while start < len(entries):
-        # Gallop, then bisect: a long run costs a logarithm, a short one a step or two.
-        rank, last, stride = rank_of(entries[start]), start, 1
+        # Exponential search for the run's end, which is quick for long and short runs alike.
+        rank = rank_of(entries[start])
+        last = start
+        stride = 1
         while stride > 0:
             if last + stride < len(entries) and rank_of(entries[last + stride]) == rank:
                 last += stride
@@ -41,7 +42,8 @@ def gather_groups(accumulators: Accumulators, stats: NodeStats, groups: Groups, 
             accumulators, entries[start : last + 1], stats.mean, accumulators.sums[FIRST_GROUP + n_groups]
         )
         groups.level[n_groups] = entries[start]
-        n_groups, start = n_groups + 1, last + 1
+        n_groups += 1
+        start = last + 1
     return n_groups
 
 
@@ -50,38 +52,41 @@ def split_multiway(
     accumulators: Accumulators, stats: NodeStats, groups: Groups, n_groups: int, whole: Array
 ) -> tuple[float, int]:
     """A branch a group. Also returns the group that missing values join, if a side is learned."""
-    rules, sums, table = accumulators.rules, accumulators.sums, accumulators.xlogx
-    rows = sums.shape[1] - 1
-    learn = rules.learned and sums[MISSING, rows] > 0.0
-    after, large, joined, best_change = 0.0, 0, -1, 0.0
+    rules = accumulators.rules
+    sums = accumulators.sums
+    table = accumulators.xlogx
+    learn_side = rules.learned and sums[MISSING, -1] > 0.0
+    after = best_change = 0.0
+    n_large = 0
+    joined = -1
     for g in range(n_groups):
         group = sums[FIRST_GROUP + g]
         groups.branch[g] = g
-        alone = purity(rules.criterion, table, group)
+        alone = purity(rules.impurity, table, group)
         after += alone
-        large += group[rows] > rules.min_leaf - CLOSE
-        if learn:
+        n_large += group[-1] > rules.min_leaf - CLOSE
+        if learn_side:
             combine(sums[SPARE], group, 1.0, sums[MISSING])
-            change = purity(rules.criterion, table, sums[SPARE]) - alone
+            change = purity(rules.impurity, table, sums[SPARE]) - alone
             if joined < 0 or change > best_change + stats.tolerance:
-                joined, best_change = g, change
-    # C4.5 asks the leaf size of two branches only. So does a size of 1, which a branch that holds just
-    # a fraction of a row must not veto.
-    needed = 2 if rules.criterion == GAIN_RATIO or rules.min_leaf <= 1.0 else max(n_groups, 2)
-    if large < needed:
+                joined = g
+                best_change = change
+    # A leaf size of 1 means no limit, so a branch that holds a fraction of a row must not bar the split.
+    needed = 2 if rules.two_large_branches or rules.min_leaf <= 1.0 else max(n_groups, 2)
+    if n_large < needed:
         return -1.0, -1
-    return max(after + best_change - purity(rules.criterion, table, whole), 0.0), joined
+    return max(after + best_change - purity(rules.impurity, table, whole), 0.0), joined
 
 
 @helper
 def _two_way_purity(
-    criterion: int, min_leaf: float, table: Array, left: Array, whole: Array, right: Array
+    impurity: int, min_leaf: float, table: Array, left: Array, whole: Array, right: Array
 ) -> float:
     combine(right, whole, -1.0, left)
     rows = len(whole) - 1
     if min(left[rows], right[rows]) <= min_leaf - CLOSE:
         return -1e300
-    return purity(criterion, table, left) + purity(criterion, table, right)
+    return purity(impurity, table, left) + purity(impurity, table, right)
 
 
 @inlined
@@ -97,7 +102,9 @@ def split_two_ways(
     accumulators: Accumulators, stats: NodeStats, groups: Groups, n_groups: int, whole: Array, single: bool
 ) -> float:
     """Two sets of groups; with `single`, one group against the rest."""
-    rules, sums, left = accumulators.rules, accumulators.sums, accumulators.sums[LEFT]
+    rules = accumulators.rules
+    sums = accumulators.sums
+    left = sums[LEFT]
     exhaustive = not single and stats.pair < 0 and n_groups <= EXHAUSTIVE_LIMIT
     if single:
         n_trials = n_groups
@@ -106,32 +113,36 @@ def split_two_ways(
     else:
         n_trials = n_groups - 1
         _order_groups(accumulators, stats, groups, n_groups, whole)
-    before = purity(rules.criterion, accumulators.xlogx, whole)
-    best, best_trial = -1.0, -1
-    combine(left, whole, -1.0, whole)
+    before = purity(rules.impurity, accumulators.xlogx, whole)
+    best = -1.0
+    best_trial = -1
+    clear(left)
     for trial in range(n_trials):
-        # Each trial moves one group across: the next in order, or the next of a Gray code.
+        # Each trial moves one group across: the next in order or, to visit every division, the one whose
+        # bit changes in a Gray code.
+        sign = 1.0
         if single:
-            combine(left, whole, -1.0, whole)
-            moved, sign = trial, 1.0
+            clear(left)
+            moved = trial
         elif exhaustive:
             moved = _lowest_bit(trial + 1)
             sign = -1.0 if (trial + 1) >> (moved + 1) & 1 else 1.0
         else:
-            moved, sign = groups.order[trial], 1.0
+            moved = groups.order[trial]
         combine(left, left, sign, sums[FIRST_GROUP + moved])
         fall = (
-            _two_way_purity(rules.criterion, rules.min_leaf, accumulators.xlogx, left, whole, sums[SPARE])
+            _two_way_purity(rules.impurity, rules.min_leaf, accumulators.xlogx, left, whole, sums[SPARE])
             - before
         )
         if fall > -stats.tolerance and (best_trial < 0 or fall > best + stats.tolerance):
-            best, best_trial = max(fall, 0.0), trial
-    chosen = (best_trial + 1) ^ ((best_trial + 1) >> 1)
+            best = max(fall, 0.0)
+            best_trial = trial
+    gray_code = (best_trial + 1) ^ ((best_trial + 1) >> 1)
     for g in range(n_groups):
         if single:
             groups.branch[g] = g != best_trial
         elif exhaustive:
-            groups.branch[g] = chosen >> g & 1
+            groups.branch[g] = gray_code >> g & 1
         else:
             groups.branch[groups.order[g]] = g > best_trial
     if not single and groups.branch[0] == 1:  # the first category goes left
@@ -149,7 +160,10 @@ def _order_groups(
     For two classes or regression, the order of their rates or means holds the best division. For more
     classes the line is the first principal component of their class shares, by power iteration.
     """
-    sums, axis, position, order = accumulators.sums, accumulators.sums[SPARE], groups.position, groups.order
+    sums = accumulators.sums
+    axis = sums[SPARE]
+    position = groups.position
+    order = groups.order
     n_classes = len(whole) - 2
     for k in range(n_classes):
         axis[k] = -1.0 * (k == stats.pair) if stats.pair >= 0 else whole[k] / (k + 1.0)
@@ -162,7 +176,7 @@ def _order_groups(
             position[g] = along / sums[FIRST_GROUP + g, n_classes]
             centre += along / whole[n_classes]
         if rounds_left:
-            combine(axis, axis, -1.0, axis)
+            clear(axis)
             for g in range(n_groups):
                 combine(axis, axis, (position[g] - centre) / whole[n_classes], sums[FIRST_GROUP + g])
     for g in range(n_groups):
@@ -171,7 +185,8 @@ def _order_groups(
     while gap > 1:  # Shell sort: it allocates nothing and compiles in no time
         gap = max(gap * 5 // 11, 1)
         for i in range(gap, n_groups):
-            g, j = order[i], i
+            g = order[i]
+            j = i
             while j >= gap and (position[order[j - gap]], order[j - gap]) > (position[g], g):
                 order[j] = order[j - gap]
                 j -= gap

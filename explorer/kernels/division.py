@@ -5,6 +5,7 @@ import numpy as np
 from explorer.base.arrays import Array
 from explorer.kernels.compile import helper
 from explorer.kernels.entries import row_of
+from explorer.kernels.impurity import weight_of
 from explorer.kernels.records import Accumulators, Record
 from explorer.kernels.routing import branch_of
 
@@ -26,9 +27,11 @@ def assign_branches(
     Rows that go down every branch get the branch after the last. If a side is to be learned and the
     search saw no missing value, the largest branch takes them.
     """
-    n_children, weighted = node.n_children, accumulators.rules.weighted
+    n_children = node.n_children
+    weighted = accumulators.rules.weighted
     for b in range(n_children + 1):
-        sizes[b], shares[b] = 0, 0.0
+        sizes[b] = 0
+        shares[b] = 0.0
     for entry in members:
         row = row_of(entry)
         b = branch_of(node, keys, values[row])
@@ -36,8 +39,9 @@ def assign_branches(
         branch[row] = b
         sizes[b] += 1
         if weighted:
-            shares[b] += accumulators.fraction[row]
-    known, largest = 0.0, 0
+            shares[b] += weight_of(accumulators, entry)
+    known = 0.0
+    largest = 0
     for b in range(n_children):
         shares[b] = shares[b] if weighted else sizes[b]
         known += shares[b]
@@ -62,7 +66,8 @@ def partition_in_two(lists: Array, start: int, end: int, branch: Array, sides: A
         word, bit = row_of(entry) >> 6, row_of(entry) & 63
         sides[word] = sides[word] & ~(1 << bit) | np.int64(branch[row_of(entry)]) << bit
     for i in range(len(lists)):
-        entries, left, right = lists[i, start:end], np.uint64(0), np.uint64(0)
+        entries = lists[i, start:end]
+        left = right = np.uint64(0)
         for entry in entries:
             # Writing to both sides and advancing one avoids a jump that no processor could predict.
             side = np.uint64(sides[row_of(entry) >> 6] >> (entry & 63) & 1)
@@ -79,7 +84,8 @@ def partition(
 ) -> None:
     """As `partition_in_two`, for branches of the given `sizes`."""
     for i in range(len(lists)):
-        entries, offset = lists[i, start:end], 0
+        entries = lists[i, start:end]
+        offset = 0
         for b in range(len(sizes)):
             cursors[b] = offset
             offset += sizes[b]
@@ -95,7 +101,8 @@ def partition(
 def merge(first: Array, second: Array, out: Array) -> None:
     """Merge two sorted lists; quickest if the second is the shorter."""
     i = n = np.uint64(0)
-    one, end = np.uint64(1), np.uint64(len(first))
+    one = np.uint64(1)  # unsigned indices need no check for a negative value
+    end = np.uint64(len(first))
     for entry in second:
         while i < end and first[i] < entry:
             out[n] = first[i]

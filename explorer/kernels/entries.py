@@ -51,7 +51,8 @@ def rough_keys(values: Array, tags: Array, tag_bits: int, out: Array) -> int:
     tag leaves free, so only close neighbours can end up out of order. A tag is the row and then its class,
     which would otherwise have to be fetched from all over memory after the sort.
     """
-    low, high, known = np.inf, -np.inf, 0
+    low, high = np.inf, -np.inf
+    known = 0
     for value in values:
         low = value if value < low else low
         high = value if value > high else high
@@ -70,9 +71,11 @@ def rough_keys(values: Array, tags: Array, tag_bits: int, out: Array) -> int:
 @kernel
 def rank_sorted(words: Array, known: int, values: Array, tag_bits: int) -> bool:
     """Turn sorted `rough_keys` into entries. False if they are too far out of order to mend quickly."""
-    class_bits, moves_left = tag_bits - ROW_BITS, 8 * known
-    for i in range(1, known):
-        word, j = words[i], i
+    class_bits = tag_bits - ROW_BITS
+    moves_left = 8 * known
+    for i in range(1, known):  # insertion sort among the words whose rough keys are equal
+        word = words[i]
+        j = i
         while (
             j > 0
             and not (words[j - 1] ^ word) >> tag_bits
@@ -84,7 +87,7 @@ def rank_sorted(words: Array, known: int, values: Array, tag_bits: int) -> bool:
         moves_left -= i - j
         if moves_left < 0:
             return False
-    rank, previous = -1, -1
+    rank = previous = -1
     for i in range(len(words)):
         word = words[i]
         row = row_of(word >> class_bits)
@@ -99,9 +102,10 @@ def rank_sorted(words: Array, known: int, values: Array, tag_bits: int) -> bool:
 
 @kernel
 def keep_rows(lists: Array, member: Array, out: Array) -> None:
-    """Copy each list's entries whose row is a `member`. `out` has one place to spare in each list."""
+    """Copy each list's entries whose row is a `member`. `out` has room for one more entry in each list."""
     for i in range(len(lists)):
-        kept, n = out[i], np.uint64(0)
+        kept = out[i]
+        n = np.uint64(0)
         for entry in lists[i]:
             kept[n] = entry
             n += np.uint64(member[row_of(entry)])
@@ -127,8 +131,10 @@ def describe_columns(lists: Array, size: int, values: Array, columns: Array, lar
     `largest_step` is 0 for categories, 1 for numbers, and the length of a day for dates.
     """
     for i in range(len(columns)):
-        column, entries = columns[i], lists[i]
-        step, previous = largest_step[i], -1
+        column = columns[i]
+        entries = lists[i]
+        step = largest_step[i]
+        previous = -1
         for j in range(size):
             rank = rank_of(entries[j])
             if rank in (previous, MISSING_RANK):

@@ -12,7 +12,7 @@ from explorer.kernels.entries import MISSING_RANK, rank_of, row_of
 from explorer.kernels.impurity import summarise
 from explorer.kernels.records import (
     BANDS,
-    BINNED,
+    BY_CUTS,
     CLOSE,
     DEPTH,
     EMPTY,
@@ -21,6 +21,7 @@ from explorer.kernels.records import (
     LOW_GAIN,
     MULTIWAY,
     NO_GAIN,
+    ONE_CUT,
     PURE,
     SPLIT,
     SUBSETS,
@@ -36,13 +37,14 @@ from explorer.kernels.thresholds import tidy_cut
 
 
 class Problem(NamedTuple):
-    """What every part of one tree is grown from."""
+    """What every subtree of one tree is grown from."""
 
     rules: Array  # one record
     columns: Array
     edges: Array  # of all binned columns, end to end
     values: Array  # (columns, rows)
     target: Array
+    weights: Array  # survey weights by row; empty if there are none
     class_weight: Array
     xlogx: Array
     cancelled: Array  # one flag, set from another thread
@@ -51,13 +53,13 @@ class Problem(NamedTuple):
 class Task(NamedTuple):
     """A node that is still to be grown.
 
-    Its rows are a segment of `block`, which holds a sorted list a column and then a list of members.
+    Its rows are a segment of `block`, which holds each column's sorted list and then the members.
     Rows whose value was missing at the parent are in a second segment that its siblings share. They are
     merged in only when its turn comes, so that a 1,000-way split does not copy them 1,000 times at once.
     """
 
     block: Array
-    fractions: Array  # beside the members
+    row_counts: Array  # beside the members: frequency times fraction; empty if every one is 1
     start: int
     end: int
     shared_start: int
@@ -66,9 +68,9 @@ class Task(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """NumPy makes these, since it asks for large memory pages and numba does not."""
+    """Working memory. NumPy makes it, since it asks for large memory pages and numba does not."""
 
-    fraction: Array  # by row
+    row_counts: Array  # by row
     branch: Array  # by row
     sides: Array  # a bit a row
     spare: Array  # as long as one list of the task
@@ -80,22 +82,25 @@ def make_scratch(n_rows: int, size: int) -> Scratch:
 
 
 @inlined
-def _load_fractions(accumulators: Accumulators, task: Task, start: int, end: int, share: float) -> None:
+def _load_row_counts(accumulators: Accumulators, task: Task, start: int, end: int, share: float) -> None:
     for i in range(start, end):
-        accumulators.fraction[row_of(task.block[-1, i])] = task.fractions[i] * share
+        accumulators.row_counts[row_of(task.block[-1, i])] = task.row_counts[i] * share
 
 
 @inlined
 def _describe(accumulators: Accumulators, members: Array, node: Record, counts: Array) -> NodeStats:
     """Fill in the node's figures, and `stop` if a limit or purity makes it a leaf."""
-    rules, total = accumulators.rules, accumulators.sums[TOTAL]
-    stats, pure, mass = summarise(accumulators, members)
+    rules = accumulators.rules
+    total = accumulators.sums[TOTAL]
+    stats = summarise(accumulators, members)
     rows = total[len(counts) + 1]
     for k in range(len(counts)):
         counts[k] = total[k] / accumulators.class_weight[k]
-    if rules.criterion == VARIANCE:
-        counts[0], node.mean, node.squared_error = rows, stats.mean, mass
-    if pure:
+    if rules.impurity == VARIANCE:
+        counts[0] = total[1]
+        node.mean = stats.mean
+        node.squared_error = stats.squared_error
+    if stats.pure:
         node.stop = PURE
     elif node.depth >= rules.max_depth:
         node.stop = DEPTH
@@ -109,9 +114,13 @@ def _write_split(
     problem: Problem, groups: Groups, column: Record, entries: Array, best: Record, node: Record, keys: Array
 ) -> int:
     """Turn the winning candidate into the node's split. Returns the learned side, or -1."""
-    values, edges = problem.values[column.source], problem.edges[column.first_edge :]
-    node.column, node.ordered, node.n_children, node.n_keys = column.source, column.style <= BANDS, 2, 1
-    if column.style <= BINNED:
+    values = problem.values[column.source]
+    edges = problem.edges[column.first_edge :]
+    node.column = column.source
+    node.ordered = column.style in BY_CUTS
+    node.n_children = 2
+    node.n_keys = 1
+    if column.style in ONE_CUT:
         below, above = entries[best.position], entries[best.position + 1]
         low, high = values[row_of(below)], values[row_of(above)]
         if rank_of(above) == MISSING_RANK:
@@ -123,7 +132,8 @@ def _write_split(
         keys[0].branch = 0
         return best.missing_branch
     if column.style == BANDS:
-        node.n_children, node.n_keys = column.n_levels, column.n_levels - 1
+        node.n_children = column.n_levels
+        node.n_keys = column.n_levels - 1
         for b in range(node.n_keys):
             keys[b].value, keys[b].branch = edges[b], b
         return rank_of(groups.level[best.missing_branch]) if best.missing_branch >= 0 else -1
@@ -132,7 +142,8 @@ def _write_split(
         keys[g].value, keys[g].branch = values[row_of(groups.level[g])], groups.branch[g]
     if column.style == MULTIWAY:
         has_empty = node.n_keys < column.n_levels
-        node.n_children, node.other = node.n_keys + has_empty, node.n_keys if has_empty else -1
+        node.n_children = node.n_keys + has_empty
+        node.other = node.n_keys if has_empty else -1
     elif column.style == SUBSETS:  # a category that the node has not seen joins the larger side
         lead = 0.0
         for g in range(node.n_keys):
@@ -152,11 +163,14 @@ def _start_node(node: Record, depth: int, share: float) -> None:
     node.first_child = node.n_children = node.first_key = node.n_keys = 0
     node.ordered = node.by_hand = False
     node.mean = node.squared_error = 0.0
-    node.stop, node.depth, node.share, node.width = SPLIT, depth, share, 1
+    node.stop = SPLIT
+    node.depth = depth
+    node.share = share
+    node.width = 1
 
 
 @kernel
-def grow_part(
+def grow_subtree(
     problem: Problem,
     first: Task,
     hand_off: int,
@@ -173,27 +187,33 @@ def grow_part(
     Returns how many nodes and keys were written, and the tasks left for other calls: those of more than
     `hand_off` entries, and any for which there was no room. No split has more than `widest` branches.
     """
-    rules, columns = problem.rules[0], problem.columns
-    fraction, branch, sides, spare = scratch
+    rules = problem.rules[0]
+    columns = problem.columns
+    count_by_row, branch, sides, spare = scratch
     sums = np.empty((FIRST_GROUP + widest, counts.shape[1] + 2), np.float64)
-    accumulators = Accumulators(rules, problem.target, fraction, problem.class_weight, problem.xlogx, sums)
-    sizes, shares = np.empty(widest + 1, np.int64), np.empty(widest + 1, np.float64)
+    accumulators = Accumulators(
+        rules, problem.target, count_by_row, problem.weights, problem.class_weight, problem.xlogx, sums
+    )
+    sizes = np.empty(widest + 1, np.int64)
+    shares = np.empty(widest + 1, np.float64)
     groups = Groups(np.empty(widest, np.int64), np.empty(widest, np.int64), sizes, shares)
     cursors = np.empty(widest + 1, np.uint64)
-    n_nodes, n_keys = 1, nodes[0].n_keys
-    stack, left_over = [first], [first]
+    n_nodes = 1
+    n_keys = nodes[0].n_keys
+    stack = [first]
+    left_over = [first]  # numba learns a list's type from its first item
     left_over.pop()
     while len(stack) and not problem.cancelled[0]:
         task = stack.pop()
-        block, fractions, start, end, shared_start, shared_end, number = task
+        block, row_counts, start, end, shared_start, shared_end, number = task
         size = end - start + shared_end - shared_start
         if number > 0 and (size > hand_off or n_nodes + widest > len(nodes) or n_keys + widest > len(keys)):
             left_over.append(task)
             continue
         node = nodes[number]
         if rules.weighted:
-            _load_fractions(accumulators, task, start, end, 1.0)
-            _load_fractions(accumulators, task, shared_start, shared_end, node.share)
+            _load_row_counts(accumulators, task, start, end, 1.0)
+            _load_row_counts(accumulators, task, shared_start, shared_end, node.share)
         members = block[-1, start:end]
         if shared_end > shared_start:
             members = spare[:size]
@@ -202,27 +222,34 @@ def grow_part(
         if node.stop != SPLIT and node.column < 0:
             continue
         if shared_end > shared_start:
-            block, fractions = np.empty((len(block), size), np.int64), np.empty(size, np.float64)
+            block = np.empty((len(block), size), np.int64)
+            row_counts = np.empty(size, np.float64)
             for i in range(len(block)):
                 merge(task.block[i, start:end], task.block[i, shared_start:shared_end], block[i])
             start, end = 0, size
 
-        side, n_levels = forced_side, 0
+        side = forced_side
+        n_levels = 0
         if node.column < 0:
             chosen = choose_column(accumulators, stats, groups, columns, block, start, end, candidates)
             if chosen < 0 or candidates[chosen].gain < rules.min_gain - 1e-12:
                 node.stop = NO_GAIN if chosen < 0 else LOW_GAIN
                 continue
-            column, entries, best = columns[chosen], block[chosen, start:end], candidates[chosen]
-            if column.style > BINNED:  # later columns have overwritten its groups
+            column = columns[chosen]
+            entries = block[chosen, start:end]
+            best = candidates[chosen]
+            if column.style not in ONE_CUT:  # later columns have overwritten its groups
                 score_column(accumulators, stats, groups, column.style, entries, 0.0, best)
                 for g in range(best.position):
                     groups.position[g] = sums[FIRST_GROUP + g, -1]
-            node.first_key, n_levels = n_keys, column.n_levels if column.style == MULTIWAY else 0
+            node.first_key = n_keys
+            n_levels = column.n_levels if column.style == MULTIWAY else 0
             side = _write_split(problem, groups, column, entries, best, node, keys[n_keys:])
             n_keys += node.n_keys
 
-        node.stop, node.first_child, n_children = SPLIT, n_nodes, node.n_children
+        node.stop = SPLIT
+        node.first_child = n_nodes
+        n_children = node.n_children
         members = block[-1, start:end]
         assign_branches(
             accumulators, node, keys, problem.values[node.column], members, side, branch, sizes, shares
@@ -236,15 +263,17 @@ def grow_part(
             partition(lists, start, end, branch, sizes[: n_children + 1], cursors, spare)
         if rules.weighted:
             for i in range(start, end):
-                fractions[i] = accumulators.fraction[row_of(block[-1, i])]
+                row_counts[i] = accumulators.row_counts[row_of(block[-1, i])]
         shared_start = end - sizes[n_children]
         for b in range(n_children):
             child = nodes[n_nodes]
             _start_node(child, node.depth + 1, shares[b])
             if sizes[b]:
-                stack.append(Task(block, fractions, start, start + sizes[b], shared_start, end, n_nodes))
+                stack.append(Task(block, row_counts, start, start + sizes[b], shared_start, end, n_nodes))
             else:
-                child.stop, child.mean, child.width = EMPTY, node.mean, max(n_levels - node.n_keys, 1)
+                child.stop = EMPTY
+                child.mean = node.mean
+                child.width = max(n_levels - node.n_keys, 1)
             start += sizes[b]
             n_nodes += 1
     return n_nodes, n_keys, left_over

@@ -11,7 +11,8 @@ from explorer.kernels.records import CUT
 def cheapest_subtree(nodes: Array, cost: Array, slack: float, protected: Array, decisions: Array) -> None:
     """Bottom-up, cut each node whose `cost` as a leaf is at most `slack` above that of its leaves."""
     for number in range(len(nodes) - 1, -1, -1):
-        node, decision = nodes[number], decisions[number]
+        node = nodes[number]
+        decision = decisions[number]
         decision.without = cost[number]
         decision.within = cost[number] if node.column < 0 else 0.0
         for child in range(node.first_child, node.first_child + node.n_children):
@@ -34,7 +35,8 @@ def _meld(first: int, second: int, alpha: Array, links: Array) -> int:
             links[last, 0] = first
         if second < 0:
             break
-        last, first = first, links[first, 1]
+        last = first
+        first = links[last, 1]
         links[last, 1] = links[last, 0]
     return top
 
@@ -48,14 +50,17 @@ def weakest_links(nodes: Array, risk: Array, protected: Array, alpha: Array) -> 
     """
     n = len(nodes)
     saved, added = np.empty(n, np.float64), np.empty(n, np.float64)
-    heaps, links = np.empty(n, np.int64), np.empty((n, 2), np.int64)
+    heaps = np.empty(n, np.int64)  # the top of each subtree's heap
+    links = np.empty((n, 2), np.int64)  # each node's two children within a heap
     for number in range(n - 1, -1, -1):
-        node, heap = nodes[number], -1
+        node = nodes[number]
+        heap = -1
         heaps[number] = links[number, 0] = links[number, 1] = -1
         if node.column < 0 or protected[number]:
             alpha[number] = 0.0 if node.column < 0 else np.inf
             continue
-        saved[number], added[number] = risk[number], -1.0
+        saved[number] = risk[number]
+        added[number] = -1.0
         for child in range(node.first_child, node.first_child + node.n_children):
             saved[number] -= risk[child]
             added[number] += nodes[child].width
@@ -65,4 +70,5 @@ def weakest_links(nodes: Array, risk: Array, protected: Array, alpha: Array) -> 
             added[number] += added[heap]
             heap = _meld(links[heap, 0], links[heap, 1], alpha, links)
         alpha[number] = max(saved[number] / added[number], 0.0)
-        heaps[number], links[number, 0] = number, heap
+        heaps[number] = number
+        links[number, 0] = heap

@@ -28,7 +28,7 @@ NODE = _record(
     depth="i4",
     width="i4",  # leaves it counts as: one empty leaf stands for every category absent from its parent
     origin="i4",  # its number in the grown tree
-    share="f8",  # the part it takes of a row whose value is missing at its parent
+    share="f8",  # the fraction it takes of a row whose value is missing at its parent
     mean="f8",  # regression only
     squared_error="f8",  # regression only
 )
@@ -39,8 +39,11 @@ KEY = _record(value="f8", branch="i4")
 # Why a node is a leaf.
 SPLIT, PURE, FEW_ROWS, DEPTH, NO_GAIN, LOW_GAIN, EMPTY, COLLAPSED, PRUNED, BY_HAND = range(10)
 
-# How a column is split. BINNED is one cut among the bin edges; BANDS is a branch a bin.
+# How a column is split. BINNED is one cut among the bin edges; BANDS is a branch for each bin.
 THRESHOLD, BINNED, BANDS, MULTIWAY, SUBSETS, ONE_VS_REST = range(6)
+ONE_CUT = (THRESHOLD, BINNED)
+BRANCH_EACH = (BANDS, MULTIWAY)
+BY_CUTS = (THRESHOLD, BINNED, BANDS)
 
 COLUMN = _record(
     source="i4",  # its row in the matrix of values
@@ -51,10 +54,17 @@ COLUMN = _record(
     many_valued="?",  # left out of C4.5's average gain
 )
 
-GINI, VARIANCE, GAIN, GAIN_RATIO = range(4)
+# Impurities.
+GINI, VARIANCE, ENTROPY = range(3)
 
 RULES = _record(
-    criterion="i4",
+    # These six are described in `GrowthRules`.
+    impurity="i4",
+    tie="f8",
+    by_ratio="?",
+    threshold_penalty="?",
+    side_share="f8",
+    two_large_branches="?",
     max_depth="i4",
     n_classes="i4",  # among the training rows
     learned="?",  # missing values take one side, rather than every side by weight
@@ -63,7 +73,6 @@ RULES = _record(
     min_split="f8",
     min_leaf="f8",
     min_gain="f8",
-    side_share="f8",  # C4.5 asks this share of a class's average size on each side of a cut
 )
 
 # The best split on one column at one node.
@@ -89,11 +98,12 @@ TOTAL, KNOWN, MISSING, LEFT, SPARE, FIRST_GROUP = range(6)
 
 
 class Accumulators(NamedTuple):
-    """What the search for a split reads and scribbles on. One for each thread."""
+    """What the search for a split reads, and its working memory. Each thread has its own."""
 
     rules: Record
     target: Array  # by row; regression only
-    fraction: Array  # by row: how much of it is in the current node
+    row_counts: Array  # by row: its frequency times the fraction of it that is in the current node
+    weights: Array  # by row: survey weights; empty if there are none
     class_weight: Array
     xlogx: Array  # x * log2(x) for whole x
     sums: Array
@@ -103,14 +113,16 @@ class NodeStats(NamedTuple):
     """The node being split."""
 
     mean: float  # regression only
-    pair: int  # the later of the classes present if there are two; -1 if there are more
+    squared_error: float  # regression only
+    pure: bool  # whether all its rows have the same target
+    pair: int  # if at most two classes are present, the code of the later; otherwise -1
     tolerance: float  # falls in weight * impurity that differ by less are tied
 
 
 class Groups(NamedTuple):
     """By category present at a node."""
 
-    level: Array
+    level: Array  # its first entry
     branch: Array
-    order: Array
+    order: Array  # the categories, sorted by `position`
     position: Array  # along the line on which the categories are ordered

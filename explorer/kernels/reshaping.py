@@ -14,22 +14,30 @@ def compact(
 
     `source` gets each copy's old number. Returns the number of nodes and of keys.
     """
-    source[0], out[0] = 0, nodes[0]
+    source[0] = 0
+    out[0] = nodes[0]
     out[0].parent = -1
-    n_nodes, n_keys, done = 1, 0, 0
+    n_nodes = 1
+    n_keys = done = 0
     while done < n_nodes:
         node = out[done]
         if stop[source[done]]:
             node.column = node.other = -1
             node.n_children = node.n_keys = 0
-            node.stop, node.ordered, node.by_hand = stop[source[done]], False, False
+            node.ordered = node.by_hand = False
+            node.stop = stop[source[done]]
         for i in range(node.n_keys):
             out_keys[n_keys + i] = keys[node.first_key + i]
         for i in range(node.n_children):
-            source[n_nodes + i], out[n_nodes + i] = node.first_child + i, nodes[node.first_child + i]
-            out[n_nodes + i].parent, out[n_nodes + i].depth = done, node.depth + 1
-        node.first_key, node.first_child = n_keys, n_nodes
-        n_keys, n_nodes, done = n_keys + node.n_keys, n_nodes + node.n_children, done + 1
+            source[n_nodes + i] = node.first_child + i
+            out[n_nodes + i] = nodes[node.first_child + i]
+            out[n_nodes + i].parent = done
+            out[n_nodes + i].depth = node.depth + 1
+        node.first_key = n_keys
+        node.first_child = n_nodes
+        n_keys += node.n_keys
+        n_nodes += node.n_children
+        done += 1
     return n_nodes, n_keys
 
 

@@ -36,7 +36,8 @@ def _descend(nodes: Array, keys: Array, values: Array, rows: Array, reached: Arr
     The rows go down together, a level at a time, so that their waits for memory overlap.
     """
     for i in range(len(rows)):
-        reached[i], moving[i] = 0, i
+        reached[i] = 0
+        moving[i] = i
     n_moving = np.uint64(len(rows) if nodes[0].column >= 0 else 0)
     while n_moving:
         kept = np.uint64(0)
@@ -44,7 +45,8 @@ def _descend(nodes: Array, keys: Array, values: Array, rows: Array, reached: Arr
             node = nodes[reached[i]]
             branch = branch_of(node, keys, values[np.uint32(node.column), np.uint64(rows[i])])
             if branch >= 0:
-                reached[i], moving[kept] = node.first_child + branch, i
+                reached[i] = node.first_child + branch
+                moving[kept] = i
                 kept += np.uint64(nodes[reached[i]].column >= 0)
         n_moving = kept
 
@@ -55,8 +57,8 @@ def route(
 ) -> tuple[int, int]:
     """Send `rows` of `values` (columns, rows) to their leaves. Returns how many rows went, and arrivals.
 
-    An arrival is a place in `rows`, a leaf, and the part of the row that got there. A row with a missing
-    value can arrive several times, so routing stops when the output arrays have no room for every node.
+    An arrival is a position in `rows`, a leaf, and the fraction of the row that got there. A row with a
+    missing value can arrive several times, so routing stops when the outputs have no room for every node.
     """
     waiting, waiting_fractions = np.empty(len(nodes), np.int64), np.empty(len(nodes), np.float64)
     reached, moving = np.empty(_BATCH, np.uint32), np.empty(_BATCH, np.uint32)
@@ -66,7 +68,8 @@ def route(
             return position, n_arrivals
         if position % _BATCH == 0:
             _descend(nodes, keys, values, rows[position : position + _BATCH], reached, moving)
-        waiting[0], waiting_fractions[0], n_waiting = reached[position % _BATCH], 1.0, 1
+        waiting[0], waiting_fractions[0] = reached[position % _BATCH], 1.0
+        n_waiting = 1
         while n_waiting:
             n_waiting -= 1
             at, fraction = waiting[n_waiting], waiting_fractions[n_waiting]
@@ -86,7 +89,7 @@ def route(
 
 @kernel
 def first_largest(rows: Array, tie: float, out: Array) -> None:
-    """The first place in each row that is within `tie` of its largest. NumPy is slow along short rows."""
+    """The first index in each row that is within `tie` of its largest. NumPy is slow along short rows."""
     for i in range(len(rows)):
         largest = rows[i, 0]
         for k in range(1, rows.shape[1]):

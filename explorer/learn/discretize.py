@@ -10,8 +10,8 @@ from explorer.base.arrays import Array
 from explorer.data.encode import Dataset
 from explorer.kernels.binning import best_cut
 from explorer.kernels.entries import known_entries, rows_of
-from explorer.kernels.records import GAIN, RULES, VARIANCE
 from explorer.kernels.thresholds import tidy_cut
+from explorer.learn.rules import growth_rules, rules_record
 from explorer.settings import Settings
 from explorer.tree.tree import impurity
 
@@ -29,9 +29,16 @@ def bin_edges(
         return np.empty(0)
     method, inner, noise = settings.discretize, np.arange(1, settings.bins) / settings.bins, 0.0
     if method in ("best_gain", "mdl"):
-        rules = np.zeros(1, RULES)
-        rules["criterion"] = VARIANCE if data.schema.regression else GAIN
-        search = partial(best_cut, rules, data.target, np.ones(len(data.schema.classes) or 1), xlogx)
+        rules = rules_record(growth_rules("variance" if data.schema.regression else "gain"))
+        search = partial(
+            best_cut,
+            rules,
+            data.target,
+            np.empty(0),
+            np.empty(0),
+            np.ones(len(data.schema.classes) or 1),
+            xlogx,
+        )
         positions = _mdl(search, entries, data) if method == "mdl" else [search(entries)]
         cuts = [values[i] / 2 + values[i + 1] / 2 for i in positions if i >= 0]
     elif method in ("mean", "equal_width"):

@@ -13,9 +13,9 @@ from explorer.kernels import entries
 from explorer.kernels import records as r
 from explorer.kernels.growth import Problem
 from explorer.learn.discretize import bin_edges
+from explorer.learn.rules import GrowthRules, growth_rules, rules_record
 from explorer.settings import Settings
 
-_CRITERIA = {"gini": r.GINI, "variance": r.VARIANCE, "gain": r.GAIN, "gain_ratio": r.GAIN_RATIO}
 _CATEGORY_STYLES = {"multiway": r.MULTIWAY, "subsets": r.SUBSETS, "one_vs_rest": r.ONE_VS_REST}
 _LARGEST_STEPS = {"categorical": 0.0, "numeric": 1.0, "date": float(DAY)}
 
@@ -28,17 +28,25 @@ class Plan:
     rows: Array
     settings: Settings
     problem: Problem
-    bins: dict[int, Array]  # the edges of each discretized column, by place
+    bins: dict[int, Array]  # the edges of each discretized column, by its index
+
+    @property
+    def rules(self) -> GrowthRules:
+        return growth_rules(self.settings.criterion)
+
+    def splits_singly(self, column_index: int) -> bool:
+        """Whether the column is split as one category against the rest."""
+        return bool(self.problem.columns["style"][column_index] == r.ONE_VS_REST)
 
     @property
     def ungrouped(self) -> list[int]:
-        """The places of the columns that have too many categories for `subsets`."""
-        singly = self.problem.columns["style"] == r.ONE_VS_REST
-        return np.flatnonzero(singly).tolist() if self.settings.categories == "subsets" else []
+        """The indices of the columns that have too many categories for `subsets`."""
+        grouping = self.settings.categories == "subsets"
+        return [index for index in range(len(self.data.values)) if grouping and self.splits_singly(index)]
 
     @property
     def shares_rows(self) -> bool:
-        """Whether a row can go down several branches, in parts."""
+        """Whether a row can go down several branches, in fractions."""
         columns = self.data.schema.columns
         return self.settings.missing != "learned" and any(column.has_missing for column in columns)
 
@@ -59,7 +67,10 @@ def make_plan(data: Dataset, rows: Array, settings: Settings) -> tuple[Plan, Arr
     if settings.categories == "subsets" and settings.max_grouped is not None:
         columns["style"][~numbers & (columns["n_levels"] > settings.max_grouped)] = r.ONE_VS_REST
 
-    needs_logs = settings.criterion in ("gain", "gain_ratio") or settings.discretize in ("best_gain", "mdl")
+    needs_logs = growth_rules(settings.criterion).impurity == r.ENTROPY or settings.discretize in (
+        "best_gain",
+        "mdl",
+    )
     xlogx = _xlogx_table(len(rows).bit_length() if needs_logs else 0)
     bins = {}
     if settings.discretize != "none":
@@ -79,7 +90,7 @@ def make_plan(data: Dataset, rows: Array, settings: Settings) -> tuple[Plan, Arr
         n_edges = np.array([len(edges) for edges in bins.values()], dtype=np.int64)
         columns["style"][numbers] = r.BANDS if settings.categories == "multiway" else r.BINNED
         columns["n_levels"][numbers], columns["first_edge"][numbers] = n_edges + 1, n_edges.cumsum() - n_edges
-    many_valued = (columns["style"] >= r.BANDS) & (columns["n_levels"] > 0.3 * len(rows) - r.CLOSE)
+    many_valued = ~np.isin(columns["style"], r.ONE_CUT) & (columns["n_levels"] > 0.3 * len(rows) - r.CLOSE)
     columns["many_valued"] = many_valued & ~many_valued.all()
 
     class_counts = np.bincount(data.classes[rows], minlength=len(data.schema.classes))
@@ -87,21 +98,21 @@ def make_plan(data: Dataset, rows: Array, settings: Settings) -> tuple[Plan, Arr
     edges = np.concatenate([np.empty(0), *bins.values()])
     rules = _rules(settings, int(np.count_nonzero(class_counts)))
     problem = Problem(
-        rules, columns, edges, data.values, data.target, weights, xlogx, current_job().cancelled
+        rules, columns, edges, data.values, data.target, np.empty(0), weights, xlogx, current_job().cancelled
     )
     return Plan(data, rows, settings, problem, bins), _ranked_by_bin(block, len(rows), data, bins)
 
 
 def _rules(settings: Settings, n_classes: int) -> Array:
-    rules = np.zeros(1, r.RULES)
-    record = rules[0]
-    record["criterion"], record["n_classes"] = _CRITERIA[settings.criterion], n_classes
+    record = rules_record(growth_rules(settings.criterion))
+    record["n_classes"] = n_classes
     record["max_depth"] = 2**30 if settings.max_depth is None else settings.max_depth
-    record["learned"], record["weighted"] = settings.missing == "learned", settings.class_weight is not None
-    record["min_split"], record["min_leaf"] = settings.min_samples_split, settings.min_samples_leaf
+    record["learned"] = settings.missing == "learned"
+    record["weighted"] = settings.class_weight is not None
+    record["min_split"] = settings.min_samples_split
+    record["min_leaf"] = settings.min_samples_leaf
     record["min_gain"] = settings.min_gain or 0.0
-    record["side_share"] = 0.1 if settings.criterion == "gain_ratio" else 0.0
-    return rules
+    return record
 
 
 def _class_weights(data: Dataset, counts: Array, settings: Settings) -> Array:

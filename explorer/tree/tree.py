@@ -10,6 +10,7 @@ from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.data.schema import Column, Schema
 from explorer.kernels import records, reshaping
+from explorer.kernels.records import CLOSE as CLOSE
 from explorer.kernels.records import KEY, NODE
 
 
@@ -259,7 +260,7 @@ class Node:
 
 
 def graft(subtrees: list[Tree], joints: list[tuple[int, int]]) -> Tree:
-    """One tree from many: the root of `subtrees[i + 1]` replaces `joints[i]`, which is (part, node)."""
+    """One tree from many: the root of `subtrees[i + 1]` replaces `joints[i]`, which is (subtree, node)."""
     if not joints:
         return subtrees[0].cut()
     sizes = [len(subtree) for subtree in subtrees]
@@ -278,9 +279,11 @@ def graft(subtrees: list[Tree], joints: list[tuple[int, int]]) -> Tree:
 
 
 def impurity(weights: Array, criterion: str) -> Array:
-    """The Gini index or, for any other criterion, the entropy in bits, along the last axis; 0 if empty."""
+    """The criterion's Gini index or entropy in bits, along the last axis; 0 if empty."""
     totals = weights.sum(axis=-1, keepdims=True)
     shares = weights / np.where(totals > 0, totals, 1.0)
     if criterion == "gini":
         return (shares * (1.0 - shares)).sum(axis=-1)
-    return (shares * np.log2(1.0 / np.where(shares > 1e-300, shares, 1.0))).sum(axis=-1)
+    if criterion in ("gain", "gain_ratio"):
+        return (shares * np.log2(1.0 / np.where(shares > 1e-300, shares, 1.0))).sum(axis=-1)
+    raise ValueError(f"the criterion {criterion!r} has no impurity of classes")

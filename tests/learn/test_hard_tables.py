@@ -22,7 +22,7 @@ def test_the_weather_table_gives_the_textbook_gains_and_tree():
     gains = {"outlook": 0.2467, "temperature": 0.0292, "humidity": 0.1518, "windy": 0.0481}
     assert model.split_scores()["gain"].to_dict() == pytest.approx(gains, abs=1e-4)
     assert {
-        rule_text(conditions): model.schema.labels[model.node_predictions[node]]
+        rule_text(conditions): model.schema.labels[model.fitted.node_predictions[node]]
         for node, _, conditions in walk(model.tree)
         if model.tree.is_leaf[node]
     } == {
@@ -42,7 +42,7 @@ def test_the_weather_table_gives_the_textbook_gains_and_tree():
 def test_close_values_are_separated_by_the_printed_threshold(low, high, algorithm):
     frame = pd.DataFrame({"x": [low, high] * 10, "y": ["low", "high"] * 10})
     model = explorer.fit(frame, "y", algorithm=algorithm)
-    printed = float(branch_conditions(model.tree, 0)[0].test().removeprefix("≤ "))
+    printed = float(rule_text(branch_conditions(model.tree, 0)[:1]).removeprefix("x ≤ "))
     assert low <= printed < high
     rows = pd.DataFrame({"x": [low, printed, np.nextafter(printed, np.inf), high]})
     assert model.predict(rows).tolist() == ["low", "low", "high", "high"]

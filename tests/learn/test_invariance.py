@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import explorer
-from explorer import work
+from explorer.base import threads
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
 from explorer.learn import grower
@@ -55,9 +55,9 @@ def test_changing_the_test_rows_never_changes_the_tree(target, settings):
 )
 def test_threads_do_not_change_the_tree(target, settings, monkeypatch):
     frame, trees, handed_over = random_table(4, target, gaps=0.05, n_rows=24_000), [], []
-    monkeypatch.setattr(grower, "submit", lambda *task: handed_over.append(task) or work.submit(*task))
+    monkeypatch.setattr(grower, "submit", lambda *task: handed_over.append(task) or threads.submit(*task))
     for n_threads in (1, 8):
-        monkeypatch.setattr(work, "N_THREADS", n_threads)
+        monkeypatch.setattr(threads, "N_THREADS", n_threads)
         monkeypatch.setattr(grower, "N_THREADS", n_threads)
         trees.append(explorer.fit(frame, "y", **settings).tree)
         assert bool(handed_over) == (n_threads > 1)

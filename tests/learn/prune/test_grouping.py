@@ -9,6 +9,7 @@ from explorer.evaluate.study import Study
 from explorer.explain.choice import why_this_split
 from explorer.learn.trainer import Trainer
 from explorer.table import as_table
+from tests.learn.tables import outline
 
 
 def towns(rows, n_towns, town_effect, regression=False, seed=0):
@@ -66,13 +67,15 @@ def test_an_adopted_size_is_the_one_that_was_previewed(pruning):
     study = Study(as_table(towns(1_500, 300, 0.0)), "y")
     curve = size_curve(study, study.fit({"pruning": pruning}))
     alpha = curve.sizes[3].alpha
-    assert study.fit(curve.options_at(alpha)).to_text() == curve.model_at(alpha).to_text()
+    assert outline(study.fit(curve.options_at(alpha)).tree) == outline(curve.model_at(alpha).tree)
 
 
 def test_the_root_says_so_and_a_saved_tree_reopens(tmp_path, monkeypatch):
     frame = towns(1_500, 300, 0.0)
     model = explorer.fit(frame, "y")
-    assert "“town” are tried one at a time" in " ".join(why_this_split(model, model.scores_at(0)))
+    assert "“town” are tried one at a time" in " ".join(
+        why_this_split(model.fitted, model.fitted.scores_at(0))
+    )
     model.save(tmp_path / "towns.tree.json")
     monkeypatch.setattr(
         "explorer.learn.trainer.choose_limit", lambda limits, *_: limits[0]

@@ -99,7 +99,7 @@ def test_replacement_and_raising(settings):
         parts = parts_by_node(model.tree, frame, "fractional")
         assert model.tree.rows == pytest.approx([part.sum() for part in parts.values()])
         assert len(model.removed()) == (~model.unpruned.tree.is_leaf).sum() - (~model.tree.is_leaf).sum()
-        n_raised += (model.training.decisions["action"] == RAISED).sum()
+        n_raised += (model.fitted.training.decisions["action"] == RAISED).sum()
     assert (n_raised > 0) == model.settings.subtree_raising
 
 
@@ -114,7 +114,7 @@ def test_raising_along_chains_of_lopsided_splits():
         grown = model.unpruned.tree
         assert nested(model.tree) == Pruner(frame, model.settings).prune(nested(grown), np.ones(300))
         lopsided = grown.nodes["parent"][1:][grown.rows[1:] > 0.9 * grown.rows[grown.nodes["parent"][1:]]]
-        n_raised += (model.training.decisions["action"][lopsided] == RAISED).sum()
+        n_raised += (model.fitted.training.decisions["action"][lopsided] == RAISED).sum()
     assert n_raised > 0
 
 
@@ -122,4 +122,4 @@ def test_cancelled_pruning_gives_no_half_pruned_tree():
     model, job = explorer.fit(random_table(0, "three classes"), "y", algorithm="c45"), Job()
     job.cancel()
     with pytest.raises(Cancelled):
-        job.run(lambda: pessimistic(model.unpruned.tree, model.training.plan, model.settings))
+        job.run(lambda: pessimistic(model.unpruned.tree, model.fitted.training.plan, model.settings))

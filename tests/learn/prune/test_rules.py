@@ -41,11 +41,14 @@ def validation_errors(model, train, held):
     grown, truth = model.unpruned, held["y"].to_numpy()
     parts = parts_by_node(grown.tree, held).values()
     if model.schema.regression:
-        return [part @ (truth - mean) ** 2 for part, mean in zip(parts, grown.node_predictions, strict=True)]
+        return [
+            part @ (truth - mean) ** 2
+            for part, mean in zip(parts, grown.fitted.node_predictions, strict=True)
+        ]
     weight = held["y"].map(
         dict(zip(train["y"], row_weights(train["y"], model.settings.class_weight), strict=True))
     )
-    labels = np.array(model.schema.labels)[grown.node_predictions]
+    labels = np.array(model.schema.labels)[grown.fitted.node_predictions]
     return [part @ (weight * (truth != label)) for part, label in zip(parts, labels, strict=True)]
 
 
