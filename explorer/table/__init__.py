@@ -2,9 +2,10 @@
 
 from explorer.table.conform import conform
 from explorer.table.formats import ColumnFormat, Kind
+from explorer.table.identifiers import is_named_identifier
 from explorer.table.options import NO_HEADER
 from explorer.table.read import read_cells, read_table
-from explorer.table.table import FileOptions, Notice, Table, as_table
+from explorer.table.table import FileOptions, Notice, Suggestion, Table, as_table
 
 __all__ = [
     "NO_HEADER",
@@ -12,9 +13,11 @@ __all__ = [
     "FileOptions",
     "Kind",
     "Notice",
+    "Suggestion",
     "Table",
     "as_table",
     "conform",
+    "is_named_identifier",
     "read_cells",
     "read_table",
 ]

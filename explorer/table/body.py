@@ -43,6 +43,8 @@ class Body:
     width: int
     # Columns to try as numbers straight away, which saves holding their text.
     fractions: frozenset[int]
+    # Leave out lines without a separator, so that a blank row is always a record of unknown values.
+    skip_empty_lines: bool
 
 
 def text_lines(data: memoryview) -> Iterator[str]:
@@ -141,7 +143,7 @@ def _read_even_lines(body: Body, has_quotes: bool) -> list[pa.ChunkedArray] | No
         delimiter=body.separator,
         quote_char='"' if has_quotes else False,
         newlines_in_values=has_quotes,
-        ignore_empty_lines=False,
+        ignore_empty_lines=body.skip_empty_lines,
     )
     converting = arrow_csv.ConvertOptions(
         column_types=types, null_values=[""], strings_can_be_null=True, check_utf8=False
@@ -168,6 +170,9 @@ def _checked_rows(body: Body) -> Iterator[Row]:
     after_gap = False
     for number, row in _strict_records(body):
         blank = not "".join(row).strip(SPACES)
+        if blank and body.skip_empty_lines and len(row) < 2:
+            after_gap = True
+            continue
         if blank:
             row = []
         elif len(row) in (width, body.width) and not "".join(row[width:]).strip(SPACES):
@@ -175,6 +180,8 @@ def _checked_rows(body: Body) -> Iterator[Row]:
                 raise _broken_line(*note, width)
         elif len(row) < width and _is_footer(row, after_gap or note is not None):
             note = note or (number, row)
+            if after_gap and body.skip_empty_lines:
+                yield [""] * width  # the gap that marks it as a note
         else:
             raise _broken_line(number, row, width)
         after_gap = blank

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -21,6 +22,7 @@ from explorer.table.numbers import (
     INFINITY,
     LONG_NUMBER,
     matches,
+    merged_texts,
     narrowed,
     parse_numbers,
     plain_numbers,
@@ -28,6 +30,7 @@ from explorer.table.numbers import (
 )
 from explorer.table.table import Notice
 from explorer.table.typed import Rules, Typed, date_column, identifier_column, label_column, number_column
+from explorer.table.values import merge_as_floats
 
 DATE_NAME = re.compile(r"date|day|datum|fecha|(^|_)dt$|日期|时间|時間", re.IGNORECASE)
 SAMPLE = 200
@@ -73,7 +76,7 @@ def _quick_numbers(column: RawColumn, kind: Kind | None, rules: Rules) -> Typed 
     found: tuple[str, ...] = ()
     if cells.type != pa.string():
         values = cells.to_numpy()
-        if np.isinf(values).any() or (cells.null_count and (np.abs(values) >= LONG_NUMBER).any()):
+        if np.isinf(values).any() or _has_long_codes(cells, values):
             return None
     else:
         cells, found = _without_markers(cells, rules.markers_in_force)
@@ -82,11 +85,20 @@ def _quick_numbers(column: RawColumn, kind: Kind | None, rules: Rules) -> Typed 
             return None
         if (values := plain_numbers(cells)) is None:
             return None
-    if kind is None and (numbers_identify(column, values) or _could_be_compact_dates(column, values)):
+    if kind is None and (
+        numbers_identify(column.name, values, column.unnamed) or _could_be_compact_dates(column, values)
+    ):
         return None
     values = narrowed(values)
     decimal = "." if values.dtype.kind == "f" and (values[:SAMPLE] % 1 > 0).any() else None
     return Typed(values, ColumnFormat("numeric", decimal, missing=found, markers=rules.markers))
+
+
+def _has_long_codes(cells: pa.ChunkedArray, values: np.ndarray) -> bool:
+    """Whole numbers that a tree, which works in floats, could not keep exactly or tell apart."""
+    if not (np.abs(values) >= LONG_NUMBER).any():
+        return False
+    return bool(cells.null_count) or merge_as_floats(pd.Series(values))
 
 
 def _has_digit(text: str) -> bool:
@@ -143,7 +155,7 @@ def _guess(column: RawColumn, distinct: Distinct, rules: Rules) -> Typed:
         typed = _guess_numbers(column, distinct, rules) or _guess_dates(distinct, rules)
         if typed:
             return typed
-    if texts_identify(column, len(distinct.texts), int(np.count_nonzero(distinct.codes >= 0))):
+    if texts_identify(column.name, len(distinct.texts), int(distinct.counts.sum()), column.unnamed):
         return identifier_column(rules, column.values)
     return label_column(rules, distinct)
 
@@ -158,9 +170,12 @@ def _guess_numbers(column: RawColumn, distinct: Distinct, rules: Rules) -> Typed
     fits = ~np.isnan(numbers.values)
     if matches(distinct.texts, CODE).any() and not (numbers.decimal or numbers.units):
         return None
+    if merged_texts(distinct.texts, numbers.values):
+        return None
     if not _mostly_fits(distinct, fits):
         return _misfit_labels(distinct, rules, fits)
-    if not (numbers.decimal or numbers.units) and numbers_identify(column, distinct.spread(numbers.values)):
+    is_plain = not (numbers.decimal or numbers.units)
+    if is_plain and numbers_identify(column.name, distinct.spread(numbers.values), column.unnamed):
         return identifier_column(rules, column.values)
     if _could_be_compact_dates(column, numbers.values) and (typed := _guess_dates(distinct, rules, True)):
         text = f"“{rules.name}” was read as dates written like 20240403, not as numbers."

@@ -19,7 +19,10 @@ def stack(first: Table, second: Table) -> Table:
     below = conform(second.frame, needed)
     stacked = pd.concat([first.frame, below], ignore_index=True)
     for name, kind in first.kinds.items():
-        if kind == "categorical":
+        if kind == "categorical" and first.formats[name].ordered:
+            # `below` has the same order, followed by any new labels.
+            stacked[name] = stacked[name].astype(below[name].dtype)
+        elif kind == "categorical":
             parts = [
                 part[name].cat.set_categories(part[name].cat.categories.astype(str))
                 for part in (first.frame, below)

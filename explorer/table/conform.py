@@ -1,7 +1,9 @@
 """Type the columns of any DataFrame as they were typed in training."""
 
+import datetime
 from collections.abc import Mapping
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +18,19 @@ from explorer.table.labels import match_trained, tidy_label
 from explorer.table.missing import PLACEHOLDER, USUAL_MARKERS
 from explorer.table.numbers import INFINITY, DecimalHint, matches, parse_numbers
 from explorer.table.table import with_text_names
-from explorer.table.values import as_dates, as_seconds, categorical, distinct_labels, factorize, label_of
+from explorer.table.values import (
+    as_dates,
+    as_floats,
+    as_seconds,
+    categorical,
+    distinct_labels,
+    factorize,
+    label_of,
+    seconds_of,
+)
+
+NUMBERS = (int, float, Decimal, np.number, np.bool_)
+TIMES = (datetime.time, datetime.timedelta)
 
 
 def conform(frame: pd.DataFrame, formats: Mapping[str, ColumnFormat]) -> pd.DataFrame:
@@ -31,6 +45,8 @@ def conform(frame: pd.DataFrame, formats: Mapping[str, ColumnFormat]) -> pd.Data
     for (name, form), dtype in zip(formats.items(), frame.dtypes, strict=True):
         if form.kind != "numeric" or dtype not in (np.float64, np.int64):
             frame[name] = CONVERTERS[form.kind](frame[name], form)
+        if form.kind == "numeric" and form.missing_numbers:
+            frame[name] = frame[name].mask(frame[name].isin(form.missing_numbers))
     return frame
 
 
@@ -40,18 +56,21 @@ def _markers(form: ColumnFormat) -> set[str]:
 
 def _numbers(column: pd.Series, form: ColumnFormat) -> pd.Series:
     if column.dtype.kind in "iufb":
-        return column.astype("float64")
+        return as_floats(column)
     if column.dtype.kind == "m" and form.unit == "seconds":
         return as_seconds(column)
     codes, cells = factorize(column)
-    is_number = np.array(
-        [isinstance(cell, int | float | Decimal | np.number | np.bool_) for cell in cells], dtype=bool
-    )
+    cells = [seconds_of(cell) if form.time_format and isinstance(cell, TIMES) else cell for cell in cells]
+    is_number = np.array([isinstance(cell, NUMBERS) for cell in cells], dtype=bool)
     texts = _texts([None if number else cell for cell, number in zip(cells, is_number, strict=True)], form)
     values = parse_numbers(texts, DecimalHint(form.decimal or "."), None).values
     _refuse_unread(column, texts, np.isnan(values), "a number")
-    values[is_number] = [float(cell) for cell, number in zip(cells, is_number, strict=True) if number]
+    values[is_number] = [_float(cell) for cell, number in zip(cells, is_number, strict=True) if number]
     return pd.Series(np.append(values, np.nan)[codes])
+
+
+def _float(number: Any) -> float:
+    return float(str(number) if isinstance(number, np.floating) else number)
 
 
 def _dates(column: pd.Series, form: ColumnFormat) -> pd.Series:
@@ -84,14 +103,18 @@ def _refuse_unread(column: pd.Series, texts: pa.Array, unread: np.ndarray, wante
 
 
 def _labels(column: pd.Series, form: ColumnFormat) -> pd.Series:
-    if isinstance(column.dtype, pd.CategoricalDtype) and tuple(column.cat.categories) == tuple(form.labels):
+    is_categorical = isinstance(column.dtype, pd.CategoricalDtype)
+    if is_categorical and (tuple(column.cat.categories), column.cat.ordered) == (form.labels, form.ordered):
         return column
     codes, texts = distinct_labels(column)
-    known, markers = set(form.labels), _markers(form)
+    markers = _markers(form)
+    # A target that was read as an identifier has no list of labels, and is taken as it is.
+    known = set(form.labels) or set(texts) - (markers - {""})
     labels = [text if text in known else form.merged.get(text, tidy_label(text)) for text in texts]
     joined = match_trained(labels, form)
     is_missing = markers - known
-    return categorical(codes, [None if label in is_missing else joined.get(label, label) for label in labels])
+    final = [None if label in is_missing else joined.get(label, label) for label in labels]
+    return categorical(codes, final, form.labels if form.ordered else ())
 
 
 def _identifiers(column: pd.Series, form: ColumnFormat) -> pd.Series:

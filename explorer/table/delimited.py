@@ -46,7 +46,9 @@ def read_delimited(data: memoryview, options: Options) -> Cells:
         header = ["", *header]
     offset = len("".join(lines[:skipped]).encode())
     fractions = _fraction_columns(header, rows[first:], options)
-    body = Body(data[offset:], skipped + 1, separator, *_widths(header, rows[first:]), fractions)
+    named_width, width = _widths(header, rows[first:])
+    skip_empty_lines = options.every_record and width > 1
+    body = Body(data[offset:], skipped + 1, separator, named_width, width, fractions, skip_empty_lines)
     names = [*(header or []), *[""] * body.width]
     texts, swallowed = read_body(body)
     columns = [RawColumn(name, values) for name, values in zip(names, texts, strict=False)]

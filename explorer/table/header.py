@@ -41,6 +41,8 @@ def find_start(head: Sequence[Row], numbers: Sequence[int], options: Options) ->
     if index is None:
         index = _first_table_row(rows)
         is_header = options.header_row != NO_HEADER and _is_header(rows[index], rows[index + 1 :])
+    while options.every_record and not is_header and index and len(rows[index - 1]) == len(rows[index]):
+        index -= 1  # with no header, a first record of mostly gaps is not a title
     notices = []
     if titles := [" ".join(filter(None, row)) for row in rows[:index] if any(row)]:
         text = f"The table starts at row {numbers[index]}. The text above it was left out: {quoted(titles)}."

@@ -158,6 +158,17 @@ def _units(numbers: pa.Array) -> tuple[str, ...]:
     return (*units, "") if units and not has_unit.all() else tuple(units)
 
 
+def merged_texts(texts: pa.Array, values: np.ndarray) -> list[str]:
+    """Two whole numbers that differ as written but not as floats, if there are any."""
+    is_long = (np.abs(values) >= EXACT_INTEGERS) & ~matches(texts, r"[eE]|[.,]\d\d?$")
+    first_seen: dict[float, str] = {}
+    for text, value in zip(texts.filter(is_long).to_pylist(), values[is_long], strict=True):
+        other = first_seen.setdefault(value, text)
+        if re.findall(r"\d", other) != re.findall(r"\d", text):
+            return [other, text]
+    return []
+
+
 def plain_numbers(texts: pa.ChunkedArray) -> np.ndarray | None:
     """The quick way for a column of numbers as programs write them; None for any other column."""
     values = cast_all(texts, pa.int64())

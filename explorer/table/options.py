@@ -23,6 +23,7 @@ class Options:
     keep_case: bool | Mapping[str, bool] = False
     keep_totals: bool = False
     keep_notes: bool = False
+    every_record: bool = False
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     formats: Mapping[str, ColumnFormat] = field(default_factory=dict)
     # Every cell is wanted as the file's text.

@@ -6,7 +6,7 @@ from pyarrow import types
 
 from explorer.table.cells import Cells, RawColumn, refusing_damage
 from explorer.table.limits import MAX_UNPACKED_PARQUET, check_shape, check_size
-from explorer.table.values import as_seconds, label_of
+from explorer.table.values import as_seconds, label_of, widened
 
 PARQUET_START = b"PAR1"
 
@@ -28,12 +28,16 @@ def _column(name: str, values: pa.ChunkedArray) -> RawColumn:
     stored = values.type
     if types.is_dictionary(stored):
         return RawColumn(name, _as_text(values.cast(stored.value_type)), "categorical")
-    if types.is_floating(stored) and stored != pa.float32():
+    if stored in (pa.float16(), pa.float32()):
+        return RawColumn(
+            name, pa.chunked_array([pa.array(widened(values.to_numpy()), from_pandas=True)]), decimal="."
+        )
+    if types.is_floating(stored):
         return RawColumn(name, values.cast(pa.float64()), decimal=".")
     if types.is_integer(stored) and stored != pa.uint64():
         return RawColumn(name, values.cast(pa.int64()), decimal=".")
-    if types.is_decimal(stored) or types.is_integer(stored) or types.is_floating(stored):
-        # Through text, a decimal or a float32 0.1 becomes the same float64 as in a CSV file.
+    if types.is_decimal(stored) or types.is_integer(stored):
+        # Through text, a decimal becomes the same float64 as in a CSV file.
         return RawColumn(name, values.cast(pa.string()), decimal=".")
     if types.is_timestamp(stored) or types.is_date(stored):
         clock = pc.local_timestamp(values) if getattr(stored, "tz", None) else values

@@ -39,6 +39,7 @@ def read_table(
     keep_case: bool | Mapping[str, bool] = False,
     keep_totals: bool = False,
     keep_notes: bool = False,
+    every_record: bool = False,
     kinds: Mapping[str, Kind] | None = None,
     formats: Mapping[str, ColumnFormat] | None = None,
 ) -> Table:
@@ -59,6 +60,7 @@ def read_table(
         keep_case=keep_case,
         keep_totals=keep_totals,
         keep_notes=keep_notes,
+        every_record=every_record,
         kinds=kinds or {},
         formats=formats or {},
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,16 @@ from pandas.api.types import infer_dtype
 
 from explorer.base.errors import InputError
 from explorer.table.formats import ColumnFormat, Kind
-from explorer.table.values import as_dates, as_labels, as_seconds
+from explorer.table.identifiers import texts_identify
+from explorer.table.values import as_dates, as_floats, as_labels, as_seconds, merge_as_floats
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A value for a notice's control that is worth one click."""
+
+    label: str
+    value: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -19,6 +29,7 @@ class Notice:
     text: str
     column: str | None = None
     control: str | None = None
+    suggestion: Suggestion | None = None
 
     def __str__(self) -> str:
         return self.text
@@ -37,8 +48,8 @@ class FileOptions:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Numeric columns are int64 or float64, categorical ones Categoricals of sorted text labels,
-    dates naive datetime64 and identifiers text."""
+    """Numeric columns are int64 or float64, categorical ones Categoricals of text labels (sorted,
+    or in their order), dates naive datetime64 and identifiers text."""
 
     frame: pd.DataFrame
     kinds: Mapping[str, Kind]
@@ -47,20 +58,31 @@ class Table:
     options: FileOptions = FileOptions()
     sheets: Sequence[str] = ()
     name: str = ""
+    # Every choice in force, guessed or given, as options of `read_table` that JSON can hold.
+    reading: Mapping[str, Any] = field(default_factory=dict)
 
 
 def as_table(data: Table | pd.DataFrame) -> Table:
-    """A Table as it is, or a DataFrame whose dtypes give the kinds. Ready columns are not copied."""
+    """A Table as it is, or a DataFrame whose dtypes give the kinds. Ready columns are not copied.
+
+    Text that names its rows is an identifier, as in a file. The `category` dtype keeps it as labels.
+    """
     if isinstance(data, Table):
         return data
     frame = with_text_names(data).reset_index(drop=True)
     formats = {}
     for name, dtype in zip(frame.columns, frame.dtypes, strict=True):
-        if dtype == np.float64 or dtype == np.int64:
+        if dtype == np.float64 or (dtype == np.int64 and not merge_as_floats(frame[name])):
             formats[name] = ColumnFormat("numeric")
         else:
             frame[name], formats[name] = _typed_by_dtype(frame[name])
-    return Table(frame, {name: form.kind for name, form in formats.items()}, formats=formats)
+    kinds = {name: form.kind for name, form in formats.items()}
+    notices = [
+        Notice(f"“{name}” looks like an identifier. To split on it, give it the category dtype.", name)
+        for name, kind in kinds.items()
+        if kind == "identifier"
+    ]
+    return Table(frame, kinds, tuple(notices), formats)
 
 
 def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
@@ -73,18 +95,32 @@ def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _typed_by_dtype(column: pd.Series) -> tuple[pd.Series, ColumnFormat]:
+    # Database drivers give decimals, dates and times as objects.
+    held = infer_dtype(column) if column.dtype.kind in "OU" else ""
+    if held == "string" or ((column.dtype.kind in "iu" or held == "decimal") and merge_as_floats(column)):
+        return _labels_or_identifier(column)
     if column.dtype.kind in "iu" and not column.hasnans and column.dtype != np.uint64:
         return column.astype("int64"), ColumnFormat("numeric")
-    # Database drivers give decimals and dates as objects.
-    held = infer_dtype(column) if column.dtype.kind == "O" else ""
     if column.dtype.kind in "iuf" or held == "decimal":
-        return pd.Series(column.to_numpy(np.float64, na_value=np.nan)), ColumnFormat("numeric")
-    if column.dtype.kind == "m":
-        return as_seconds(column), ColumnFormat("numeric", unit="seconds")
+        return as_floats(column), ColumnFormat("numeric")
+    if column.dtype.kind == "m" or held in ("time", "timedelta"):
+        return as_seconds(column), ColumnFormat("numeric", unit="seconds", time_format="h:mm")
     if column.dtype.kind == "M" or held == "date":
         return as_dates(column), ColumnFormat("date")
+    return _labels(column)
+
+
+def _labels_or_identifier(column: pd.Series) -> tuple[pd.Series, ColumnFormat]:
+    labels, form = _labels(column)
+    if texts_identify(str(column.name), len(form.labels), labels.count()):
+        return labels.astype("str"), ColumnFormat("identifier", markers=())
+    return labels, form
+
+
+def _labels(column: pd.Series) -> tuple[pd.Series, ColumnFormat]:
+    """A DataFrame's labels are taken as they are: "NA" is a label, and "a" is not "A"."""
     labels = as_labels(column)
-    # A DataFrame's labels are taken as they are: "NA" is a label, and "a" is not "A".
+    categories = tuple(labels.cat.categories)
     return labels, ColumnFormat(
-        "categorical", markers=(), labels=tuple(labels.cat.categories), keep_case=True
+        "categorical", markers=(), labels=categories, keep_case=True, ordered=labels.cat.ordered
     )

@@ -42,7 +42,8 @@ def tidy(cells: Cells, options: Options) -> Cells:
     _drop_footer(cells, blank, options)
     # In a table of one column, a blank line is a missing value.
     if len(cells.columns) > 1:
-        _drop_rows(cells, blank[blank < _height(cells)])
+        if not options.every_record:
+            _drop_rows(cells, blank[blank < _height(cells)])
         if cells.options.header_row and not options.keep_notes:
             _drop_repeated_headers(cells)
             _drop_units_row(cells)
@@ -150,6 +151,8 @@ def _drop_footer(cells: Cells, blank_rows: np.ndarray, options: Options) -> None
         else:
             break
         end -= 1
+    if end == len(filled) and options.every_record:
+        return
     for column in cells.columns:
         column.values = column.values[: int(filled[end - 1]) + 1 if end else 0]
 

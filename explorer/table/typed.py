@@ -15,7 +15,7 @@ from explorer.table.distinct import Distinct, as_text, blank_markers
 from explorer.table.formats import ORDER_NAMES, ColumnFormat, DateOrder
 from explorer.table.labels import join_variants, match_trained, tidy_label
 from explorer.table.missing import USUAL_MARKERS, code_notices
-from explorer.table.numbers import DecimalHint, Numbers, matches, narrowed
+from explorer.table.numbers import DecimalHint, Numbers, matches, merged_texts, narrowed
 from explorer.table.table import Notice
 from explorer.table.values import categorical
 
@@ -61,6 +61,9 @@ def number_column(rules: Rules, distinct: Distinct, numbers: Numbers) -> Typed:
     if len(numbers.units) > 1:
         units = ", ".join(f"“{unit}”" if unit else "none" for unit in numbers.units)
         text = f"“{rules.name}” mixes units ({units}). The numbers were taken as written, without converting."
+        notices.append(Notice(text, rules.name, "kinds"))
+    if merged := merged_texts(distinct.texts, numbers.values):
+        text = f"In “{rules.name}”, {quoted(merged)} are too long to tell apart as numbers. Labels keep them."
         notices.append(Notice(text, rules.name, "kinds"))
     form = ColumnFormat(
         "numeric", numbers.decimal, numbers.thousands, unit, missing=strays, markers=rules.markers

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from explorer.base.errors import InputError
 
@@ -15,6 +16,8 @@ EXACT_INTEGERS = 2**53
 
 def label_of(value: object) -> str:
     """A value as a person writes it: 1.0 is "1", and a date has no midnight."""
+    if isinstance(value, np.float32 | np.float16):
+        value = float(str(value))
     if isinstance(value, float | np.floating) and value.is_integer() and abs(float(value)) < 1e21:
         return str(int(value))
     if isinstance(value, datetime.datetime):
@@ -22,14 +25,17 @@ def label_of(value: object) -> str:
     return str(value)
 
 
-def categorical(codes: np.ndarray, labels: Sequence[str | None]) -> pd.Series:
-    """Row i gets `labels[codes[i]]`. Labels may repeat; None and the code -1 are missing."""
-    categories = sorted({label for label in labels if label is not None})
+def categorical(codes: np.ndarray, labels: Sequence[str | None], order: Sequence[str] = ()) -> pd.Series:
+    """Row i gets `labels[codes[i]]`. Labels may repeat; None and the code -1 are missing.
+
+    With an `order`, the result is ordered, and labels that the order lacks come last.
+    """
+    categories = list(dict.fromkeys([*order, *sorted({label for label in labels if label is not None})]))
     position: dict[str | None, int] = {label: index for index, label in enumerate(categories)}
     small = np.int8 if len(categories) < 127 else np.int32
     recode = np.array([*(position.get(label, -1) for label in labels), -1], dtype=small)
     try:
-        dtype = pd.CategoricalDtype(pd.Index(categories, dtype="str"))
+        dtype = pd.CategoricalDtype(pd.Index(categories, dtype="str"), ordered=bool(order))
     except UnicodeEncodeError as error:
         raise InputError(f"The label {error.object!a} is not valid text. Correct it.") from error
     return pd.Series(pd.Categorical.from_codes(recode.take(codes), dtype=dtype, validate=False))
@@ -38,7 +44,7 @@ def categorical(codes: np.ndarray, labels: Sequence[str | None]) -> pd.Series:
 def factorize(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
     """A code a row (-1 for missing), and the value of each code."""
     try:
-        codes, values = pd.factorize(column)
+        codes, values = pd.factorize(as_floats(column) if column.dtype.kind == "f" else column)
     except (TypeError, NotImplementedError):  # Lists and dicts can't be hashed.
         codes, values = pd.factorize(column.map(str, na_action="ignore"))
     return codes, list(values)
@@ -50,11 +56,52 @@ def distinct_labels(column: pd.Series) -> tuple[np.ndarray, list[str]]:
 
 
 def as_labels(column: pd.Series) -> pd.Series:
-    return categorical(*distinct_labels(column))
+    """An ordered Categorical keeps its order."""
+    codes, labels = distinct_labels(column)
+    if not (isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered):
+        return categorical(codes, labels)
+    present = set(labels)
+    return categorical(
+        codes, labels, [text for text in map(label_of, column.cat.categories) if text in present]
+    )
+
+
+def as_floats(column: pd.Series) -> pd.Series:
+    """Numbers of any dtype as float64, on a RangeIndex."""
+    if column.dtype.kind == "f" and column.dtype.itemsize < 8:
+        return pd.Series(widened(column.to_numpy(f"f{column.dtype.itemsize}", na_value=np.nan)), copy=False)
+    return pd.Series(column.to_numpy(np.float64, na_value=np.nan))
+
+
+def widened(values: np.ndarray) -> np.ndarray:
+    """float32 or float16 as the float64 of each one's shortest decimal: 0.6, not 0.6000000238418579."""
+    if values.dtype == np.float16:  # Arrow prints these with all their digits, but they are few
+        distinct, codes = np.unique(values, return_inverse=True)
+        return distinct.astype(str).astype(np.float64)[codes]
+    encoded = pa.array(values).dictionary_encode()
+    return np.asarray(encoded.dictionary.cast(pa.string()).cast(pa.float64()))[np.asarray(encoded.indices)]
+
+
+def merge_as_floats(column: pd.Series) -> bool:
+    """Whether the column has whole numbers that differ, but that a float64 can't tell apart."""
+    known = column.dropna()
+    if known.empty or max(float(known.max()), -float(known.min())) < EXACT_INTEGERS:
+        return False
+    return bool(known.drop_duplicates().astype(np.float64).duplicated().any())
 
 
 def as_seconds(column: pd.Series) -> pd.Series:
+    """Durations, or times of day."""
+    if column.dtype.kind != "m":
+        codes, times = factorize(column)
+        return pd.Series(np.array([*map(seconds_of, times), np.nan])[codes])
     return column.dt.total_seconds().astype("float64")
+
+
+def seconds_of(value: datetime.time | datetime.timedelta) -> float:
+    if isinstance(value, datetime.timedelta):
+        return value.total_seconds()
+    return value.hour * 3600 + value.minute * 60 + value.second + value.microsecond / 1e6
 
 
 def as_dates(column: pd.Series) -> pd.Series:

@@ -93,7 +93,7 @@ READ_UNDER_CAP = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_DATA, (1_500_000_000,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.table import read_table
 try:
     read_table(sys.argv[1])

@@ -185,3 +185,16 @@ def test_rows_between_two_ditto_marks_are_not_lost_in_silence():
 def test_a_cell_too_many_in_every_row_is_not_taken_for_row_names():
     with pytest.raises(InputError, match="Line 2 has 4 cells"):
         read_table(b'name,pay,y\n"Ann",1,234,a\n"Bo",2,500,b\n"Cy",3,100,a\n')
+
+
+@pytest.mark.parametrize("unknown", [",,", "?,?,?", ", ,", '"", "",'])
+@pytest.mark.parametrize("place", [0, 3, 6])
+@pytest.mark.parametrize("footer", ["", "\n", "\nEly,1,no\n\nFigures are provisional\n"])
+def test_every_record_comes_back_for_scoring(unknown, place, footer):
+    lines = ROWS.splitlines()
+    lines.insert(place, unknown)
+    data = (HEADER + "\n".join(lines) + "\n" + footer).encode()
+    options = {"formats": read(CLEAN).formats, "every_record": True}
+    frame = read_table(data, **options).frame
+    assert len(frame) == len(read_cells(data, **options)) == 7 + ("Ely" in footer)
+    assert frame.index[frame.isna().all(axis=1)].tolist() == [place]
