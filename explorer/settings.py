@@ -45,6 +45,7 @@ CHOICES = {
         "merge_leaves",
     ),
 }
+NO_LIMIT = 2**30  # the largest `max_leaves`
 _CLASSES_ONLY = {"id3", "c45", "gain", "gain_ratio", "gini", "mdl", "pessimistic", "entropy_loss"}
 # The type, and the lowest and highest value.
 _RANGES: dict[str, tuple[type, float, float]] = {
@@ -52,6 +53,7 @@ _RANGES: dict[str, tuple[type, float, float]] = {
     "max_depth": (Integral, 0, 2**30),
     "min_samples_split": (Integral, 2, 2**30),
     "min_samples_leaf": (Integral, 1, 2**30),
+    "max_leaves": (Integral, 1, NO_LIMIT),
     "max_grouped": (Integral, 1, 2**30),
     "seed": (Integral, 0, 2**32 - 1),
     "min_gain": (Real, 0, math.inf),
@@ -74,6 +76,7 @@ class Settings:
     bins: int = 4
     missing: str = "learned"
     max_depth: int | None = None
+    max_leaves: int | None = None
     min_samples_split: int = 2
     min_samples_leaf: int = 1
     min_gain: float | None = None
@@ -96,8 +99,9 @@ class Settings:
 
 _AFTER_GROWTH = (
     *("algorithm", "pruning", "alpha", "prefer_smaller", "confidence", "subtree_raising"),
-    *("validation_size", "seed", "positive", "cutoff"),
+    *("validation_size", "seed", "positive", "cutoff", "max_leaves"),
 )
+_PRUNING_STRENGTHS = {"alpha", "prefer_smaller", "confidence"}
 _NAMES = frozenset(field.name for field in fields(Settings))
 
 
@@ -116,6 +120,8 @@ def make_settings(schema: Schema, n_rows: int, options: Mapping[str, Any]) -> Se
         preset["criterion"] = "variance"
     if n_rows < SMALL_TABLE and not {"alpha", "prefer_smaller"} & given.keys():
         preset.setdefault("pruning", "none")
+    if "max_leaves" in given and not _PRUNING_STRENGTHS & given.keys():
+        preset["pruning"] = "none"  # so that a tree can be larger than pruning would leave it
     return Settings(**(preset | given))
 
 

@@ -34,12 +34,14 @@ class SizeCurve:
     def options_at(self, alpha: float) -> dict[str, Any]:
         """The settings to change in order to adopt a size, with the limits under which it was grown."""
         limits = {"min_gain": self.whole.settings.min_gain, "max_grouped": self.whole.settings.max_grouped}
-        return {"pruning": "cost_complexity", "alpha": alpha, **limits}
+        return {"pruning": "cost_complexity", "alpha": alpha, "max_leaves": None, **limits}
 
     def model_at(self, alpha: float) -> LearnedTree:
-        """What those settings give. Nothing is grown, and no row is read."""
+        """What those settings give. Without edits, nothing is grown and no row is read."""
         pruned, whole = self.pruning_path.prune(alpha), self.whole
         settings = replace(whole.settings, **self.options_at(alpha))
+        if whole.edits:
+            return whole.training.refit(settings, whole.edits)
         training = replace(whole.training, decisions=pruned.decisions)
         return replace(whole, tree=pruned.tree, settings=settings, strength=alpha, training=training)
 

@@ -1,48 +1,77 @@
-"""Replaying hand edits on a grown tree."""
+"""Exchanging one branch of a tree, both as it was grown and as it is shown."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from explorer.base.arrays import Array
-from explorer.kernels.records import BY_HAND
-from explorer.learn.grower import grow, node_rows
-from explorer.learn.plan import Plan
-from explorer.tree.edit import Edit, in_force
-from explorer.tree.routing import rows_at
-from explorer.tree.split import Split, split_at
-from explorer.tree.tree import Tree, graft
+from explorer.tree.tree import Stop, Tree, graft
 
 
-def apply_edits(tree: Tree, plan: Plan, edits: Sequence[Edit]) -> Tree:
-    """The tree with each edit made and what lies below it regrown."""
-    for edit in in_force(edits):
-        node = 0
-        for split, branch in edit.path:
-            if tree.is_leaf[node] or split_at(tree, node).test != split.test:
-                tree = _force(tree, plan, node, split)
-            if tree.is_leaf[node]:  # no training row comes this way any more
-                break
-            node = tree.children(node)[branch]
-        else:
-            if isinstance(edit.action, Split):
-                tree = _force(tree, plan, node, edit.action)
-            else:
-                tree = tree.cut(np.where(np.arange(len(tree)) == node, BY_HAND, 0)).as_grown()
-    return tree
+@dataclass(frozen=True, eq=False)
+class Stages:
+    """A tree before and after pruning."""
+
+    grown: Tree
+    shown: Tree  # each node's `origin` is its number in the grown tree
+    decisions: Array  # see `Pruned`
+
+    def with_branch(self, node: int, branch: "Stages") -> "Stages":
+        """With `branch` in the place of a shown node."""
+        place, raised = self.place_in_grown(node)
+        if raised is not None:  # the grown tree has no node with these rows, so it takes the raised branch
+            settled = subtree(self.shown, raised).as_grown()
+            as_shown = Stages(settled, settled, self.decisions[subtree(self.shown, raised).origins])
+            return self.with_branch(raised, as_shown).with_branch(node, branch)
+        offset = len(self.grown)
+        grown = graft([self.grown, _with_origins(branch.grown, branch.grown.origins + offset)], [(0, place)])
+        shown = graft([self.shown, _with_origins(branch.shown, branch.shown.origins + offset)], [(0, node)])
+        return renumbered(grown, shown, np.concatenate([self.decisions, branch.decisions]))
+
+    def place_in_grown(self, node: int) -> tuple[int, int | None]:
+        """The grown node that has its rows, and None; or those of a raised ancestor, and that ancestor."""
+        place = 0
+        for parent, child in pairwise(self.shown.path(node)):
+            if self.shown.origins[parent] != place:
+                return place, parent
+            place = self.grown.children(place)[self.shown.children(parent).index(child)]
+        return place, None
 
 
-def _force(tree: Tree, plan: Plan, node: int, split: Split) -> Tree:
-    """Nodes are numbered level by level, so `node` and all before it keep their numbers."""
-    rows, fractions = rows_at(tree, node, plan.data.values, plan.rows)
-    if len(rows) == 0:
-        return tree
-    below = grow(plan, node_rows(plan, rows, fractions, int(tree.nodes["depth"][node])), forced=split)
-    below.nodes["by_hand"][0] = True
-    return graft([tree, below], [(0, node)]).as_grown()
+def renumbered(grown: Tree, shown: Tree, decisions: Array) -> Stages:
+    """From two trees whose origins are positions in `decisions`."""
+    numbers = np.zeros(len(decisions), np.int64)
+    numbers[grown.origins] = np.arange(len(grown))
+    return Stages(
+        _with_origins(grown, np.arange(len(grown))),
+        _with_origins(shown, numbers[shown.origins]),
+        decisions[grown.origins],
+    )
+
+
+def subtree(tree: Tree, node: int) -> Tree:
+    """A copy of `node` and all below it, with their origins and depths."""
+    order = np.arange(len(tree))
+    order[0] = node  # `cut` keeps only what the first node leads to
+    return replace(tree, nodes=tree.nodes[order], counts=tree.counts[order]).cut()
+
+
+def stem(tree: Tree, node: int) -> tuple[Tree, int]:
+    """The splits on the way to `node` alone, and its number among what is left."""
+    stop = np.full(len(tree), Stop.PRUNED)
+    stop[tree.path(node)[:-1]] = 0
+    path_only = _with_origins(tree, np.arange(len(tree))).cut(stop)
+    return path_only, int(np.argmax(path_only.origins == node))
 
 
 def protected_nodes(tree: Tree) -> Array:
     """Hand-made splits and leaves and their ancestors, which pruning must leave."""
-    by_hand = tree.nodes["by_hand"] | (tree.nodes["stop"] == BY_HAND)
+    by_hand = tree.nodes["by_hand"] | (tree.stops == Stop.BY_HAND)
     return tree.sum_upwards(by_hand) > 0 if by_hand.any() else by_hand
+
+
+def _with_origins(tree: Tree, origins: Array) -> Tree:
+    nodes = tree.nodes.copy()
+    nodes["origin"] = origins
+    return replace(tree, nodes=nodes)

@@ -8,11 +8,13 @@ from typing import Any
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.learn.hand import hand_split
+from explorer.learn.learner import Learner, Manual, Reason
 from explorer.learn.plan import Plan
+from explorer.learn.prune.pruned import Action
 from explorer.learn.scores import NodeScores
 from explorer.model import FittedTree
 from explorer.settings import Settings
-from explorer.tree.edit import Edit, path_to
+from explorer.tree.edit import Edit, EditAction, path_to
 from explorer.tree.tree import Tree
 
 
@@ -20,10 +22,14 @@ from explorer.tree.tree import Tree
 class Training:
     """What is known only while the table is at hand."""
 
-    plan: Plan
+    learner: Learner
     grown: Tree  # before pruning, with the hand edits
     decisions: Array  # see `Pruned`
     refit: Callable[[Settings, Sequence[Edit]], "LearnedTree"]
+
+    @property
+    def plan(self) -> Plan:
+        return self.learner.plan
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -37,7 +43,9 @@ class LearnedTree(FittedTree):
         settings = replace(
             self.settings, pruning="none", min_gain=growth.min_gain, max_grouped=growth.max_grouped
         )
-        return replace(self, tree=self.training.grown, settings=settings, strength=None)
+        settings = replace(settings, max_leaves=None)
+        grown = self.training.grown
+        return replace(self, tree=grown, settings=settings, strength=None)
 
     @property
     def bins(self) -> dict[str, list[float]]:
@@ -50,6 +58,14 @@ class LearnedTree(FittedTree):
     def scores_at(self, node: int) -> NodeScores:
         return NodeScores(self.training.plan, self.tree, self.tree.check_node(node))
 
+    def reason_at(self, node: int) -> Reason:
+        """Why an inner node has its split."""
+        if self.tree.node(node).is_edited:
+            return Manual.EDITED
+        if self.training.decisions["action"][self.tree.origins[node]] == Action.KEPT_FOR_EDIT:
+            return Manual.KEPT_FOR_EDIT
+        return self.training.learner.reason(self.tree, node)
+
     def split(
         self, node: int, column: str, threshold: Any = None, groups: Sequence[Sequence[Any]] | None = None
     ) -> "LearnedTree":
@@ -58,23 +74,27 @@ class LearnedTree(FittedTree):
         Labels in no group form one more branch. What lies below regrows.
         """
         split = hand_split(self.scores_at(node), column, threshold, groups)
-        return self._with(Edit(path_to(self.tree, node), split))
+        return self._with(node, split)
 
     def make_leaf(self, node: int) -> "LearnedTree":
-        return self._with(Edit(path_to(self.tree, self.tree.check_node(node)), "leaf"))
+        return self._with(node, "leaf")
 
     def hand_back(self, node: int) -> "LearnedTree":
         """A model without the edits at and below `node`."""
-        return self._with(Edit(path_to(self.tree, self.tree.check_node(node)), "automatic"))
+        return self._with(node, "automatic")
 
     def undo(self) -> "LearnedTree":
-        return self.training.refit(self.settings, self.edits[:-1])
+        return self._refit(self.edits[:-1])
 
     def reset(self) -> "LearnedTree":
-        return self.training.refit(self.settings, ())
+        return self._refit(())
 
-    def _with(self, edit: Edit) -> "LearnedTree":
-        return self.training.refit(self.settings, (*self.edits, edit))
+    def _with(self, node: int, action: EditAction) -> "LearnedTree":
+        edit = Edit(path_to(self.tree, self.tree.check_node(node)), action, self.settings.max_leaves)
+        return self._refit((*self.edits, edit))
+
+    def _refit(self, edits: Sequence[Edit]) -> "LearnedTree":
+        return self.training.refit(self.settings, edits)
 
 
 def with_rows(model: FittedTree) -> LearnedTree:

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
-from itertools import chain
+from functools import cached_property, partial, reduce
+from itertools import chain, dropwhile
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,10 @@ from explorer.base.cache import LruCache
 from explorer.base.threads import map_threads
 from explorer.data.encode import Dataset, encode
 from explorer.data.partitions import folds, random_splits
-from explorer.learn.edits import apply_edits
-from explorer.learn.grower import NodeRows, grow
+from explorer.learn.edits import Stages
 from explorer.learn.learned import LearnedTree, Training
-from explorer.learn.plan import Plan, make_plan
+from explorer.learn.learner import Greedy, Learner
+from explorer.learn.plan import Plan
 from explorer.learn.prune.grouping import choose_limit, limits_to_try
 from explorer.learn.prune.merge_leaves import merge_leaves
 from explorer.learn.prune.pessimistic import pessimistic
@@ -30,10 +30,11 @@ from explorer.learn.prune.validation import (
     validation_stop,
 )
 from explorer.learn.prune.weakest_link import Checks, PruningPath, choose_alpha
+from explorer.learn.replay import Editor
 from explorer.model import FittedTree
-from explorer.settings import Settings, make_settings
+from explorer.settings import NO_LIMIT, Settings, make_settings
 from explorer.table import Table
-from explorer.tree.edit import Edit, checked_edits
+from explorer.tree.edit import Edit, checked_edits, to_replay
 from explorer.tree.tree import Tree
 
 N_FOLDS = 10
@@ -65,6 +66,7 @@ class Trainer:
         self._validation = validation
         self._is_large = len(self.rows) >= LARGE_TABLE
         self._cache = LruCache(8)
+        self._stages = LruCache(12)  # pruned and edited trees
         self._strengths: dict[Settings, float] = {}
         self._saved_limits: dict[Settings, int] = {}
 
@@ -83,24 +85,67 @@ class Trainer:
             self._saved_limits[_for_pruning(model.settings)] = model.max_grouped
         if model.strength is not None:
             self._strengths[_for_pruning(model.settings)] = model.strength
+        self._stages = LruCache(12)
 
     def fit(self, settings: Settings, edits: Sequence[Edit] = ()) -> LearnedTree:
         edits = checked_edits(edits)
+        learner, held = self._learner(settings)
+        key = _before_limit(settings)
+        unedited, strength = self._stages.get(key, lambda: self._unedited(learner, held, settings))
+
+        def prune(tree: Tree) -> Pruned:
+            return self._prune(tree, learner.plan, held, settings, strength)
+
+        editor = Editor(learner, prune, settings.max_leaves)
+        stages = self._edited(unedited, editor, settings, to_replay(edits))
+        training = Training(learner, stages.grown, stages.decisions, self.fit)
+        max_grouped = learner.plan.settings.max_grouped
+        return LearnedTree(stages.shown, settings, edits, strength, max_grouped, training=training)
+
+    def _learner(self, settings: Settings) -> tuple[Learner, Validation | None]:
+        """With the rows that it leaves for validation."""
         growth, rows, held, partition = self._growth(settings), self.rows, self._validation, None
         if settings.pruning in BY_VALIDATION and held is None:
             partition = (settings.validation_size, settings.seed)
             rows, others = next(random_splits(self._by_content, *partition, self.data.strata))
             held = Validation(self.data.values, self.data.target, others)
-        plan, automatic = self._cache.get(("tree", growth, partition), lambda: self._grow(rows, growth))
-        grown = apply_edits(automatic, plan, edits)
-        pruned = self._prune(grown, automatic, plan, held, settings)
-        training = Training(plan, grown, pruned.decisions, self.fit)
-        return LearnedTree(
-            pruned.tree, settings, edits, pruned.strength, growth.max_grouped, training=training
-        )
+        return self._cache.get(("learner", growth, partition), lambda: Greedy(self.data, rows, growth)), held
+
+    def _unedited(
+        self, learner: Learner, held: Validation | None, settings: Settings
+    ) -> tuple[Stages, float | None]:
+        """With the pruning's strength, which is chosen here so that no edit can change it."""
+        grown = learner.grow(settings.max_leaves)
+        alpha = self._strengths.get(_for_pruning(settings), settings.alpha)
+        pruned = self._prune(grown, learner.plan, held, settings, alpha)
+        return Stages(grown, pruned.tree, pruned.decisions), pruned.strength
+
+    def _edited(self, unedited: Stages, editor: Editor, settings: Settings, edits: Sequence[Edit]) -> Stages:
+        """Edits made under the present size limit act on the limited tree, as the person saw it.
+
+        Earlier ones come before the limit, which then finds the best subtree that keeps them.
+        """
+        limits = [edit.max_leaves for edit in edits]
+        n_before = len(list(dropwhile(lambda limit: limit == settings.max_leaves, reversed(limits))))
+
+        def limited() -> Stages:
+            apply = partial(editor.apply, limited=False)
+            key = (_before_limit(settings), "before the limit", edits[:n_before])
+            return editor.limit(self._stages.get(key, lambda: reduce(apply, edits[:n_before], unedited)))
+
+        def after(count: int) -> Stages:
+            """Remembered, so that one more edit costs the same however many came before."""
+            return self._stages.get((_for_pruning(settings), edits[:count]), lambda: replay(count))
+
+        def replay(count: int) -> Stages:
+            if count > n_before and (_for_pruning(settings), edits[: count - 1]) in self._stages:
+                return editor.apply(after(count - 1), edits[count - 1], limited=True)
+            return reduce(partial(editor.apply, limited=True), edits[n_before:count], limited())
+
+        return after(len(edits))
 
     def checks(self, settings: Settings, criterion: str) -> Checks:
-        """For each cross-validation fold, the ladder grown without it, and its rows."""
+        """For each cross-validation fold, the pruning path of the tree grown without it, and its rows."""
         growth = self._growth(settings)
 
         def grow_all() -> list[tuple[Tree, Array]]:
@@ -110,7 +155,9 @@ class Trainer:
                 partitions = folds(self._by_content, N_FOLDS, settings.seed, self.data.strata)
             cells = len(self.rows) * len(self.data.values)
             return map_threads(
-                lambda partition: (self._grow(partition[0], growth)[1], partition[1]), partitions, cells
+                lambda partition: (Greedy(self.data, partition[0], growth).grow(None), partition[1]),
+                partitions,
+                cells,
             )
 
         grown = self._cache.get(("folds", growth, settings.seed), grow_all)
@@ -123,7 +170,7 @@ class Trainer:
             return growth
         if saved := self._saved_limits.get(_for_pruning(settings)):
             return replace(growth, max_grouped=saved)
-        if settings.pruning == "none":  # the textbook's tree, as other tools grow it
+        if settings.pruning == "none" and settings.max_leaves is None:  # the textbook's whole tree
             return replace(growth, max_grouped=self._grouping_limits[0])
 
         def checks_with(limit: int) -> Checks:
@@ -137,7 +184,7 @@ class Trainer:
         return limits_to_try(self.data, self.rows)
 
     def _prune(
-        self, grown: Tree, automatic: Tree, plan: Plan, held: Validation | None, settings: Settings
+        self, grown: Tree, plan: Plan, held: Validation | None, settings: Settings, alpha: float | None
     ) -> Pruned:
         match settings.pruning:
             case "validation_stop" if held:
@@ -149,30 +196,20 @@ class Trainer:
             case "merge_leaves":
                 return merge_leaves(grown, settings)
             case "cost_complexity":
-                return self._charge_for_leaves(grown, automatic, settings, settings.criterion, 1.0)
+                return self._charge_for_leaves(PruningPath(grown, settings.criterion), settings, alpha, 1.0)
             case "entropy_loss":
-                return self._charge_for_leaves(grown, automatic, settings, "gain", float(len(self.rows)))
+                return self._charge_for_leaves(PruningPath(grown, "gain"), settings, alpha, len(self.rows))
         return unpruned(grown)
 
     def _charge_for_leaves(
-        self, grown: Tree, automatic: Tree, settings: Settings, criterion: str, unit: float
+        self, pruning_path: PruningPath, settings: Settings, alpha: float | None, unit: float
     ) -> Pruned:
-        """Alpha is chosen without the hand edits, so that an edit changes nothing outside its own branch."""
-        pruning_path = PruningPath(grown, criterion)
-        alpha = self._strengths.get(_for_pruning(settings), settings.alpha)
-        if alpha is not None or len(automatic) == 1:
+        if alpha is not None or len(pruning_path.grown) == 1:
             return pruning_path.prune((alpha or 0.0) / unit, unit)
-
-        def choose() -> float:
-            own = pruning_path if grown is automatic else PruningPath(automatic, criterion)
-            return choose_alpha(own, self.checks(settings, criterion), self.data, settings.prefer_smaller)
-
-        key = ("alpha", self._growth(settings), criterion, settings.seed, settings.prefer_smaller)
-        return pruning_path.prune(self._cache.get(key, choose), unit)
-
-    def _grow(self, rows: Array, settings: Settings) -> tuple[Plan, Tree]:
-        plan, block = make_plan(self.data, rows, settings)
-        return plan, grow(plan, NodeRows(block, len(rows)))
+        checks = self.checks(settings, pruning_path.criterion)
+        return pruning_path.prune(
+            choose_alpha(pruning_path, checks, self.data, settings.prefer_smaller), unit
+        )
 
     @cached_property
     def _by_content(self) -> Array:
@@ -202,3 +239,8 @@ def _own_codes(codes: Array) -> Array:
 def _for_pruning(settings: Settings) -> Settings:
     """Without what acts only on the finished tree."""
     return replace(settings, positive=None, cutoff=None)
+
+
+def _before_limit(settings: Settings) -> Settings:
+    """The same for every `max_leaves`, though not the same as for none: see `Trainer._growth`."""
+    return replace(_for_pruning(settings), max_leaves=settings.max_leaves and NO_LIMIT)

@@ -10,6 +10,7 @@ from explorer.tree.split import Split, split_at
 from explorer.tree.tree import Tree
 
 Path = tuple[tuple[Split, int], ...]  # each split from the root down, with the branch taken
+EditAction = Split | Literal["leaf", "automatic"]
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,8 @@ class Edit:
     rows whatever the settings become."""
 
     path: Path
-    action: Split | Literal["leaf", "automatic"]
+    action: EditAction
+    max_leaves: int | None = None  # the limit under which it was made
 
 
 def checked_edits(edits: object) -> tuple[Edit, ...]:
@@ -36,10 +38,30 @@ def in_force(edits: Sequence[Edit]) -> list[Edit]:
     """The edits that no later one overrides; an edit overrides all at or below its node."""
     kept: list[Edit] = []
     for edit in edits:
-        kept = [old for old in kept if _steps(old.path[: len(edit.path)]) != _steps(edit.path)]
+        kept = [old for old in kept if not _overrides(edit, old)]
         if edit.action != "automatic":
             kept.append(edit)
     return kept
+
+
+def to_replay(edits: Sequence[Edit]) -> tuple[Edit, ...]:
+    """The edits that were not handed back or at once overridden.
+
+    One that was overridden later stays, since the edits between were made on the tree that it gave.
+    """
+    kept: list[Edit] = []
+    for edit in edits:
+        while kept and _overrides(edit, kept[-1]):
+            kept.pop()
+        if edit.action == "automatic":
+            kept = [old for old in kept if not _overrides(edit, old)]
+        else:
+            kept.append(edit)
+    return tuple(kept)
+
+
+def _overrides(edit: Edit, old: Edit) -> bool:
+    return _steps(old.path[: len(edit.path)]) == _steps(edit.path)
 
 
 def _steps(path: Path) -> list[tuple[Split, int]]:

@@ -7,7 +7,8 @@ from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.pruning_effect import effect_of
 from explorer.evaluate.size_curve import MOST_SIZES, size_curve
 from explorer.evaluate.study import Study, outcome
-from explorer.learn import grower
+from explorer.explain.pruning_reasons import removed_nodes
+from explorer.learn import learner
 from explorer.learn.trainer import Trainer
 from explorer.table import as_table
 from explorer.tree import routing
@@ -29,6 +30,7 @@ def numbers_of(effect):
         ("two classes", {"cutoff": 0.3, "class_weight": "balanced"}, False),
         ("two classes", {"pruning": "reduced_error"}, True),
         ("three classes", {"algorithm": "c45"}, False),
+        ("three classes", {"max_leaves": 4}, True),
         ("three classes", {"algorithm": "id3", "discretize": "median"}, True),
         ("number", {"missing": "fractional", "max_depth": 3}, False),
         ("number", {"pruning": "merge_leaves", "min_gain": 0.5, "max_depth": 3}, False),
@@ -47,7 +49,7 @@ def test_a_size_shows_what_adopting_it_gives(target, options, by_hand, n_rows, s
         assert size.effect.beyond_noise == effect.beyond_noise
         assert_same_tree(shown.tree, adopted.tree)
         assert shown.settings == adopted.settings
-        assert shown.removed().equals(adopted.removed())
+        assert removed_nodes(shown).equals(removed_nodes(adopted))
 
 
 def test_the_cross_validated_error_is_that_of_refitting_without_each_fold():
@@ -77,7 +79,7 @@ def test_a_large_tree_offers_a_bounded_choice_from_one_leaf_to_all():
 def test_the_curve_grows_nothing_and_moving_along_it_routes_no_row(monkeypatch):
     study = study_of()
     model = study.fit({})
-    monkeypatch.delattr(grower, "grow_part")
+    monkeypatch.delattr(learner, "grow")
     curve = size_curve(study, model)
     monkeypatch.delattr(routing, "route")
     for size in curve.sizes:

@@ -5,10 +5,15 @@ import pandas as pd
 import pytest
 
 import explorer
-from explorer.kernels.records import BY_HAND
+from explorer.data.encode import encode
+from explorer.explain.conditions import condition_text
+from explorer.learn.learner import BestScore, Manual
+from explorer.learn.prune.pruned import Action
+from explorer.learn.trainer import Trainer
 from explorer.settings import CHOICES
 from explorer.tree.conditions import branch_conditions
 from explorer.tree.split import split_at
+from explorer.tree.tree import Stop
 from tests.learn.brute_force import Node, parts_by_node
 from tests.learn.tables import assert_same_tree, outline, random_table
 
@@ -52,7 +57,7 @@ def test_labels_in_no_group_form_one_more_branch(model):
 def test_a_date_threshold_includes_its_whole_day():
     frame = pd.DataFrame({"at": pd.date_range("2024-03-01", periods=12, freq="6h"), "y": list("aab") * 4})
     tree = explorer.fit(frame, "y").split(0, "at", threshold="2024-03-02").tree
-    assert (tree.rows[1], branch_conditions(tree, 0)[0].text()) == (8, "at on or before 2024-03-02")
+    assert (tree.rows[1], condition_text(branch_conditions(tree, 0)[0])) == (8, "at on or before 2024-03-02")
 
 
 def test_undo_hand_back_and_reset(model):
@@ -82,16 +87,61 @@ def test_edits_survive_every_pruning_rule_and_algorithm(model, pruning, algorith
     for node in (0, 1, 2):
         assert split_at(tree, node).cuts == split_at(edited.tree, node).cuts
         assert split_at(tree, node).groups == split_at(edited.tree, node).groups
-    assert tree.nodes["stop"][leaf] == BY_HAND
+    assert tree.node(leaf).stop == Stop.BY_HAND
 
 
+@pytest.mark.parametrize("max_leaves", [None, 9])
+@pytest.mark.parametrize("algorithm", CHOICES["algorithm"])
 @pytest.mark.parametrize("pruning", CHOICES["pruning"])
-def test_an_edit_changes_nothing_outside_its_branch(pruning):
-    frame = random_table(1, gaps=0.05, n_rows=400)
-    model = explorer.fit(frame, "y", pruning=pruning, max_depth=4, subtree_raising=False, min_gain=0.01)
-    for node in np.flatnonzero(~model.tree.is_leaf)[1:]:
-        for edited in (model.make_leaf(node), model.split(node, "size")):
-            assert outside(edited.tree, node) == outside(model.tree, node)
+def test_an_edit_changes_nothing_outside_its_branch(pruning, algorithm, max_leaves):
+    trainer = Trainer(encode(random_table(1, gaps=0.05, n_rows=400), "y", "auto", ()))
+    model = trainer.fit(
+        trainer.settings({"algorithm": algorithm, "pruning": pruning, "max_leaves": max_leaves})
+    )
+    random = np.random.default_rng(0)
+    for _ in range(12):
+        nodes = np.flatnonzero((model.tree.rows > 20) & (model.tree.outputs.max(axis=1) < 1))
+        node = random.choice(nodes[1:]) if len(nodes) > 1 else 0
+        edited = model.make_leaf(node) if random.random() < 0.3 else split_somehow(model, node, random)
+        assert outside(edited.tree, node) == outside(model.tree, node)
+        assert_within_grown_tree(edited)
+        model = edited
+    assert_same_tree(Trainer(trainer.data).fit(model.settings, model.edits).tree, model.tree)
+
+
+def split_somehow(model, node, random):
+    scores = model.scores_at(node).table
+    columns = scores.index[scores["barred"] != "no split"]
+    return model.split(node, random.choice(columns)) if len(columns) else model
+
+
+def assert_within_grown_tree(model):
+    grown, tree = model.training.grown, model.tree
+    inner = ~tree.is_leaf
+    assert grown.split_columns[tree.origins[inner]].tolist() == tree.split_columns[inner].tolist()
+    assert grown.children_sum(grown.rows)[~grown.is_leaf] == pytest.approx(grown.rows[~grown.is_leaf])
+
+
+def test_edits_beside_and_below_raised_branches():
+    n_raised = 0
+    for seed in range(6):
+        model = explorer.fit(random_table(seed, gaps=0.05, n_rows=400), "y", algorithm="c45").fitted
+        n_raised += (model.training.decisions["action"] == Action.RAISED).sum()
+        for node in np.flatnonzero(~model.tree.is_leaf):
+            column = model.tree.node(node).column.name
+            for edited in (model.make_leaf(node), model.split(node, column)):
+                assert outside(edited.tree, node) == outside(model.tree, node)
+                assert_within_grown_tree(edited)
+                assert sum(edited.tree.node(number).is_edited for number in range(len(edited.tree))) == 1
+    assert n_raised
+
+
+def test_a_split_that_only_leads_to_an_edit_is_not_made_by_hand(model):
+    edits = model.split(1, "count", threshold=2).edits
+    changed = explorer.fit(FRAME, "y", algorithm="id3", edits=edits).fitted
+    assert [changed.reason_at(node) for node in (0, 1)] == [Manual.KEPT_FOR_EDIT, Manual.EDITED]
+    assert not changed.tree.node(0).is_edited
+    assert model.split(1, "count", threshold=2).fitted.reason_at(0) == BestScore()
 
 
 @pytest.mark.parametrize("algorithm", CHOICES["algorithm"])

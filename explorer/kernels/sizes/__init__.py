@@ -1,0 +1,1 @@
+"""Kernels that find the best tree of each size. None calls a kernel in another file."""

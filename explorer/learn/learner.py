@@ -1,0 +1,77 @@
+"""What the trainer asks of a learner, and the greedy learner behind ID3, C4.5 and CART."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Protocol
+
+from explorer.base.arrays import Array
+from explorer.data.encode import Dataset
+from explorer.learn.grower import NodeRows, grow, node_rows
+from explorer.learn.plan import Plan, make_plan
+from explorer.settings import Settings
+from explorer.tree.split import Split
+from explorer.tree.tree import Tree
+
+
+class Reason:
+    """Why a node has its split, as data. Each learner has its own kinds, which `explain` puts in words."""
+
+
+class Manual(Reason, Enum):
+    EDITED = auto()
+    KEPT_FOR_EDIT = auto()  # nobody touched it, but the way to an edit leads through it
+
+
+@dataclass(frozen=True)
+class BestScore(Reason):
+    """Of the columns that could be chosen, its own has the best score at this node."""
+
+
+@dataclass(frozen=True, eq=False)
+class Branch:
+    """The training rows at a node."""
+
+    rows: Array
+    fractions: Array  # the part of each row that is here
+    depth: int
+
+
+class Learner(Protocol):
+    """Grows trees on one set of rows with one set of settings. Pruning and edits are the trainer's work.
+
+    `max_leaves` is a hint: the trainer cuts a larger tree down to it.
+    """
+
+    plan: Plan
+
+    def grow(self, max_leaves: int | None) -> Tree:
+        """It is asked again after each change of pruning or size, so it remembers its work."""
+
+    def grow_below(self, branch: Branch, split: Split, max_leaves: int | None) -> Tree:
+        """A tree for some of the rows, whose root has the given split."""
+
+    def loss(self, tree: Tree) -> Array:
+        """What each node would cost as a leaf. `max_leaves` keeps the subtree with the least."""
+
+    def reason(self, tree: Tree, node: int) -> Reason:
+        """For a split that it made."""
+
+
+class Greedy:
+    """Takes the split with the best score at each node, until a limit or purity stops it."""
+
+    def __init__(self, data: Dataset, rows: Array, settings: Settings) -> None:
+        self.plan, block = make_plan(data, rows, settings)
+        self._tree = grow(self.plan, NodeRows(block, len(rows)))
+
+    def grow(self, max_leaves: int | None) -> Tree:
+        return self._tree
+
+    def grow_below(self, branch: Branch, split: Split, max_leaves: int | None) -> Tree:
+        return grow(self.plan, node_rows(self.plan, branch.rows, branch.fractions, branch.depth), split)
+
+    def loss(self, tree: Tree) -> Array:
+        return tree.mass(self.plan.settings.criterion)
+
+    def reason(self, tree: Tree, node: int) -> Reason:
+        return BestScore()
