@@ -8,20 +8,19 @@ from explorer.ui.compare.repeats import repeats
 from explorer.ui.compare.search import search
 from explorer.ui.compare.side_by_side import lead_sentence, side_by_side
 from explorer.ui.shell import enter
-from explorer.ui.widgets import lead, open_tab
+from explorer.ui.widgets import Tab, lead, open_tab
 
-TABS = {
-    "Side by side": side_by_side,
-    "Where they differ": differences,
-    "Is the difference real?": repeats,
-    "Find a good tree": search,
-}
+TABS = [
+    Tab("side_by_side", "Side by side", side_by_side),
+    Tab("differences", "Where they differ", differences),
+    Tab("repeats", "Is the difference real?", repeats),
+    Tab("search", "Find a good tree", search),
+]
 
 page = enter()
 top = st.container()
 contest = contest_controls(page)
 with top:
     lead(lead_sentence(contest))
-label, tab = open_tab(list(TABS), page.workspace.view, "compare tab")
-with tab:
-    TABS[label](contest)
+with open_tab(page.workspace, "compare", TABS) as tab:
+    tab.show(contest)

@@ -12,7 +12,7 @@ from explorer.ui.data.holdout import holdout_tab
 from explorer.ui.data.overview import overview
 from explorer.ui.data.reading import paste_tab, reading_tab, refused_file
 from explorer.ui.shell import enter_without_tree
-from explorer.ui.widgets import open_tab
+from explorer.ui.widgets import Tab, open_tab
 
 workspace, page = enter_without_tree()
 # One container for all that comes and goes, so that the tabs keep their place.
@@ -23,14 +23,13 @@ with st.container(gap="xsmall"):
     overview(workspace, page, findings)
     alerts(workspace, study, findings)
 
-panels = {
-    "Columns": partial(columns_tab, workspace, page, findings),
-    "Preview": partial(preview_tab, workspace.table),
-    "Reading": partial(reading_tab, workspace),
-    "Test rows": partial(holdout_tab, workspace, page, findings),
-    "Bins": partial(bins_tab, page, findings),
-    "Paste a table": partial(paste_tab, workspace),
-}
-label, tab = open_tab(list(panels), workspace.view, "data tab")
-with tab:
-    panels[label]()
+panels = [
+    Tab("columns", "Columns", partial(columns_tab, workspace, page, findings)),
+    Tab("preview", "Preview", partial(preview_tab, workspace.table)),
+    Tab("reading", "Reading", partial(reading_tab, workspace)),
+    Tab("test_rows", "Test rows", partial(holdout_tab, workspace, page, findings)),
+    Tab("bins", "Bins", partial(bins_tab, page, findings)),
+    Tab("paste", "Paste a table", partial(paste_tab, workspace)),
+]
+with open_tab(workspace, "data", panels) as tab:
+    tab.show()

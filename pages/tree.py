@@ -10,9 +10,9 @@ from explorer.ui.shell import enter
 from explorer.ui.text import plain
 from explorer.ui.tree import editing, rows, whole, why
 from explorer.ui.tree.growth import step_by_step
-from explorer.ui.tree.selection import Panel, breadcrumb, headline, node_bar, select
+from explorer.ui.tree.selection import breadcrumb, headline, node_bar, select
 from explorer.ui.tree_view import show_tree
-from explorer.ui.widgets import open_tab
+from explorer.ui.widgets import Tab, open_tab
 
 page = enter()
 selection = select(page)
@@ -20,34 +20,33 @@ rate_of = headline(selection)
 cautions(page)
 editing.edit_bar(page)
 
-about_node: dict[str, Panel] = {
-    "Why this split": why.why,
-    "Arithmetic": why.arithmetic,
-    "Distribution": why.distribution,
-    "Rows": rows.rows,
-    "Stability": rows.stability,
-    "Edit": editing.editor,
-}
-tabs: dict[str, Panel] = {"Leaves": whole.leaves, "Importance": whole.importance}
+about_node = [
+    Tab("why", "Why this split", why.why),
+    Tab("arithmetic", "Arithmetic", why.arithmetic),
+    Tab("distribution", "Distribution", why.distribution),
+    Tab("rows", "Rows", rows.rows),
+    Tab("stability", "Stability", rows.stability),
+    Tab("edit", "Edit", editing.editor),
+]
+tabs = [Tab("leaves", "Leaves", whole.leaves), Tab("importance", "Importance", whole.importance)]
 # These take the tree's place, so that a projector shows them whole.
-own_picture: dict[str, Panel] = {
-    "Map": whole.region_map,
-    "Step by step": partial(step_by_step, rate_of=rate_of),
-}
+own_picture = [
+    Tab("map", "Map", whole.region_map),
+    Tab("steps", "Step by step", partial(step_by_step, rate_of=rate_of)),
+]
 if page.study:
-    tabs = about_node | tabs | own_picture
+    tabs = about_node + tabs + own_picture
 
 with st.container(key="picture"):
-    if not page.study or page.workspace.view.get("tree tab") not in own_picture:
+    if not page.study or page.workspace.tabs.get("tree") not in [tab.key for tab in own_picture]:
         breadcrumb(selection)
         show_tree(page, page.model, selection.view, rate_of=rate_of)
         node_bar(selection)
         if not page.study and page.model.tree.is_leaf[selection.node]:
             st.caption(plain(f"Why it stops: {stop_reason(page.model, selection.node)}"))
 
-label, tab = open_tab(list(tabs), page.workspace.view, "tree tab")
-with tab:
-    if label in about_node and label != "Why this split" and page.model.tree.rows[selection.node] == 0:
+with open_tab(page.workspace, "tree", tabs) as tab:
+    if tab in about_node and tab.key != "why" and page.model.tree.rows[selection.node] == 0:
         st.info("No training row reaches this node.")
     else:
-        tabs[label](selection)
+        tab.show(selection)

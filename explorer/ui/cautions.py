@@ -28,8 +28,8 @@ def cautions(page: Page) -> None:
             st.warning(plain(trap.text))
             st.button(
                 trap.fix.label,
-                on_click=setattr,
-                args=(workspace, "ignore", workspace.ignore | {trap.fix.ignore}),
+                on_click=workspace.ignore_columns,
+                args=([trap.fix.ignore],),
             )
         elif cutoff := suggested_cutoff(model):
             label, usual = model.schema.labels[model.positive], model.schema.labels[1 - model.positive]
@@ -41,7 +41,7 @@ def cautions(page: Page) -> None:
             )
             st.button(
                 plain(f"Predict “{shorten(label, 10)}” from {percent(cutoff)}"),
-                on_click=partial(workspace.options.update, positive=label, cutoff=cutoff),
+                on_click=partial(workspace.set_options, "Set the cutoff", positive=label, cutoff=cutoff),
                 help="Set the cutoff to twice the overall rate. Adjust or reset it on the Pruning page.",
             )
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from explorer.data.schema import Schema
 from explorer.settings import ALGORITHMS, Settings, choices, make_settings
+from explorer.ui.state.work import Options
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.vocabulary import HELP, LABELS, NAMES
 from explorer.ui.widgets import bound
@@ -28,23 +31,27 @@ _MOST_WEIGHED_CLASSES = 12
 
 @dataclass(frozen=True, eq=False)
 class SettingsForm:
-    """Changes `options` in place. `schema` needs only the target; `key` keeps several forms apart."""
+    """`schema` needs only the target; `key` keeps several forms apart."""
 
-    options: dict[str, Any]
+    options: Options
+    change: Callable[..., None]  # as `Workspace.set_options`
     schema: Schema
     n_rows: int
     key: str = "settings"
 
+    @classmethod
+    def of(cls, workspace: Workspace, key: str = "settings") -> "SettingsForm":
+        return cls(workspace.options, workspace.set_options, workspace.described(), workspace.n_rows, key)
+
     @property
     def settings(self) -> Settings:
         suitable = {"algorithm": "cart"} if self.schema.regression else {}
-        return make_settings(self.schema, self.n_rows, self.options | suitable)
+        return make_settings(self.schema, self.n_rows, {**self.options, **suitable})
 
     def algorithm(self) -> None:
         def choose(algorithm: str) -> None:
-            for name in _PRESET_SETTINGS:  # so that "C4.5" is C4.5, whatever was tried before
-                self.options.pop(name, None)
-            self.options["algorithm"] = algorithm
+            presets = dict.fromkeys(_PRESET_SETTINGS)  # so that "C4.5" is C4.5, whatever was tried before
+            self.change(f"Use {ALGORITHMS[algorithm]}", **presets, algorithm=algorithm)
 
         bound(
             st.segmented_control,
@@ -123,7 +130,7 @@ class SettingsForm:
         if len(labels) <= _MOST_WEIGHED_CLASSES or isinstance(weights, tuple):
             ways["Set for each class"] = tuple((label, 1.0) for label in labels)
         current = list(ways)[2 if isinstance(weights, tuple) else weights is not None]
-        store = self.options.update
+        store = partial(self.change, LABELS["class_weight"])
         bound(
             st.selectbox,
             LABELS["class_weight"],
@@ -167,9 +174,7 @@ class SettingsForm:
         **arguments: Any,
     ) -> None:
         def store(value: Any) -> None:
-            for other in forget:
-                self.options.pop(other, None)
-            self.options[name] = value
+            self.change(LABELS[name], **dict.fromkeys(forget), **{name: value})
 
         if optional:  # a number box can be emptied only if its default is empty
             widget = _emptiable(widget)

@@ -16,18 +16,23 @@ from explorer.evaluate.study import Study
 from explorer.learn.compiled import is_compiled
 from explorer.learn.learned import LearnedTree, with_rows
 from explorer.model import FittedTree
-from explorer.ui.current_workspace import Workspace
-from explorer.ui.export.reopening import reopened, with_its_table
+from explorer.ui.export.reopening import opening
 from explorer.ui.sidebar import sidebar
+from explorer.ui.state.files import Refusal
+from explorer.ui.state.workspace import PendingEdit, Workspace
 from explorer.ui.text import plain
+from explorer.ui.undo import undo_and_redo
 from explorer.ui.visitors import current_workspace
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import release_old_widgets
+from explorer.ui.window import is_dark
 
 Result = TypeVar("Result")
+State = TypeVar("State")
 
 PAGES = ("data", "tree", "pruning", "compare", "predict", "export")
-_STYLE = f"<style>{(Path(__file__).parent / 'style.css').read_text(encoding='utf-8')}</style>"
+_SHEETS = sorted(Path(__file__).parent.rglob("*.css"))
+_STYLE = f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _SHEETS)}</style>"
 _running: ContextVar[Workspace | None] = ContextVar("running", default=None)
 
 
@@ -47,6 +52,17 @@ class Page:
     @property
     def theme(self) -> Theme:
         return theme(self.dark)
+
+    def state(self, kind: type[State]) -> State:
+        """See `Workspace.state`."""
+        return self.workspace.state(kind)
+
+    def edit(self, label: str, make: Callable[[LearnedTree], LearnedTree]) -> None:
+        """A hand edit, for a button's callback: `page.edit("Make a leaf", lambda tree: tree.make_leaf(3))`.
+
+        It is made at the start of the next run, with progress. If it is refused, the page says why.
+        """
+        self.workspace.pending_edit = PendingEdit(label, partial(make, self.learned))
 
     def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """`compute()`, kept for as long as the model, the theme and `key` stay the same."""
@@ -75,9 +91,15 @@ def run() -> None:
     twin = st.Page(APP_FOLDER / "pages" / "tree.py", title="Tree", url_path="tree", visibility="hidden")
     current = st.navigation([pages[0], home, *pages[2:], twin], position="top")
     workspace = current_workspace()
+    undo_buttons = st.container(key="undo", horizontal=True, gap=None, wrap=False, width="content")
     # One container for all that comes and goes, so that the page below keeps its place and its zoom.
     with st.container(key="messages"):
         _read_pending(workspace)
+        _edit_pending(workspace)
+        _messages(workspace)
+        wait_for("Reading the table", lambda: workspace.table, workspace.reading)  # after a return to it
+    with undo_buttons:
+        undo_and_redo(workspace.history)
     sidebar(workspace)
     token = _running.set(workspace)
     try:
@@ -105,41 +127,47 @@ def enter_without_tree() -> tuple[Workspace, Page | None]:
         st.stop()
     with st.container(key="growing"):
         try:
-            study, model = (None, workspace.opened) if workspace.opened else _grow(workspace)
+            study, model = (None, workspace.opened.model) if workspace.opened else _grow(workspace)
         except InputError as error:
             _explain(workspace, error)
             return workspace, None
-    return workspace, Page(
-        workspace, study, model, class_colours(model.schema.labels), st.context.theme.type == "dark"
-    )
+    return workspace, Page(workspace, study, model, class_colours(model.schema.labels), is_dark())
 
 
 def _read_pending(workspace: Workspace) -> None:
     if reading := workspace.pending:
-        source, give_up = reading.source, partial(setattr, workspace, "pending", None)
-
-        def saved_work() -> Workspace | None:
-            is_saved = source.name.lower().endswith(".json")
-            return (
-                reopened(workspace, source.content, None, None)
-                if is_saved
-                else with_its_table(workspace, source)
-            )
-
+        give_up = partial(setattr, workspace, "pending", None)
         try:
-            if after := wait_for("Opening the saved work", saved_work, on_cancel=give_up):
-                vars(workspace).update(vars(after), pending=None, refused=None)
+            if reading.source.name.lower().endswith(".json") or workspace.opened:
+                step = wait_for("Opening the saved work", lambda: opening(workspace, reading), None, give_up)
+                step()
             else:
-                table = wait_for("Reading the table", reading.table, on_cancel=give_up)
-                if workspace.opened:
-                    st.toast("This table does not give the saved tree, so a new tree takes its place.")
-                workspace.adopt(reading, table)
+                workspace.adopt(reading, wait_for("Reading the table", reading.table, None, give_up))
+            workspace.refused = None
         except InputError as error:
-            workspace.pending, workspace.refused = None, (reading, str(error))
-    if workspace.refused:
+            workspace.refused = Refusal(reading, str(error))
+        workspace.pending = None
+
+
+def _edit_pending(workspace: Workspace) -> None:
+    if edit := workspace.pending_edit:
+        give_up = partial(setattr, workspace, "pending_edit", None)
+        try:
+            workspace.set_edits(edit.label, wait_for("Editing the tree", edit.make, None, give_up).edits)
+        except InputError as error:
+            st.error(plain(error))
+        workspace.pending_edit = None
+
+
+def _messages(workspace: Workspace) -> None:
+    if refusal := workspace.refused:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.error(plain(f"{workspace.refused[0].source.name} was not loaded. {workspace.refused[1]}"))
+            st.error(plain(f"{refusal.reading.source.name} was not loaded. {refusal.reason}"))
             st.button("Dismiss", on_click=setattr, args=(workspace, "refused", None))
+    if workspace.notes:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning("  \n".join(map(plain, workspace.notes)))
+            st.button("Dismiss", key="dismiss notes", on_click=workspace.notes.clear)
 
 
 def _grow(workspace: Workspace) -> tuple[Study, FittedTree]:
@@ -152,16 +180,15 @@ def _grow(workspace: Workspace) -> tuple[Study, FittedTree]:
         return study, model
 
     label = "Growing the tree" if is_compiled() else "Compiling the tree engine, on the first start only"
-    return wait_for(
-        label, grow, (id(workspace.table), workspace.target, workspace.holdout, repr(options), edits)
-    )
+    return wait_for(label, grow, (workspace.study_key, repr(options), edits))
 
 
 def _explain(workspace: Workspace, error: InputError) -> None:
     st.error(plain(error))
-    if workspace.is_regression() and workspace.options.get("algorithm", "cart") != "cart":
-        st.button("Use CART", type="primary", on_click=workspace.options.pop, args=("algorithm", None))
-    elif workspace.edits:
+    if workspace.is_regression and workspace.options.get("algorithm") in ("id3", "c45"):
         st.button(
-            "Undo the last hand edit", on_click=setattr, args=(workspace, "edits", workspace.edits[:-1])
+            "Use CART", type="primary", on_click=lambda: workspace.set_options("Use CART", algorithm=None)
         )
+    elif workspace.edits:
+        label = "Remove the last hand edit"
+        st.button(label, on_click=workspace.set_edits, args=(label, workspace.edits[:-1]))

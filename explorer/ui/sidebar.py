@@ -1,7 +1,6 @@
 """The sidebar, the same on every page."""
 
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
@@ -9,11 +8,10 @@ from explorer.base.errors import InputError
 from explorer.base.wording import count
 from explorer.ui.samples import SAMPLES
 from explorer.ui.settings_form import SettingsForm
+from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.widgets import bound, uploader
-from explorer.ui.workspace import Reading, Upload, Workspace
-
-_OWN = "own file"
 
 
 def sidebar(workspace: Workspace) -> None:
@@ -21,11 +19,13 @@ def sidebar(workspace: Workspace) -> None:
         _table(workspace)
         if workspace.opened:
             st.info("A saved tree is open, without its table.")
-            st.button("Back to the table", on_click=setattr, args=(workspace, "opened", None))
+            st.button(
+                "Back to the table", on_click=workspace.use, args=("Close the saved tree", workspace.work)
+            )
             return
         _target(workspace)
         try:
-            form = SettingsForm(workspace.options, workspace.described(), workspace.n_rows)
+            form = SettingsForm.of(workspace)
             form.settings  # noqa: B018 - raises if the options do not suit the target
         except InputError:
             return  # the page says why
@@ -41,28 +41,20 @@ def sidebar(workspace: Workspace) -> None:
 
 def _table(workspace: Workspace) -> None:
     sample = workspace.reading.source.sample
-    names = ({_OWN: workspace.upload.source.name} if workspace.upload else {}) | {
-        title: title for title in SAMPLES
-    }
+    works = {work.reading.source.name: work for work in reversed(workspace.works)}
 
-    def choose(choice: str) -> None:
-        workspace.pending = workspace.upload if choice == _OWN else Reading(Upload.of_sample(SAMPLES[choice]))
+    def choose(name: str) -> None:
+        if name in works:
+            workspace.use(f"Open {name}", works[name])
+        else:
+            workspace.request(Reading(Upload.of_sample(SAMPLES[name])))
 
-    # The key holds the file's name, because a select box keeps showing an option's old text.
-    key = f"table {names.get(_OWN)}"
-    bound(
-        st.selectbox,
-        "Table",
-        sample.title if sample else _OWN,
-        choose,
-        key,
-        options=list(names),
-        format_func=names.get,
-    )
+    names = [*(name for name in works if name not in SAMPLES), *SAMPLES]
+    bound(st.selectbox, "Table", workspace.reading.source.name, choose, "table", options=names)
     n_rows, n_columns = workspace.table.frame.shape
     st.caption(plain(sample.story if sample else f"{count(n_rows, 'row')}, {count(n_columns, 'column')}"))
     kinds = "CSV, text, Excel, Parquet or ARFF, or a saved tree."
-    uploader("Or use your own", "upload", lambda reading: setattr(workspace, "pending", reading), help=kinds)
+    uploader("Or use your own", "upload", workspace.request, help=kinds)
 
 
 def _target(workspace: Workspace) -> None:
@@ -82,11 +74,7 @@ def _target(workspace: Workspace) -> None:
         bound(
             st.segmented_control,
             "Predict it as",
-            workspace.task
-            if workspace.task in tasks
-            else "regression"
-            if workspace.is_regression()
-            else "classification",
+            workspace.choices.task,
             lambda task: workspace.set_target(workspace.target, task),
             "task",
             options=list(tasks),
@@ -98,19 +86,19 @@ def _target(workspace: Workspace) -> None:
 
 
 def _test_rows(workspace: Workspace) -> None:
-    def change(**changes: Any) -> None:
-        workspace.holdout = replace(workspace.holdout, **changes)
+    def set_share(share: float) -> None:
+        workspace.change(f"Test share {share:.0%}", holdout=replace(workspace.holdout, share=share))
 
     def reseed(seed: int) -> None:
-        change(seed=seed)
-        workspace.options["seed"] = seed
+        work = replace(workspace.work, holdout=replace(workspace.holdout, seed=seed))
+        workspace.use(f"Seed {seed}", work.with_options(seed=seed))
 
     if workspace.holdout.method != "file":
         bound(
             st.slider,
             "Test share",
             workspace.holdout.share_of(workspace.n_rows),
-            lambda share: change(share=share),
+            set_share,
             "test share",
             min_value=0.0,
             max_value=0.9,

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from weakref import ref
 
 import plotly.graph_objects as go
@@ -54,6 +54,11 @@ class TreeView:
         self.folding = folding
 
 
+@dataclass
+class TreeViews:
+    by_key: dict[str, TreeView] = field(default_factory=dict)
+
+
 def tree_view(
     page: Page,
     tree: Tree,
@@ -68,7 +73,7 @@ def tree_view(
     width is scaled to the visitor's window.
     """
     width = width * page_width() // USUAL_WIDTH
-    old = page.workspace.view.get(f"view {key}")
+    old = page.state(TreeViews).by_key.get(key)
     if old and old.tree() is tree:
         if old.width != width:
             old.width, selected = width, old.selected
@@ -77,7 +82,7 @@ def tree_view(
         return old
     folding = fitting_view(tree, width, height, sideways=bool(old and old.folding.sideways), first=first)
     view = TreeView(key, ref(tree), width, height, folding, version=old.version + 1 if old else 0)
-    page.workspace.view[f"view {key}"] = view
+    page.state(TreeViews).by_key[key] = view
     return view
 
 

@@ -14,9 +14,10 @@ import streamlit as st
 
 from explorer.base.errors import InputError
 from explorer.cli import parse
-from explorer.ui.current_workspace import Reading, Upload, Workspace
 from explorer.ui.samples import SAMPLES
-from explorer.ui.window import attend
+from explorer.ui.state.files import Reading, Refusal, Upload
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.window import watch_window
 
 MOST_WORKSPACES = 16
 MOST_BYTES = 4 * 2**30
@@ -37,7 +38,7 @@ def current_workspace() -> Workspace:
     secret, tab = state["address"]
     if st.query_params.get("tab") != tab:
         st.query_params["tab"] = tab
-    attend(f"{_COOKIE}={secret}; path=/; SameSite=Strict")
+    watch_window(f"{_COOKIE}={secret}; path=/; SameSite=Strict")
     keep(state["address"], state["workspace"])
     return state["workspace"]
 
@@ -64,11 +65,11 @@ def _first_workspace() -> Workspace:
     sample = Reading(Upload.of_sample(SAMPLES["Titanic"]))
     command = parse(sys.argv[1:] if sys.argv[0].endswith("app.py") else [])
     if command.file is None:
-        return Workspace.starting_with(sample, command.target)
+        return Workspace(sample, command.target)
     reading = Reading(Upload(command.file.name, command.file.read_bytes()))
     try:
-        return Workspace.starting_with(reading, command.target)
+        return Workspace(reading, command.target)
     except InputError as error:
-        workspace = Workspace.starting_with(sample)
-        workspace.refused = (reading, str(error))
+        workspace = Workspace(sample)
+        workspace.refused = Refusal(reading, str(error))
         return workspace

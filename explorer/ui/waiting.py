@@ -28,7 +28,7 @@ def wait_for(
     After Cancel, the page ends here with a button to start again, until `request` changes; or, if
     `on_cancel` is given, that is called instead, and should see to it that the work is not asked for again.
     """
-    cancelled = st.session_state.setdefault("cancelled", {})
+    cancelled = st.session_state["workspace"].cancelled  # kept there so that a reload starts nothing
     slot = st.empty()
     if label in cancelled and cancelled[label] == request:
         with slot.container(horizontal=True, vertical_alignment="center"):

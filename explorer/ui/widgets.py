@@ -1,7 +1,9 @@
 """Widgets whose value lives in the workspace, and figures shown in the app's way."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import plotly.graph_objects as go
@@ -9,8 +11,9 @@ import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
-from explorer.ui.workspace import Reading, Upload
 
 PLOT_CONFIG = {"displayModeBar": False, "showSendToCloud": False}
 
@@ -32,22 +35,48 @@ def bound(
 
 
 def remembered(
-    widget: Callable[..., Any], label: str, state: dict[str, Any], key: str, default: Any, **options: Any
+    widget: Callable[..., Any], label: str, state: Any, field: str, default: Any = None, **options: Any
 ) -> Any:
-    """A widget that keeps its value in `state[key]`. A value that is no longer an option gives way."""
-    value = state.get(key, default)
+    """A widget that keeps its value in a field of a page's state; see `Workspace.state`.
+
+    `default` stands in while the field is None, or holds what is no longer an option.
+    """
+    value = getattr(state, field)
     if "options" in options and not isinstance(value, list) and value not in options["options"]:
-        value = default
-    bound(widget, label, value, lambda new: state.update({key: new}), key, **options)
+        value = None if default is not None else next(iter(options["options"]))
+    value = default if value is None else value
+    bound(widget, label, value, partial(setattr, state, field), f"{type(state).__name__}.{field}", **options)
     return value
 
 
-def open_tab(labels: Sequence[str], state: dict[str, Any], key: str) -> tuple[str, Any]:
-    """Tabs of which only the open one is to be filled: its label and its container."""
-    label = state[key] if state.get(key) in labels else labels[0]
-    st.session_state[key] = label
-    tabs = st.tabs(labels, key=key, on_change=lambda: state.update({key: st.session_state[key]}))
-    return label, tabs[labels.index(label)]
+def typed(key: str) -> Any:
+    """In a button's callback: what the box with this key holds now, even if Enter was not pressed.
+
+    A value passed in the button's `args` is the one from before the typing.
+    """
+    return st.session_state[key]
+
+
+@dataclass(frozen=True)
+class Tab:
+    key: str  # what `Workspace.tabs` holds while it is open
+    label: str
+    show: Callable[..., None]
+
+
+@contextmanager
+def open_tab(workspace: Workspace, name: str, tabs: Sequence[Tab]) -> Iterator[Tab]:
+    """A row of tabs, of which only the open one is filled: `with open_tab(...) as tab: tab.show(page)`."""
+    keys, labels = [tab.key for tab in tabs], [tab.label for tab in tabs]
+    position = keys.index(workspace.tabs[name]) if workspace.tabs.get(name) in keys else 0
+    widget_key = f"{name} tab"
+
+    def store() -> None:
+        workspace.tabs[name] = keys[labels.index(st.session_state[widget_key])]
+
+    st.session_state[widget_key] = labels[position]
+    with st.tabs(labels, key=widget_key, on_change=store)[position]:
+        yield tabs[position]
 
 
 def show(figure: go.Figure, key: str) -> None:

@@ -1,35 +1,60 @@
-"""The two things that only the browser can do: keep a cookie, and say how wide the page is."""
+"""What only the browser can do: keep a cookie, give the window's size, and notice a change of theme."""
 
 import streamlit as st
 
 USUAL_WIDTH = 1_100  # of the page beside the sidebar, in a window 1,440 pixels wide
+USUAL_HEIGHT = 768
 
-# Small changes are not reported, since each one costs a run of the page and the trees' folding.
+# Small changes of size are not reported, since each one costs a run of the page and the trees' folding.
+# Streamlit sends its theme with every run but starts none when the theme changes, so that is reported too.
 _SCRIPT = """
 export default function ({ data, setStateValue }) {
     document.cookie = data.cookie
     const main = document.querySelector('[data-testid="stMain"]')
     let timer
-    const observer = new ResizeObserver(() => {
+    const report = () => {
         clearTimeout(timer)
         timer = setTimeout(() => {
-            const width = main.offsetWidth - 60
-            if (Math.abs(width - data.width) > 40) setStateValue("width", width)
+            const now = {
+                width: main.offsetWidth - 60,
+                height: window.innerHeight,
+                scheme: getComputedStyle(document.querySelector(".stApp")).colorScheme,
+            }
+            const resized = Math.abs(now.width - data.width) > 40 || Math.abs(now.height - data.height) > 40
+            if (resized || now.scheme !== data.scheme) setStateValue("seen", now)
         }, 150)
-    })
-    observer.observe(main)
-    return () => { observer.disconnect(); clearTimeout(timer) }
+    }
+    const sizes = new ResizeObserver(report), themes = new MutationObserver(report)
+    sizes.observe(main)
+    themes.observe(document.querySelector(".stApp"), { attributeFilter: ["class"] })
+    return () => { sizes.disconnect(); themes.disconnect(); clearTimeout(timer) }
 }
 """
 
 
-def attend(cookie: str) -> None:
+def watch_window(cookie: str) -> None:
     """Call once in each run."""
     component = st.components.v2.component("window", js=_SCRIPT)
+    known = {"width": USUAL_WIDTH, "height": USUAL_HEIGHT, "scheme": "dark" if is_dark() else "light"}
     with st.container(key="unseen"):
-        component(key="window", data={"cookie": cookie, "width": page_width()}, on_width_change=lambda: None)
+        component(key="window", data=known | _seen() | {"cookie": cookie}, on_seen_change=lambda: None)
 
 
 def page_width() -> int:
-    width = st.session_state.get("window", {}).get("width")
+    """In pixels, without the sidebar and the margins."""
+    width = _seen().get("width")
     return min(max(width, 300), 2_400) if isinstance(width, int) else USUAL_WIDTH
+
+
+def window_height() -> int:
+    height = _seen().get("height")
+    return min(max(height, 400), 1_600) if isinstance(height, int) else USUAL_HEIGHT
+
+
+def is_dark() -> bool:
+    return _seen().get("scheme", st.context.theme.type) == "dark"
+
+
+def _seen() -> dict[str, object]:
+    seen = st.session_state.get("window", {}).get("seen")
+    return seen if isinstance(seen, dict) else {}

@@ -16,6 +16,16 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PATIENCE = 120_000  # milliseconds; the first start compiles the engine
 expect.set_options(timeout=PATIENCE / 2)
+_WATCH_FOR_CHANGES = """() => {
+    window.lastChange = performance.now();
+    window.changes ??= new MutationObserver(() => window.lastChange = performance.now());
+    window.changes.observe(document.body, {
+        subtree: true, childList: true, attributeFilter: ["data-test-script-state"]
+    });
+}"""
+_IS_SETTLED = """() => document.querySelector('[data-test-script-state="notRunning"]')
+    && !document.querySelector('[data-testid="stSkeleton"]')
+    && performance.now() - window.lastChange > 400"""
 
 
 @contextmanager
@@ -50,7 +60,7 @@ def chromium():
 class Visitor:
     """One browser, with cookies of its own. `page` is Playwright's."""
 
-    def __init__(self, browser, url, size=(1440, 900), dark=False):
+    def __init__(self, browser, url, size=(1366, 768), dark=False):
         viewport = {"width": size[0], "height": size[1]}
         self.context = browser.new_context(viewport=viewport, color_scheme="dark" if dark else "light")
         self.page = self.context.new_page()
@@ -63,16 +73,12 @@ class Visitor:
         self.settle()
 
     def settle(self):
-        """Wait until the script has rested for a moment, and check that it raised nothing."""
-        self.page.evaluate("window.restingSince = 0")
-        self.page.wait_for_function(
-            """() => {
-                const resting = document.querySelector('[data-test-script-state="notRunning"]')
-                    && !document.querySelector('[data-testid="stSkeleton"]');
-                window.restingSince = resting ? window.restingSince || Date.now() : 0;
-                return resting && Date.now() - window.restingSince > 450;
-            }"""
-        )
+        """Wait until the script rests and the page has stopped changing, and check that nothing was raised.
+
+        Widgets report after a short delay, so a page at rest may still be about to run.
+        """
+        self.page.evaluate(_WATCH_FOR_CHANGES)
+        self.page.wait_for_function(_IS_SETTLED)
         assert self.page.get_by_test_id("stException").count() == 0
 
     def go(self, title):
@@ -119,9 +125,13 @@ class Visitor:
         self.card(text, view).scroll_into_view_if_needed()
         box = self.card(text, view).bounding_box()
         self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-        self.page.wait_for_timeout(100)
+        self.page.locator(".hoverlayer .hovertext").first.wait_for(state="attached")  # Plotly has the point
         self.page.mouse.down()
         self.page.mouse.up()
+        self.settle()
+
+    def undo(self):
+        self.page.locator(".st-key-undo-button button").locator("visible=true").click()
         self.settle()
 
     def text(self):

@@ -7,7 +7,8 @@ from explorer.base.folders import APP_FOLDER
 from explorer.ui import shell
 from explorer.ui.compare.lineup import lineup_of
 from explorer.ui.samples import SAMPLES
-from explorer.ui.workspace import Reading, Upload, Workspace
+from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.workspace import Workspace
 
 
 @pytest.fixture
@@ -15,7 +16,7 @@ def opened(monkeypatch):
     """Gives a sample's workspace, and a function that shows one tab of the page for it."""
 
     def open_sample(title):
-        workspace = Workspace.starting_with(Reading(Upload.of_sample(SAMPLES[title])))
+        workspace = Workspace(Reading(Upload.of_sample(SAMPLES[title])))
         monkeypatch.setattr(shell, "workspace", lambda: workspace)
         app = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=120).run()
         app.switch_page("pages/compare.py")

@@ -9,7 +9,8 @@ from explorer.base.errors import InputError
 from explorer.base.folders import APP_FOLDER
 from explorer.ui.data.choices import with_choice
 from explorer.ui.samples import SAMPLES
-from explorer.ui.workspace import Reading, Upload, Workspace
+from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.workspace import Workspace
 
 TABS = ("Columns", "Preview", "Reading", "Test rows", "Bins", "Paste a table")
 INPUTS = Path(__file__).parents[1] / "table" / "inputs"
@@ -30,7 +31,7 @@ def open_page(workspace):
 
 
 def titanic():
-    return Workspace.starting_with(Reading(Upload.of_sample(SAMPLES["Titanic"])))
+    return Workspace(Reading(Upload.of_sample(SAMPLES["Titanic"])))
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -2,11 +2,12 @@
 
 from explorer.ui.compare.lineup import lineup_of
 from explorer.ui.samples import SAMPLES
-from explorer.ui.workspace import Reading, Upload, Workspace
+from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.workspace import Workspace
 
 
 def test_names_follow_the_settings_and_edits():
-    workspace = Workspace.starting_with(Reading(Upload.of_sample(SAMPLES["Titanic"])))
+    workspace = Workspace(Reading(Upload.of_sample(SAMPLES["Titanic"])))
     lineup = lineup_of(workspace)
     lineup.entries[0].options |= {"discretize": "equal_width", "bins": 3, "max_depth": 2}
     lineup.entries[1].options |= {"pruning": "pessimistic"}  # C4.5's own

@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 from explorer.base.folders import APP_FOLDER
 from explorer.ui.samples import SAMPLES
 from explorer.ui.shell import PAGES
-from explorer.ui.workspace import Reading, Upload
+from explorer.ui.state.files import Reading, Upload
 
 
 def test_a_table_is_freed_as_soon_as_another_replaces_it():

@@ -5,19 +5,20 @@ from explorer.evaluate.holdout import Holdout
 from explorer.storage.saved import to_json
 from explorer.ui.export.reopening import exploration, reopened, with_its_table
 from explorer.ui.samples import SAMPLES
-from explorer.ui.workspace import Reading, Upload, Workspace
+from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.workspace import Workspace
 
 TITANIC = Upload("passengers.csv", SAMPLES["Titanic"].path.read_bytes())
 CHOICES = ("target", "ignore", "holdout", "options", "edits")
 
 
 def on_iris():
-    return Workspace.starting_with(Reading(Upload.of_sample(SAMPLES["Iris"])))
+    return Workspace(Reading(Upload.of_sample(SAMPLES["Iris"])))
 
 
 @pytest.fixture(scope="module")
 def saved():
-    workspace = Workspace.starting_with(Reading(TITANIC, {"kinds": {"age": "categorical"}}), "sex")
+    workspace = Workspace(Reading(TITANIC, {"kinds": {"age": "categorical"}}), "sex")
     workspace.ignore, workspace.holdout = frozenset({"class"}), Holdout(share=0.4, seed=3)
     workspace.options = {"algorithm": "c45", "seed": 3}
     model = workspace.study().fit(workspace.options).split(0, "outcome")
@@ -29,7 +30,7 @@ def test_with_its_table_every_choice_returns(saved):
     before, model, content = saved
     for after in (
         reopened(on_iris(), content, TITANIC, None),
-        reopened(Workspace.starting_with(Reading(TITANIC)), content, None, None),
+        reopened(Workspace(Reading(TITANIC)), content, None, None),
     ):
         assert [getattr(after, name) for name in CHOICES] == [getattr(before, name) for name in CHOICES]
         assert (after.opened, after.table.kinds) == (None, before.table.kinds)

@@ -12,7 +12,7 @@ from explorer.base.folders import APP_FOLDER
 from explorer.settings import CHOICES, choices
 from explorer.ui.samples import SAMPLES
 from explorer.ui.shell import PAGES
-from explorer.ui.workspace import Reading, Upload
+from explorer.ui.state.files import Reading, Upload
 
 INPUTS = sorted(
     path
@@ -32,7 +32,7 @@ def change_a_setting(workspace, chance):
         workspace.set_target(chance.choice(list(workspace.table.kinds)))
         workspace.options.pop("algorithm", None)
     else:
-        workspace.options[name] = chance.choice(LIMITS.get(name) or choices(name, workspace.is_regression()))
+        workspace.options[name] = chance.choice(LIMITS.get(name) or choices(name, workspace.is_regression))
 
 
 def use_a_widget(app, chance):

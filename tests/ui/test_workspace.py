@@ -8,11 +8,13 @@ import explorer
 from explorer.table import as_table
 from explorer.ui import visitors
 from explorer.ui.samples import SAMPLES
-from explorer.ui.workspace import Reading, Upload, Workspace, likely_target
+from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.target_guess import likely_target
+from explorer.ui.state.workspace import Workspace
 
 
 def make_workspace(title):
-    return Workspace.starting_with(Reading(Upload.of_sample(SAMPLES[title])))
+    return Workspace(Reading(Upload.of_sample(SAMPLES[title])))
 
 
 @pytest.mark.parametrize("title", SAMPLES)
@@ -67,7 +69,7 @@ def test_a_second_file_may_be_one_row():
 
 def test_choices_about_classes_go_when_the_target_is_retyped():
     source = Upload("grades.csv", b"size,grade\n" + b"1.5,1\n2.5,2\n" * 5)
-    workspace = Workspace.starting_with(Reading(source))
+    workspace = Workspace(Reading(source))
     workspace.task, workspace.options = "regression", {"alpha": 3.0}
     retyped = Reading(source, {"kinds": {"grade": "categorical"}})
     workspace.adopt(retyped, retyped.table())
@@ -83,7 +85,7 @@ def test_a_file_to_score_counts_towards_the_memory_held():
 
 def test_the_controls_count_the_rows_that_the_study_does():
     lines = [f"{n},{'' if n < 16 else 'ab'[n % 2]}" for n in range(40)]
-    workspace = Workspace.starting_with(Reading(Upload("few.csv", "\n".join(["x,y", *lines]).encode())))
+    workspace = Workspace(Reading(Upload("few.csv", "\n".join(["x,y", *lines]).encode())))
     assert workspace.n_rows == workspace.study().n_rows == 24
     # Without test rows, a guess between two equal classes is right half the time.
     assert workspace.study().test_outcome(workspace.study().baseline).error == 0.5

@@ -10,7 +10,7 @@ import streamlit as st
 from explorer.base.errors import InputError
 from explorer.evaluate.study import Study
 from explorer.learn.learned import LearnedTree
-from explorer.ui.compare.lineup import MOST_CONTENDERS, YARDSTICKS, Entry, Lineup, lineup_of
+from explorer.ui.compare.lineup import MOST_CONTENDERS, YARDSTICKS, CompareState, Entry, Lineup, lineup_of
 from explorer.ui.settings_form import SettingsForm
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
@@ -69,7 +69,7 @@ def contest_controls(page: Page) -> Contest:
         chosen = remembered(
             st.pills,
             "Yardsticks",
-            workspace.view,
+            page.state(CompareState),
             "yardsticks",
             [],
             options=list(YARDSTICKS),
@@ -80,7 +80,9 @@ def contest_controls(page: Page) -> Contest:
 
 
 def _settings(lineup: Lineup, entry: Entry, study: Study) -> None:
-    form = SettingsForm(entry.options, lineup.target, study.n_rows, f"contender {entry.key}")
+    form = SettingsForm(
+        entry.options, entry.set_options, lineup.target, study.n_rows, f"contender {entry.key}"
+    )
     with st.container(width=300):
         if not lineup.target.regression:
             form.algorithm()

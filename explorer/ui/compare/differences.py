@@ -7,6 +7,7 @@ from explorer.evaluate.difference import Disagreement, disagreement
 from explorer.explain.divergence import Divergence, divergence
 from explorer.learn.learned import LearnedTree
 from explorer.ui.compare.contest import Contest
+from explorer.ui.compare.lineup import CompareState
 from explorer.ui.compare.trees import show_trees
 from explorer.ui.text import plain
 from explorer.ui.widgets import remembered
@@ -30,15 +31,17 @@ def differences(contest: Contest) -> None:
 
 
 def _chosen_pair(contest: Contest) -> dict[str, LearnedTree]:
-    names, view = list(contest.models), contest.page.workspace.view
+    names, state = list(contest.models), contest.page.state(CompareState)
     if len(names) == 2:
         return contest.models
     look = {"width": 240, "label_visibility": "collapsed"}
     with st.container(horizontal=True, vertical_alignment="center"):
-        first = remembered(st.selectbox, "First tree", view, "first tree", names[0], options=names, **look)
+        first = remembered(st.selectbox, "First tree", state, "first_tree", names[0], options=names, **look)
         st.markdown("against", width="content")
         names.remove(first)
-        second = remembered(st.selectbox, "Second tree", view, "second tree", names[0], options=names, **look)
+        second = remembered(
+            st.selectbox, "Second tree", state, "second_tree", names[0], options=names, **look
+        )
     return {name: contest.models[name] for name in (first, second)}
 
 

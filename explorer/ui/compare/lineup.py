@@ -13,8 +13,9 @@ from explorer.evaluate.contenders import usual_contenders
 from explorer.evaluate.study import Study
 from explorer.settings import ALGORITHMS, Settings, make_settings
 from explorer.tree.edit import Edit, in_force
+from explorer.ui.state.work import with_changes
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.vocabulary import NAMES
-from explorer.ui.workspace import Workspace
 
 MOST_CONTENDERS = 4
 YARDSTICKS = {"scikit-learn": "sklearn", "Baseline": "baseline"}
@@ -54,6 +55,9 @@ class Entry:
     pinned: bool = False
     key: int = field(default_factory=lambda: next(_KEYS))  # keeps its widgets its own when another goes
 
+    def set_options(self, label: str, **changes: Any) -> None:
+        self.options = dict(with_changes(self.options, changes))
+
 
 @dataclass(eq=False)
 class Lineup:
@@ -87,12 +91,26 @@ class Lineup:
         return named
 
 
+@dataclass
+class CompareState:
+    lineup: Lineup | None = None
+    yardsticks: list[str] = field(default_factory=list)
+    first_tree: str | None = None
+    second_tree: str | None = None
+    method: str | None = None
+    folds: int | None = None
+    repeats: int | None = None
+    held_out: int | None = None  # per cent
+    stratify: bool = True
+
+
 def lineup_of(workspace: Workspace) -> Lineup:
     """Begun afresh if the classes change, since settings that suited the old ones may not suit the new."""
-    target, lineup = workspace.described(), workspace.view.get("lineup")
+    target, state = workspace.described(), workspace.state(CompareState)
+    lineup = state.lineup
     if lineup is None or lineup.target.classes != target.classes:
         entries = [Entry(options) for options in usual_contenders(target.regression).values()]
-        lineup = workspace.view["lineup"] = Lineup(target, entries)
+        lineup = state.lineup = Lineup(target, entries)
     return lineup
 
 

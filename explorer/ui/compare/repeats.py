@@ -12,7 +12,7 @@ from explorer.evaluate.comparison import compare
 from explorer.evaluate.paired import ranking, verdict
 from explorer.evaluate.scheme import MOST_REPEATS, Scheme
 from explorer.ui.compare.contest import Contest
-from explorer.ui.compare.lineup import YARDSTICKS
+from explorer.ui.compare.lineup import YARDSTICKS, CompareState
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import remembered, show
@@ -48,26 +48,36 @@ def _controls(contest: Contest) -> Scheme:
     workspace = contest.page.workspace
     cells, chosen = workspace.table.frame.size, {"seed": workspace.holdout.seed}
 
-    def control(widget: Any, label: str, default: Any, **options: Any) -> Any:
-        return remembered(widget, label, workspace.view, f"compare {label}", default, **options)
+    def control(widget: Any, label: str, field: str, default: Any, **options: Any) -> Any:
+        return remembered(widget, label, workspace.state(CompareState), field, default, **options)
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         hint = "Each random split holds out a new share of the rows. Folds hold out every row exactly once."
         method = control(
-            st.segmented_control, "Divide by", _METHODS[0], options=_METHODS, required=True, help=hint
+            st.segmented_control,
+            "Divide by",
+            "method",
+            _METHODS[0],
+            options=_METHODS,
+            required=True,
+            help=hint,
         )
         if method == "Folds":
-            chosen["folds"] = control(st.number_input, "Folds", 10, min_value=2, max_value=100, width=150)
+            chosen["folds"] = control(
+                st.number_input, "Folds", "folds", 10, min_value=2, max_value=100, width=150
+            )
         else:
             usual = 100 if cells < 200_000 else 20 if cells < 2_000_000 else 10
             limits = {"min_value": 2, "max_value": MOST_REPEATS, "step": 10}
-            chosen["repeats"] = control(st.number_input, "Repeats", usual, width=150, **limits)
+            chosen["repeats"] = control(st.number_input, "Repeats", "repeats", usual, width=150, **limits)
             limits = {"min_value": 5, "max_value": 90, "step": 5}
-            chosen["test_size"] = control(st.number_input, "Held out, %", 25, width=150, **limits) / 100
+            chosen["test_size"] = (
+                control(st.number_input, "Held out, %", "held_out", 25, width=150, **limits) / 100
+            )
         stratify = True
         if not contest.study.schema.regression and _groups(contest) is None:
             hint = "Keep each class's share the same in the training and the held-out rows."
-            stratify = control(st.checkbox, "Stratified", True, help=hint)
+            stratify = control(st.checkbox, "Stratified", "stratify", True, help=hint)
     return Scheme(**chosen, stratify=stratify)
 
 

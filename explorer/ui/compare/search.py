@@ -93,7 +93,7 @@ def _offer(contest: Contest, choice: Trial) -> None:
         st.button(
             "These settings are in use" if in_use else "Use these settings",
             type="primary",
-            on_click=lambda: setattr(workspace, "options", dict(choice.options)),
+            on_click=lambda: workspace.choose("Use the found settings", options=choice.options),
             disabled=in_use,
             help="They replace the sidebar's." + " Your hand edits stay." * bool(workspace.edits),
         )

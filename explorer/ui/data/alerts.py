@@ -10,9 +10,10 @@ from explorer.profile.traps import Fix, Trap, many_classes_trap, rare_class_trap
 from explorer.table import Notice
 from explorer.ui.data.controls import Controls
 from explorer.ui.data.findings import Findings
+from explorer.ui.data.state import DataState
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.widgets import remembered
-from explorer.ui.workspace import Workspace
 
 IN_VIEW = 3
 ON_A_PAGE = 10
@@ -23,14 +24,18 @@ Alert = Callable[[], None]
 def alerts(workspace: Workspace, study: Study | None, findings: Findings) -> None:
     traps = (
         [trap]
-        if (trap := many_classes_trap(workspace.table, findings.profiles, workspace.target, workspace.task))
+        if (
+            trap := many_classes_trap(
+                workspace.table, findings.profiles, workspace.target, workspace.choices.task
+            )
+        )
         else []
     )
     # With a class for each row, every class is rare and many columns give the answer away.
     if study and not traps:
         traps = [*findings.leaks, *filter(None, [rare_class_trap(study, workspace.options)])]
     rows: list[Alert] = [partial(_trap, workspace, trap, position) for position, trap in enumerate(traps)]
-    show_alerts(workspace, rows + notice_alerts(Controls.of(workspace, "notice")), "data alerts")
+    show_alerts(workspace, rows + notice_alerts(Controls.of(workspace, "notice")), "first_alert")
 
 
 def notice_alerts(controls: Controls) -> list[Alert]:
@@ -40,8 +45,8 @@ def notice_alerts(controls: Controls) -> list[Alert]:
     ]
 
 
-def show_alerts(workspace: Workspace, rows: Sequence[Alert], key: str) -> None:
-    """The first few in view, so that the table is too, and the rest a page at a time."""
+def show_alerts(workspace: Workspace, rows: Sequence[Alert], field: str) -> None:
+    """The first few in view, and the rest a page at a time. That `field` of `DataState` holds the page."""
     n_first = len(rows) if len(rows) <= IN_VIEW else IN_VIEW - 1
     with st.container(gap="xsmall"):
         for row in rows[:n_first]:
@@ -53,9 +58,8 @@ def show_alerts(workspace: Workspace, rows: Sequence[Alert], key: str) -> None:
                     start = remembered(
                         st.selectbox,
                         "Show",
-                        workspace.view,
-                        key,
-                        0,
+                        workspace.state(DataState),
+                        field,
                         options=list(range(0, len(rest), ON_A_PAGE)),
                         format_func=lambda first: f"From number {first + 1:,}",
                         width=220,
@@ -74,13 +78,12 @@ def _trap(workspace: Workspace, trap: Trap, position: int) -> None:
 
 
 def _apply(workspace: Workspace, fix: Fix) -> None:
+    work = workspace.work
     if fix.ignore:
-        workspace.ignore |= {fix.ignore}
+        work = work.choosing(ignore=work.choices.ignore | {fix.ignore})
     if fix.task:
-        workspace.set_target(fix.target or workspace.target, fix.task)
-        if workspace.is_regression():
-            workspace.options.pop("algorithm", None)  # only CART predicts numbers
-    workspace.options.update(fix.options)
+        work = work.with_target(workspace.table, fix.target or workspace.target, fix.task)
+    workspace.use(fix.label, work.with_options(**fix.options))
 
 
 def _notice(controls: Controls, notice: Notice) -> None:

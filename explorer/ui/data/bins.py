@@ -9,6 +9,7 @@ from explorer.data.values import value_text
 from explorer.draw.column_histogram import MOST_STACKED_CLASSES, column_histogram
 from explorer.learn.learned import LearnedTree
 from explorer.ui.data.findings import Findings
+from explorer.ui.data.state import DataState
 from explorer.ui.settings_form import SettingsForm
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
@@ -34,7 +35,7 @@ def bins_tab(page: Page | None, findings: Findings) -> None:
         return
     method, picker = st.columns([1, 2])
     with method:
-        SettingsForm(workspace.options, workspace.described(), workspace.n_rows, "data").discretization()
+        SettingsForm.of(workspace, "data").discretization()
     with picker:
         chosen = _chosen(page, names, findings)
     if uncut := uncut_columns(model):
@@ -52,13 +53,20 @@ def bins_tab(page: Page | None, findings: Findings) -> None:
 def _chosen(page: Page, names: list[str], findings: Findings) -> list[str]:
     if len(names) <= AT_FIRST:
         return names
-    view, key = page.workspace.view, "data binned columns"
-    if key in view:
-        view[key] = [name for name in view[key] if name in names]
+    state = page.state(DataState)
+    if state.binned_columns:
+        state.binned_columns = [name for name in state.binned_columns if name in names]
     best = sorted(names, key=lambda name: -findings.gains[name])[:AT_FIRST]
     hint = "At first, those with the largest gain."
     return remembered(
-        st.multiselect, "Columns", view, key, best, options=names, max_selections=AT_MOST, help=hint
+        st.multiselect,
+        "Columns",
+        state,
+        "binned_columns",
+        best,
+        options=names,
+        max_selections=AT_MOST,
+        help=hint,
     )
 
 

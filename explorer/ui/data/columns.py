@@ -14,7 +14,7 @@ from explorer.ui.data.choices import HELP, KINDS
 from explorer.ui.data.controls import Controls
 from explorer.ui.data.findings import Findings
 from explorer.ui.shell import Page
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
 
 PREVIEW_ROWS, PREVIEW_CELLS = 1_000, 100_000
 _ROW_HEIGHT, _ROWS_IN_VIEW = 32, 14
@@ -44,9 +44,9 @@ def columns_tab(workspace: Workspace, page: Page | None, findings: Findings) -> 
             workspace.target
         }
         if workspace.ignore:
-            st.button("Use all", type="tertiary", on_click=setattr, args=(workspace, "ignore", frozenset()))
+            st.button("Use all", type="tertiary", on_click=workspace.use_columns, args=(workspace.ignore,))
         if others - workspace.ignore:
-            st.button("Ignore all", type="tertiary", on_click=setattr, args=(workspace, "ignore", others))
+            st.button("Ignore all", type="tertiary", on_click=workspace.ignore_columns, args=(others,))
 
 
 def _frame(workspace: Workspace, findings: Findings, uncut: list[str]) -> pd.DataFrame:
@@ -77,7 +77,7 @@ def _frame(workspace: Workspace, findings: Findings, uncut: list[str]) -> pd.Dat
 
 
 def _looks(workspace: Workspace, findings: Findings) -> dict[str, Any]:
-    config, regression = st.column_config, workspace.is_regression()
+    config, regression = st.column_config, workspace.is_regression
     name_width = round(13 * max(map(text_width, workspace.table.kinds))) + 16
     measure = (
         "the share of the target's variance" if regression else "the bits of uncertainty about the target"
@@ -136,7 +136,7 @@ def _apply(workspace: Workspace, frame: pd.DataFrame, edits: Mapping[int, Mappin
         if field == "Kind":
             kinds[name] = _KIND_NAMED.get(value, workspace.table.kinds[name])
         elif name != workspace.target:
-            workspace.ignore = workspace.ignore - {name} if value else workspace.ignore | {name}
+            (workspace.use_columns if value else workspace.ignore_columns)([name])
             if value and workspace.table.kinds[name] == "identifier":
                 kinds[name] = _kind_to_use(workspace.table.frame[name])
     if kinds:

@@ -11,8 +11,9 @@ from explorer.table import Table
 from explorer.table.missing import USUAL_MARKERS
 from explorer.table.options import for_column
 from explorer.ui.data.choices import CHOICES, FILE_OPTIONS, HELP, LABELS, with_choice
+from explorer.ui.state.files import Reading
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets import bound
-from explorer.ui.workspace import Reading, Workspace
 
 _AUTOMATIC = "[automatic]"  # no sheet can have this name
 
@@ -32,7 +33,7 @@ class Controls:
         return cls(
             workspace.reading,
             workspace.table,
-            partial(setattr, workspace, "pending"),
+            workspace.request,
             key,
             workspace.table.sheets,
         )

@@ -13,8 +13,8 @@ from explorer.profile.columns import profile_column
 from explorer.ui.data.findings import Findings
 from explorer.ui.data.second_file import second_file
 from explorer.ui.shell import Page
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets import bound
-from explorer.ui.workspace import Workspace
 
 _METHODS = {
     "random": ("At random", "The usual choice, when rows have nothing to do with each other."),
@@ -52,7 +52,7 @@ def holdout_tab(workspace: Workspace, page: Page | None, findings: Findings) -> 
 
 
 def _change(workspace: Workspace, **changes: Any) -> None:
-    workspace.holdout = replace(workspace.holdout, **changes)
+    workspace.change("Choose the test rows", holdout=replace(workspace.holdout, **changes))
 
 
 def _time_columns(workspace: Workspace) -> list[str]:
@@ -75,7 +75,7 @@ def _group_columns(workspace: Workspace, findings: Findings) -> list[str]:
 
 def _details(workspace: Workspace, columns: list[str]) -> None:
     holdout = workspace.holdout
-    if holdout.method == "random" and not workspace.is_regression():
+    if holdout.method == "random" and not workspace.is_regression:
         bound(
             st.checkbox,
             "Stratify",

@@ -12,9 +12,10 @@ from explorer.draw.theme import class_colours
 from explorer.evaluate.study import Study
 from explorer.ui.data.findings import Findings
 from explorer.ui.shell import Page
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.widgets import lead, show
-from explorer.ui.workspace import Workspace
+from explorer.ui.window import is_dark
 
 
 def overview(workspace: Workspace, page: Page | None, findings: Findings) -> None:
@@ -35,7 +36,7 @@ def overview(workspace: Workspace, page: Page | None, findings: Findings) -> Non
         )
     if n_blank := round(findings.profiles[workspace.target].missing * n_rows):
         words.caption(plain(f"Left out: {count(n_blank, 'row')} with no value for {target}."))
-    dark = st.context.theme.type == "dark"
+    dark = is_dark()
     try:
         figure = workspace.results.get(
             ("target", workspace.study_key, dark), lambda: _distribution(workspace, study, dark)

@@ -10,9 +10,11 @@ from explorer.table.glimpse import glimpse
 from explorer.table.options import for_column
 from explorer.ui.data.choices import FILE_OPTIONS
 from explorer.ui.data.controls import Controls
+from explorer.ui.data.state import DataState
+from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.widgets import remembered
-from explorer.ui.workspace import Reading, Upload, Workspace
 
 _FORMATS = {
     None: ("decimal", "date_order", "keep_case"),
@@ -52,9 +54,8 @@ def _column_controls(workspace: Workspace, controls: Controls) -> None:
         chosen = remembered(
             st.selectbox,
             "Format of",
-            workspace.view,
-            "data format of",
-            _ALL,
+            workspace.state(DataState),
+            "format_of",
             options=[_ALL, *workspace.table.kinds],
             format_func=lambda name: name or "All columns",
         )
@@ -77,11 +78,11 @@ def refused_file(workspace: Workspace) -> None:
     """Under the shell's message about a file, the controls that might get it read."""
     if workspace.refused is None:
         return
-    reading = workspace.refused[0]
+    reading = workspace.refused.reading
     same_layout = all(
         reading.options.get(name) == workspace.reading.options.get(name) for name in FILE_OPTIONS
     )
-    if reading.source is not workspace.reading.source or not same_layout:
+    if reading.source != workspace.reading.source or not same_layout:
         another_way(replace(Controls.of(workspace, "refused"), reading=reading, table=None))
 
 
@@ -100,7 +101,7 @@ def another_way(controls: Controls) -> None:
 def paste_tab(workspace: Workspace) -> None:
     def load() -> None:
         content = st.session_state["pasted"].encode(errors="replace")
-        workspace.pending = Reading(Upload("Pasted text", content))
+        workspace.request(Reading(Upload("Pasted text", content)))
 
     with st.form("paste", border=False):
         st.text_area(

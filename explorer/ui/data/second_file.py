@@ -1,6 +1,7 @@
 """A second file as the test rows."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -12,41 +13,37 @@ from explorer.table.combine import stack
 from explorer.ui.data.alerts import notice_alerts, show_alerts
 from explorer.ui.data.controls import Controls
 from explorer.ui.data.reading import another_way, file_controls
+from explorer.ui.data.state import DataState
+from explorer.ui.state.files import Reading, Refusal
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import uploader
-from explorer.ui.workspace import Reading, Workspace
-
-_KEY = "data second file"
-_REFUSAL = "data second refusal"  # set once the file was read, and empty if that went well
 
 
 def second_file(workspace: Workspace, beside: DeltaGenerator) -> None:
-    def submit(reading: Reading) -> None:
-        workspace.view[_KEY] = reading
-        workspace.view.pop(_REFUSAL, None)
-
+    state = workspace.state(DataState)
+    submit = partial(setattr, state, "pending_test_file")
     with beside:
-        uploader("Test file", "second upload", submit, help="With the same columns as the table.")
-    reading, refusal = workspace.view.get(_KEY), workspace.view.get(_REFUSAL)
-    if reading and refusal is None:
-        _read(workspace, reading)
-    if reading and refusal:
-        st.error(plain(f"{reading.source.name} was not loaded. {refusal}"))
-        another_way(Controls(reading, None, submit, "second refused"))
-    if table := workspace.test_table:
+        uploader("Test file", "second upload", submit, help="With the target and the columns in use.")
+    if state.pending_test_file:
+        _read(workspace, state, state.pending_test_file)
+    if refusal := state.refused_test_file:
+        st.error(plain(f"{refusal.reading.source.name} was not loaded. {refusal.reason}"))
+        another_way(Controls(refusal.reading, None, submit, "second refused"))
+    if (table := workspace.test_table) and (reading := workspace.work.test_file):
         beside.caption(plain(f"Testing on {table.name}, {count(len(table.frame), 'row')}."))
-        if reading and not refusal:
+        if not refusal:
             controls = Controls(reading, table, submit, "second", table.sheets)
-            show_alerts(workspace, notice_alerts(controls), "data second alerts")
+            show_alerts(workspace, notice_alerts(controls), "first_test_file_alert")
             file_controls(controls, table)
 
 
-def _read(workspace: Workspace, reading: Reading) -> None:
+def _read(workspace: Workspace, state: DataState, reading: Reading) -> None:
     first, target = workspace.table, workspace.target
 
     def read() -> Table:
-        table = replace(reading, options=reading.options | {"formats": first.formats}).table()
+        table = reading.table_like(first)
         stack(replace(first, frame=first.frame.head(1)), table)  # refuses a table that lacks a column
         if target not in table.kinds or not table.frame[target].count():
             raise InputError(
@@ -55,10 +52,10 @@ def _read(workspace: Workspace, reading: Reading) -> None:
         return table
 
     try:
-        workspace.test_table = wait_for(
-            "Reading the test file", read, on_cancel=lambda: workspace.view.pop(_KEY, None)
-        )
-        workspace.view[_REFUSAL] = ""
+        wait_for("Reading the test file", read, None, partial(setattr, state, "pending_test_file", None))
+        workspace.change(f"Test on {reading.source.name}", test_file=reading)
+        state.refused_test_file = None
     except InputError as error:
-        workspace.view[_REFUSAL] = str(error)
+        state.refused_test_file = Refusal(reading, str(error))
+    state.pending_test_file = None
     st.rerun()  # the tree above was grown before the file was read

@@ -1,5 +1,7 @@
 """The Picture and Report tabs."""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 from explorer.base.errors import InputError
@@ -13,13 +15,19 @@ from explorer.ui.text import plain
 from explorer.ui.widgets import remembered
 
 
+@dataclass
+class PictureState:
+    sideways: bool = False
+    only_top: bool = False
+
+
 def picture_tab(page: Page) -> None:
-    model, view = page.model, page.workspace.view
+    model, state = page.model, page.state(PictureState)
     bar = st.container(horizontal=True, vertical_alignment="center")
     with bar:
-        sideways = remembered(st.toggle, "Left to right", view, "picture sideways", False)
+        sideways = remembered(st.toggle, "Left to right", state, "sideways")
         fits, hint = fits_a_page(model.tree, sideways), "What fits on a page or a slide."
-        top = fits or remembered(st.toggle, "Only the top", view, "picture top", False, help=hint)
+        top = fits or remembered(st.toggle, "Only the top", state, "only_top", help=hint)
     looks = (sideways, top)
     svg = page.prepare("Drawing the tree", looks, lambda: to_svg(model, sideways, top))
     with bar:

@@ -5,13 +5,12 @@ import streamlit as st
 from explorer.base.errors import InputError
 from explorer.storage.saved import read_saved, to_json
 from explorer.ui.export.downloads import download, file_name
-from explorer.ui.export.reopening import exploration, reopened
+from explorer.ui.export.reopening import exploration, reopening
 from explorer.ui.shell import Page
+from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
-from explorer.ui.workspace import Upload, Workspace
-
-TAB_KEY, TAB = "export tab", "Save and open"
 
 
 def saving_tab(page: Page) -> None:
@@ -29,7 +28,7 @@ def saving_tab(page: Page) -> None:
 
 def opening_panel(workspace: Workspace) -> None:
     st.markdown("**Open saved work**")
-    if note := workspace.view.pop("opening note", None):
+    if note := st.session_state.pop("opening note", None):
         st.success(note)
     # New keys after each opening empty the uploaders.
     turn = st.session_state.setdefault("openings", 0)
@@ -48,20 +47,23 @@ def opening_panel(workspace: Workspace) -> None:
             test = st.file_uploader("Its file of test rows (optional)", key=f"saved test {turn}")
         if st.button("Open", type="primary"):
             source = Upload(table.name, table.getvalue()) if table else None
-            _open(workspace, saved.getvalue(), source, test.getvalue() if test else None)
+            _open(
+                workspace,
+                saved.getvalue(),
+                source,
+                Reading(Upload(test.name, test.getvalue())) if test else None,
+            )
     except InputError as error:
         st.error(plain(f"{saved.name} was not opened. {error}"))
 
 
-def _open(workspace: Workspace, content: bytes, table: Upload | None, test: bytes | None) -> None:
-    after = wait_for(
-        "Opening the saved work", lambda: reopened(workspace, content, table, test), on_cancel=lambda: None
+def _open(workspace: Workspace, content: bytes, table: Upload | None, test: Reading | None) -> None:
+    saved = read_saved(content)
+    step = wait_for(
+        "Opening the saved work", lambda: reopening(workspace, saved, table, test), None, lambda: None
     )
-    vars(workspace).update(vars(after))
+    step()
     alone = "The tree is open without its table. See it on the Tree page, or use it on the Predict page."
-    workspace.view |= {
-        TAB_KEY: TAB,
-        "opening note": alone if workspace.opened else "Your work is restored, with its table.",
-    }
+    st.session_state["opening note"] = alone if workspace.opened else "Your work is restored, with its table."
     st.session_state["openings"] += 1
     st.rerun()

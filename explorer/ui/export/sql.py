@@ -1,5 +1,7 @@
 """The SQL tab."""
 
+from dataclasses import dataclass
+
 import pandas as pd
 import streamlit as st
 
@@ -24,32 +26,37 @@ _WHOLE, _LEAVES = "The whole tree", "One leaf"
 _MOST_LEAVES = 1_000
 
 
+@dataclass
+class SqlState:
+    part: str = _WHOLE
+    dialect: str = "sqlite"
+    table: str = "data"
+    leaf: int | None = None
+
+
 def sql_tab(page: Page) -> None:
-    view = page.workspace.view
+    state = page.state(SqlState)
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     with bar:
         part = remembered(
             st.segmented_control,
             "SQL for",
-            view,
-            "sql part",
-            _WHOLE,
+            state,
+            "part",
             options=[_WHOLE, _LEAVES],
             required=True,
             help="The whole tree scores every row. A leaf's WHERE clause picks out one segment.",
         )
         titles = {key: dialect.title for key, dialect in DIALECTS.items()}
         options = {"options": list(titles), "format_func": titles.get, "width": 170}
-        dialect = remembered(st.selectbox, "Database", view, "sql dialect", "sqlite", **options)
+        dialect = remembered(st.selectbox, "Database", state, "dialect", **options)
     (_whole_tree if part == _WHOLE else _leaves)(page, dialect, bar)
 
 
 def _whole_tree(page: Page, dialect: str, bar: st.delta_generator.DeltaGenerator) -> None:
     with bar:
         hint = "The table to score, such as loans or sales.loans."
-        table = remembered(
-            st.text_input, "Table name", page.workspace.view, "sql table", "data", help=hint, width=220
-        )
+        table = remembered(st.text_input, "Table name", page.state(SqlState), "table", help=hint, width=220)
     query = page.prepare("Writing the SQL", (table, dialect), lambda: to_sql(page.model, table, dialect))
     with bar:
         download("Download the SQL", query, file_name(page, ".sql"), True)
@@ -100,7 +107,7 @@ def _leaves(page: Page, dialect: str, bar: st.delta_generator.DeltaGenerator) ->
         for leaf, rule, _, rows, _ in largest.itertuples()
     }
     options = {"options": list(names), "format_func": names.get}
-    leaf = remembered(st.selectbox, "Leaf", page.workspace.view, "sql leaf", next(iter(names)), **options)
+    leaf = remembered(st.selectbox, "Leaf", page.state(SqlState), "leaf", next(iter(names)), **options)
     st.code(f"WHERE {clauses.at[leaf, 'where']}", "sql", wrap_lines=True)
     if shares_rows(model.tree):
         st.caption("A row that a missing value spreads over several leaves matches none of their clauses.")

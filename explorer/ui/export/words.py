@@ -1,5 +1,6 @@
 """The Rules, Text and Python tabs."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -69,14 +70,17 @@ def _figure_column(name: str) -> Any:
     )
 
 
+@dataclass
+class TextState:
+    form: str = "Indented text"
+
+
 def text_tab(page: Page) -> None:
     forms = {"Indented text": (to_text, ".txt", None), "Nested dictionary": (dict_as_json, ".json", "json")}
     bar = st.container(horizontal=True, vertical_alignment="center")
     with bar:
         options = {"options": list(forms), "required": True, "label_visibility": "collapsed"}
-        form = remembered(
-            st.segmented_control, "Form", page.workspace.view, "text form", "Indented text", **options
-        )
+        form = remembered(st.segmented_control, "Form", page.state(TextState), "form", **options)
     write, ending, language = forms[form]
     text = page.prepare("Writing the tree", form, lambda: write(page.model))
     with bar:

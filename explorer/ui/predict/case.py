@@ -10,7 +10,7 @@ from explorer.draw.shares import probabilities_figure
 from explorer.explain.case import Case
 from explorer.explain.changes import Change, changes
 from explorer.table.values import label_of
-from explorer.ui.predict.form import Entries, case_form, row_picker
+from explorer.ui.predict.form import CaseState, Entries, case_form, row_picker
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.tree_view import show_tree, tree_view
@@ -73,8 +73,8 @@ def _all_changes(found: list[Change]) -> None:
 def _paths(page: Page, case: Case) -> None:
     tree, fractions = page.model.tree, case.fractions
     view, paths = tree_view(page, tree, "case"), tuple(case.leaves.items())
-    if page.workspace.view.get("case paths") != (view, paths):
-        page.workspace.view["case paths"] = (view, paths)
+    if page.state(CaseState).paths != (view, paths):
+        page.state(CaseState).paths = (view, paths)
         view.refold(_unfolded(case))
 
     def note(node: int) -> str:

@@ -1,13 +1,13 @@
 """The tab that scores a whole file."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import PurePath
 from typing import TypeVar
 
 import streamlit as st
 
-from explorer.base.cache import LruCache
 from explorer.base.errors import InputError
 from explorer.base.wording import count, error_text, quoted
 from explorer.export.scored_file import Scored, score_file
@@ -16,24 +16,29 @@ from explorer.ui.data.controls import Controls
 from explorer.ui.data.reading import another_way, file_controls
 from explorer.ui.export.downloads import download
 from explorer.ui.shell import Page
+from explorer.ui.state.files import Reading
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import lead, uploader
-from explorer.ui.workspace import Reading
 
 Result = TypeVar("Result")
 
-_KEY = "file to score"
 _SHOWN_ROWS, _SHOWN_COLUMNS = 500, 50
 _QUICK_CELLS = 20_000  # a workbook with no more is made before it is asked for
 
 
+@dataclass
+class ScoringState:
+    reading: Reading | None = None
+    workbook_for: tuple[int, int] | None = None  # the model and file for which one was asked
+
+
 def file_tab(page: Page) -> None:
-    view = page.workspace.view
+    state = page.state(ScoringState)
     _uploader(page)
-    if (reading := view.get(_KEY)) is None:
+    if (reading := state.reading) is None:
         return
-    controls = Controls(reading, None, lambda other: view.update({_KEY: other}), "scoring")
+    controls = Controls(reading, None, partial(setattr, state, "reading"), "scoring")
     try:
         scored = _kept(page, "Scoring the file", reading, lambda: _score(page, reading))
     except InputError as error:
@@ -46,7 +51,7 @@ def file_tab(page: Page) -> None:
 
 def _kept(page: Page, label: str, reading: Reading, make: Callable[[], Result]) -> Result:
     """These results are as large as the file, so only the latest scores and workbook are remembered."""
-    memory, key = page.workspace.view.setdefault(label, LruCache(1)), (page.model, reading)
+    memory, key = page.workspace.cache(label, 1), (page.model, reading)
     return wait_for(label, lambda: memory.get(key, make), tuple(map(id, key)))
 
 
@@ -60,7 +65,7 @@ def _uploader(page: Page) -> None:
     uploader(
         plain(f"A table to predict for{needs}."),
         "to score",
-        lambda reading: page.workspace.view.update({_KEY: reading}),
+        partial(setattr, page.state(ScoringState), "reading"),
     )
 
 
@@ -95,9 +100,9 @@ def _headline(reading: Reading, scored: Scored) -> str:
 
 def _workbook(page: Page, reading: Reading, scored: Scored, name: str) -> None:
     """A large workbook is slow to write, so it waits to be asked for."""
-    view, request = page.workspace.view, (id(page.model), id(reading))
-    if scored.frame.size > _QUICK_CELLS and view.get("workbook") != request:
-        st.button("Prepare xlsx", on_click=view.update, args=({"workbook": request},))
+    state, request = page.state(ScoringState), (id(page.model), id(reading))
+    if scored.frame.size > _QUICK_CELLS and state.workbook_for != request:
+        st.button("Prepare xlsx", on_click=setattr, args=(state, "workbook_for", request))
         return
     try:
         download("Download xlsx", _kept(page, "Writing the workbook", reading, scored.to_xlsx), name)

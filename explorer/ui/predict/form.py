@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -19,22 +20,30 @@ FIELDS_IN_VIEW = 6
 _UNKNOWN = "unknown"
 
 
+@dataclass
+class CaseState:
+    row: int | None = 1
+    own: dict[tuple[str, str], Any] = field(default_factory=dict)  # by the column's name and kind
+    paths: object = None  # the view and the leaves for which the tree was last unfolded
+
+
 class Entries:
     """What the form holds: a row of the table, with the visitor's own values laid over it."""
 
     def __init__(self, page: Page) -> None:
         self.frame = page.study.table.frame if page.study else None
-        self.state = page.workspace.view.setdefault("case", {"row": 1, "own": {}})
-        if self.frame is None or (self.state["row"] or 0) > len(self.frame):
-            self.state["row"] = None
+        self.state = page.state(CaseState)
+        if self.frame is None or (self.state.row or 0) > len(self.frame):
+            self.state.row = None
 
     def fill(self, row: int | None) -> None:
-        self.state.update(row=row, own={})
+        self.state.row = row
+        self.state.own = {}
 
     def get(self, column: Column) -> Any:
         """A number, or text for a label or a date; None is unknown."""
-        if (column.name, column.kind) in self.state["own"]:
-            return self.state["own"][column.name, column.kind]
+        if (column.name, column.kind) in self.state.own:
+            return self.state.own[column.name, column.kind]
         cell = self.cell(column.name)
         if cell is None or column.kind == "categorical":
             return cell
@@ -43,12 +52,12 @@ class Entries:
         return float(cell) if math.isfinite(cell) else None
 
     def set(self, column: Column, value: Any) -> None:
-        self.state["own"][column.name, column.kind] = value
+        self.state.own[column.name, column.kind] = value
 
     def cell(self, name: str) -> Any:
-        if self.frame is None or self.state["row"] is None:
+        if self.frame is None or self.state.row is None:
             return None
-        cell = self.frame[name].iloc[self.state["row"] - 1]
+        cell = self.frame[name].iloc[self.state.row - 1]
         return None if pd.isna(cell) else cell
 
 
@@ -67,7 +76,7 @@ def row_picker(entries: Entries) -> None:
         n_rows = len(entries.frame)
         hint = f"A row of your table, from 1 to {n_rows:,}."
         widget = partial(st.number_input, value=None, min_value=1, max_value=n_rows, help=hint, width=150)
-        bound(widget, "Fill from row", entries.state["row"], entries.fill, "case row")
+        bound(widget, "Fill from row", entries.state.row, entries.fill, "case row")
     st.button("Clear all", on_click=entries.fill, args=(None,))
 
 

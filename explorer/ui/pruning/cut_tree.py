@@ -1,6 +1,6 @@
 """The tree as grown, with what pruning removed faded in place."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import streamlit as st
@@ -59,13 +59,17 @@ def _opened_first(cuts: Cuts) -> Array:
     return np.isin(np.arange(len(grown)), [step for cut in highest for step in grown.path(cut)])
 
 
+@dataclass
+class CutTreeState:
+    shown: str = "Both"
+
+
 def _way_to_show(page: Page) -> str:
     return remembered(
         st.segmented_control,
         "Tree to show",
-        page.workspace.view,
-        "pruning tree",
-        "Both",
+        page.state(CutTreeState),
+        "shown",
         options=("Before", "Both", "After"),
         required=True,
         label_visibility="collapsed",

@@ -30,7 +30,7 @@ def show_cutoff(page: Page) -> None:
 
 
 def _controls(page: Page) -> None:
-    model, options = page.learned, page.workspace.options
+    model, set_options = page.learned, page.workspace.set_options
     label = model.schema.labels[model.positive]
     which, slider, reset = st.columns([3, 6, 2], gap="medium", vertical_alignment="center")
     with which:
@@ -38,7 +38,7 @@ def _controls(page: Page) -> None:
             st.selectbox,
             "Class to find",
             label,
-            lambda chosen: options.update(positive=chosen, cutoff=None),
+            lambda chosen: set_options("Class to find", positive=chosen, cutoff=None),
             "positive",
             options=model.schema.labels,
             help="The class that the curves and the cutoff are about. At first, the rarer.",
@@ -48,7 +48,7 @@ def _controls(page: Page) -> None:
             st.slider,
             "Cutoff",
             0.5 if model.settings.cutoff is None else model.settings.cutoff,
-            lambda cutoff: options.update(positive=label, cutoff=cutoff),
+            lambda cutoff: set_options("Set the cutoff", positive=label, cutoff=cutoff),
             "cutoff",
             min_value=0.0,
             max_value=1.0,
@@ -59,8 +59,7 @@ def _controls(page: Page) -> None:
     reset.button(
         "Reset",
         disabled=model.settings.cutoff is None,
-        on_click=options.pop,
-        args=("cutoff", None),
+        on_click=lambda: set_options("Reset the cutoff", cutoff=None),
         width="stretch",
     )
 

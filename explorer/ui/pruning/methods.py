@@ -76,7 +76,6 @@ def _show_row(page: Page, row: _Row) -> None:
         "In use" if row.in_use else "Use",
         key=f"use {row.name}",
         disabled=row.in_use,
-        on_click=page.workspace.options.update,
-        args=(_changes(row.method, page.learned),),
+        on_click=lambda: page.workspace.set_options(f"Use {row.name}", **_changes(row.method, page.learned)),
         width="stretch",
     )

@@ -16,8 +16,6 @@ from explorer.ui.shell import Page
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import bound, show
 
-TAB = "Tree and size"
-
 
 @dataclass(frozen=True)
 class _Preview:
@@ -25,10 +23,15 @@ class _Preview:
     size: Size
 
 
+@dataclass
+class PruningState:
+    preview: _Preview | None = None
+
+
 def previewed(page: Page) -> Size | None:
     """The slider's size, while its tab is open and no setting has changed since it was moved."""
-    preview = page.workspace.view.get("pruning preview")
-    on_its_tab = page.workspace.view.get("pruning tab", TAB) == TAB
+    preview = page.state(PruningState).preview
+    on_its_tab = page.workspace.tabs.get("pruning", "sizes") == "sizes"
     return preview.size if preview and on_its_tab and preview.model() is page.learned else None
 
 
@@ -80,11 +83,11 @@ def _slider(page: Page, curve: SizeCurve, preview: Size | None) -> None:
 
     def move(label: str) -> None:
         size = stops[label]
-        workspace.view["pruning preview"] = _Preview(ref(page.learned), size) if size else None
+        page.state(PruningState).preview = _Preview(ref(page.learned), size) if size else None
 
     def adopt(size: Size) -> None:
-        workspace.options.update(curve.options_at(size.alpha))
-        workspace.view["pruning preview"] = None
+        workspace.set_options("Use this size", **curve.options_at(size.alpha))
+        page.state(PruningState).preview = None
 
     if len(stops) > 1:
         bound(

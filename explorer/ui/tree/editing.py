@@ -1,5 +1,6 @@
 """Editing the tree by hand."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,14 @@ from explorer.data.values import value_text
 from explorer.evaluate.study import Study
 from explorer.explain.scores import describe
 from explorer.learn.hand import hand_split
+from explorer.learn.learned import LearnedTree
 from explorer.learn.scores import NodeScores
 from explorer.model import FittedTree
 from explorer.tree.edit import Edit, in_force, path_to
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
+from explorer.ui.tree.state import TreeState
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import remembered
 
@@ -28,46 +31,53 @@ def editor(selection: Selection) -> None:
     page, scores, node = selection.page, selection.scores(), selection.node
     workspace = page.workspace
 
-    def edit(action: Any) -> None:
-        workspace.edits += (Edit(path_to(selection.tree, node), action),)
-        workspace.view["edited node"] = node
+    def edit(label: str, make: Callable[[LearnedTree], LearnedTree]) -> None:
+        page.edit(label, make)
+        page.state(TreeState).edited_node = node
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         column_index = selection.pick_column("Split on", width=240)
+        name, problem = selection.tree.schema.columns[column_index].name, ""
         try:
             threshold, groups = _how(selection, scores, column_index)
-            split, problem = (
-                hand_split(scores, selection.tree.schema.columns[column_index].name, threshold, groups),
-                "",
-            )
+            hand_split(scores, name, threshold, groups)
         except InputError as error:
-            split, problem = None, str(error)
-        st.button("Split here", type="primary", disabled=split is None, on_click=edit, args=(split,))
+            problem = str(error)
+        st.button(
+            "Split here",
+            type="primary",
+            disabled=bool(problem),
+            on_click=edit,
+            args=(f"Split on “{name}”", lambda tree: tree.split(node, name, threshold, groups)),
+        )
     if problem:
         st.caption(plain(problem))
     with st.container(horizontal=True):
         st.button(
-            "Make it a leaf", disabled=bool(selection.tree.is_leaf[node]), on_click=edit, args=("leaf",)
+            "Make it a leaf",
+            disabled=bool(selection.tree.is_leaf[node]),
+            on_click=edit,
+            args=("Make a leaf", lambda tree: tree.make_leaf(node)),
         )
         handed_back = in_force([*workspace.edits, Edit(path_to(selection.tree, node), "automatic")])
         st.button(
             "Hand back to the algorithm",
             disabled=handed_back == in_force(workspace.edits),
             on_click=edit,
-            args=("automatic",),
+            args=("Hand back", lambda tree: tree.hand_back(node)),
             help="Remove the hand edits at this node and below it.",
         )
 
 
 def _how(selection: Selection, scores: NodeScores, column_index: int) -> tuple[Any, list[list[str]] | None]:
     """The typed threshold or the chosen groups; neither for the column's best split."""
-    column, state = selection.tree.schema.columns[column_index], selection.page.workspace.view
+    column, state = selection.tree.schema.columns[column_index], selection.page.state(TreeState)
     own_way = "My groups" if column.kind == "categorical" else "My threshold"
     way = remembered(
         st.segmented_control,
         "At",
         state,
-        f"split how {own_way}",
+        "split_how",
         "Its best split",
         options=["Its best split", own_way],
         required=True,
@@ -128,8 +138,12 @@ def edit_bar(page: Page) -> None:
             plain(f"✎ With {edits}: {edited}. Automatic: {automatic}."),
             width="stretch",
         )
-        st.button("Undo", on_click=setattr, args=(workspace, "edits", workspace.edits[:-1]))
-        st.button("Reset", on_click=setattr, args=(workspace, "edits", ()), help="Remove every hand edit.")
+        st.button(
+            "Reset",
+            on_click=workspace.set_edits,
+            args=("Reset the hand edits", ()),
+            help="Remove every hand edit.",
+        )
 
 
 def _summary(study: Study, model: FittedTree) -> str:

@@ -13,6 +13,7 @@ from explorer.tree.conditions import path_conditions
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
+from explorer.ui.tree.state import TreeState
 from explorer.ui.tree_view import show_legend, show_tree, tree_view
 from explorer.ui.widgets import bound, show
 
@@ -27,10 +28,10 @@ class Growth:
 
     @property
     def step(self) -> int:
-        return min(self.page.workspace.view.get("step", 1), len(self.steps.order))
+        return min(self.page.state(TreeState).step, len(self.steps.order))
 
     def go_to(self, step: int) -> None:
-        self.page.workspace.view["step"] = step
+        self.page.state(TreeState).step = step
 
     def show(self, rate_of: int | None) -> None:
         """The buttons come first, so that they stay under the presenter's pointer as the tree grows."""

@@ -14,6 +14,7 @@ from explorer.tree.routing import rows_at
 from explorer.tree.tree import Tree
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
+from explorer.ui.tree.state import TreeState
 from explorer.ui.widgets import remembered, show
 
 _MOST_SHOWN = 1_000
@@ -26,8 +27,8 @@ def rows(selection: Selection) -> None:
         part = remembered(
             st.segmented_control,
             "Rows",
-            selection.page.workspace.view,
-            "which rows",
+            selection.page.state(TreeState),
+            "which_rows",
             "Training",
             options=parts,
             required=True,
@@ -60,13 +61,13 @@ def _frame(study: Study, numbers: np.ndarray, weights: np.ndarray) -> pd.DataFra
 def stability(selection: Selection) -> None:
     page, tree, node = selection.page, selection.tree, selection.node
     scores, asked = selection.scores(), (selection.view.tree, node)
-    if page.workspace.view.get("resampled") != asked:
+    if page.state(TreeState).resampled != asked:
         st.markdown(
             "Would other rows of the same kind give the same split? "
             f"This draws {RESAMPLES} random samples of the node's rows."
         )
         st.button(
-            "Resample", type="primary", on_click=page.workspace.view.update, args=({"resampled": asked},)
+            "Resample", type="primary", on_click=setattr, args=(page.state(TreeState), "resampled", asked)
         )
         return
     splits = page.prepare("Resampling", node, lambda: resampled_splits(scores))

@@ -15,6 +15,7 @@ from explorer.tree.conditions import own_conditions
 from explorer.tree.tree import Tree
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
+from explorer.ui.tree.state import TreeState
 from explorer.ui.tree_view import HEIGHT, TreeView, tree_view
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import bound, lead, remembered
@@ -51,9 +52,10 @@ class Selection:
     def pick_column(self, label: str = "Column", width: int = 300) -> int:
         """A select box that starts on the node's own column whenever another node is selected."""
         names = [column.name for column in self.tree.schema.columns]
-        state, at = self.page.workspace.view, (self.view.tree, self.node)
-        if state.get("column for") != at:
-            state["column for"], state["column"] = at, names[max(self.tree.split_columns[self.node], 0)]
+        state, at = self.page.state(TreeState), (self.view.tree, self.node)
+        if state.column_for != at:
+            state.column_for = at
+            state.column = names[max(self.tree.split_columns[self.node], 0)]
         return names.index(
             remembered(st.selectbox, label, state, "column", names[0], options=names, width=width)
         )
@@ -65,7 +67,9 @@ Panel = Callable[[Selection], None]
 def select(page: Page) -> Selection:
     # The legend of many classes takes the room of a level, which keeps the bars in view.
     view = tree_view(page, page.model.tree, "main", height=HEIGHT - 90 * (len(page.colours) > 8))
-    edited = page.workspace.view.pop("edited node", None)
+    state = page.state(TreeState)
+    edited = state.edited_node
+    state.edited_node = None
     if edited is not None and edited < len(
         page.model.tree
     ):  # an edit leaves the numbers up to its node alone
@@ -75,7 +79,7 @@ def select(page: Page) -> Selection:
 
 def headline(selection: Selection) -> int | None:
     """The page's sentence and the view options. Returns the class whose rate colours the cards, if any."""
-    page, view, state = selection.page, selection.view, selection.page.workspace.view
+    page, view, state = selection.page, selection.view, selection.page.state(TreeState)
     with st.container(horizontal=True, vertical_alignment="center", key="headline"):
         lead(tree_sentence(page.model, page.study))
         if page.study and page.workspace.table.notices:
@@ -96,7 +100,7 @@ def headline(selection: Selection) -> int | None:
                 st.selectbox,
                 "Colour by",
                 state,
-                "colour by",
+                "colour_by",
                 -1 if rare is None else rare,
                 options=list(ways),
                 format_func=ways.get,

@@ -12,6 +12,7 @@ from explorer.draw.shares import shares_figure
 from explorer.explain.leaves import MOST_LEAVES, leaf_table
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
+from explorer.ui.tree.state import TreeState
 from explorer.ui.widgets import remembered, show
 
 _MOST_COLUMNS = 25
@@ -78,7 +79,7 @@ def importance(selection: Selection) -> None:
 
 def region_map(selection: Selection) -> None:
     page, model = selection.page, selection.page.model
-    study, state = page.need_study(), page.workspace.view
+    study, state = page.need_study(), page.state(TreeState)
     names = list(page.remember("importance", model.importance).index)
     if len(names) < 2:
         st.info("A map needs two columns, and this tree has only one to use.")
@@ -86,9 +87,9 @@ def region_map(selection: Selection) -> None:
     controls, picture = st.columns([1, 4])
     with controls:
         first = min(names[:2], key=model.schema.column_index)  # so that "x" runs across and "y" up
-        across = remembered(st.selectbox, "Across", state, "map across", first, options=names)
+        across = remembered(st.selectbox, "Across", state, "map_across", first, options=names)
         others = [name for name in names if name != across]
-        up = remembered(st.selectbox, "Up", state, "map up", others[0], options=others)
+        up = remembered(st.selectbox, "Up", state, "map_up", others[0], options=others)
         column_indices = (model.schema.column_index(across), model.schema.column_index(up))
         some = f"up to {MOST_POINTS:,} of the" if len(study.train) > MOST_POINTS else "the"
         st.caption(f"Dots are {some} training rows with both values, on what the tree predicts.")

@@ -19,6 +19,7 @@ from explorer.learn.scores import NodeScores
 from explorer.tree.tree import Tree
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
+from explorer.ui.tree.state import TreeState
 from explorer.ui.widgets import remembered, show
 
 _TOP_COLUMNS, _MOST_BARS = 6, 60
@@ -46,7 +47,7 @@ def why(selection: Selection) -> None:
         )
         wide = len(table) > _TOP_COLUMNS
         everything = not wide or remembered(
-            st.toggle, f"All {len(table):,} columns", page.workspace.view, "all columns", False
+            st.toggle, f"All {len(table):,} columns", page.state(TreeState), "all_columns"
         )
     if table.empty:
         return

@@ -1,0 +1,1 @@
+"""What a visitor has chosen, as plain values. Nothing here imports Streamlit."""

@@ -1,0 +1,48 @@
+"""A file, and a way of reading it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from explorer.base.errors import InputError
+from explorer.table import Table, read_table
+from explorer.ui.samples import Sample
+
+
+@dataclass(frozen=True)
+class Upload:
+    """Equal to another with the same name and content, so that a file given twice is one table."""
+
+    name: str
+    content: bytes = field(repr=False)
+    sample: Sample | None = None
+
+    @staticmethod
+    @cache
+    def of_sample(sample: Sample) -> "Upload":
+        return Upload(sample.title, sample.path.read_bytes(), sample)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A file and the options of `read_table` for it."""
+
+    source: Upload
+    options: Mapping[str, Any] = field(default_factory=dict, hash=False)
+
+    def table(self) -> Table:
+        table = read_table(self.source.content, name=self.source.name, **self.options)
+        if all((cells == cells.iloc[0]).all() for _, cells in table.frame.items()):
+            raise InputError("Every column has only one value, so there is nothing to predict.")
+        return table
+
+    def table_like(self, first: Table) -> Table:
+        """As a second file, whose columns are typed as they are in `first`."""
+        return read_table(self.source.content, name=self.source.name, **self.options, formats=first.formats)
+
+
+@dataclass(frozen=True)
+class Refusal:
+    reading: Reading
+    reason: str

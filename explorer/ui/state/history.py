@@ -1,0 +1,46 @@
+"""Undo and Redo over immutable values."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+Value = TypeVar("Value")
+
+MOST_STEPS = 200
+
+
+@dataclass(frozen=True)
+class Step(Generic[Value]):
+    label: str  # what was done, such as "Ignore “age”"
+    other: Value  # the value on the far side of the step
+
+
+class History(Generic[Value]):
+    def __init__(self, present: Value) -> None:
+        self.present = present
+        self.done: deque[Step[Value]] = deque(maxlen=MOST_STEPS)
+        self.undone: deque[Step[Value]] = deque()
+
+    def record(self, label: str, value: Value) -> None:
+        """What changes nothing is no step, so a double click stores one."""
+        if value != self.present:
+            self.done.append(Step(label, self.present))
+            self.undone.clear()
+            self.present = value
+
+    def undo(self) -> None:
+        self._move(self.done, self.undone)
+
+    def redo(self) -> None:
+        self._move(self.undone, self.done)
+
+    def values(self) -> Iterator[Value]:
+        yield self.present
+        yield from (step.other for step in (*self.done, *self.undone))
+
+    def _move(self, source: deque[Step[Value]], destination: deque[Step[Value]]) -> None:
+        if source:
+            step = source.pop()
+            destination.append(Step(step.label, self.present))
+            self.present = step.other

@@ -1,0 +1,52 @@
+"""Guessing which column of a new table is to be predicted."""
+
+import re
+
+import pandas as pd
+
+from explorer.table import Table
+
+_NAMED_TARGET = re.compile(r"target|class|label|outcome|y|species|类别|标签", re.IGNORECASE)
+# Words for things that happen, which are outcomes if the column has two values.
+_EVENT = re.compile(
+    r"(?<![a-z])(attrition|churn(ed)?|surviv(ed|al)|default(ed)?|fraud|exited|left|died|death|diagnosis|"
+    r"approved|converted|purchased|subscribed|respon(se|ded)|readmitted|cancell?ed|outcome|target|label)"
+    r"(?![a-z])|流失|违约|离职"
+)
+_YES_NO = ({"yes", "no"}, {"true", "false"}, {"y", "n"}, {"是", "否"})
+_ROWS_LOOKED_AT = 10_000
+
+
+def likely_target(table: Table) -> str:
+    """A column named like a target; or an event with two classes; or else the last that can be a target."""
+    head = table.frame.head(_ROWS_LOOKED_AT)
+    usable = [
+        name
+        for name, kind in table.kinds.items()
+        if kind in ("numeric", "categorical") and head[name].nunique() > 1
+    ]
+    if not usable:
+        return list(table.kinds)[-1]
+    for is_likely in (
+        lambda name: _is_named_target(name, usable),
+        lambda name: _EVENT.search(_words(name)) and head[name].nunique() == 2,
+    ):
+        if likely := [name for name in usable if is_likely(name)]:
+            return likely[-1]
+    # A yes or no in the first column, before measurements, is the other usual layout.
+    if _is_yes_or_no(head[usable[0]]) and head[usable[-1]].nunique() > 2:
+        return usable[0]
+    return usable[-1]
+
+
+def _is_named_target(name: str, names: list[str]) -> bool:
+    # Beside "x", "y" is a coordinate.
+    return bool(_NAMED_TARGET.fullmatch(name)) and not (name.lower() == "y" and {"x", "X"} & set(names))
+
+
+def _words(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
+
+
+def _is_yes_or_no(cells: pd.Series) -> bool:
+    return {str(value).lower() for value in cells.dropna().unique()} in _YES_NO

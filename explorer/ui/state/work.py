@@ -1,0 +1,132 @@
+"""One table's work, with the choices for each of its targets. All of it is immutable.
+
+A new choice is one field here: of `Work` if it is about the table or its rows, and of `Choices` if it is
+about one target. It is then kept, and can be undone, with no more code.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from types import MappingProxyType
+from typing import Any
+
+from explorer.base.errors import InputError
+from explorer.data.encode import describe_target
+from explorer.evaluate.holdout import Holdout
+from explorer.settings import CHOICES, choices
+from explorer.table import Table
+from explorer.tree.edit import Edit
+from explorer.ui.state.files import Reading
+from explorer.ui.state.target_guess import likely_target
+
+Options = Mapping[str, Any]  # the settings that differ from the algorithm's preset
+
+# These name classes, or are measured in the target's own units.
+_ABOUT_ONE_TARGET = ("class_weight", "positive", "cutoff", "alpha", "min_gain")
+
+
+def with_changes(options: Options, changes: Options) -> Options:
+    """A change to None returns that setting to the preset."""
+    return {name: value for name, value in {**options, **changes}.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What is chosen for one target, predicted in one way."""
+
+    target: str
+    task: str  # "classification" or "regression"
+    ignore: frozenset[str] = frozenset()
+    options: Options = field(default_factory=dict)
+    edits: tuple[Edit, ...] = ()
+    is_guess: bool = False  # whether the target was guessed, and not chosen
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "options", MappingProxyType(dict(self.options)))
+
+    def for_target(self, target: str, task: str) -> "Choices":
+        """Where another target of the same table starts: with those of these choices that suit it."""
+        options = {
+            name: value
+            for name, value in self.options.items()
+            if name not in _ABOUT_ONE_TARGET
+            and (name not in CHOICES or value in choices(name, task == "regression"))
+        }
+        return Choices(target, task, self.ignore - {target}, options)
+
+
+@dataclass(frozen=True)
+class Work:
+    """A table, which is a file or one sheet of it, and all that is chosen for it."""
+
+    reading: Reading
+    sheet: str | None
+    choices: Choices
+    other_targets: tuple[Choices, ...] = ()  # the latest first
+    holdout: Holdout = field(default_factory=Holdout)
+    test_file: Reading | None = None  # for the holdout method "file"
+
+    @classmethod
+    def begin(cls, reading: Reading, table: Table, target: str | None, options: Options) -> "Work":
+        sample = reading.source.sample
+        chosen = target or (sample.target if sample else None)
+        target = chosen or likely_target(table)
+        first = Choices(target, "", options=options).for_target(target, task_for(table, target))
+        return cls(reading, table.options.sheet, replace(first, is_guess=chosen is None))
+
+    def is_same_table(self, other: "Work") -> bool:
+        return (self.reading.source, self.sheet) == (other.reading.source, other.sheet)
+
+    def choosing(self, **changes: Any) -> "Work":
+        return replace(self, choices=replace(self.choices, **changes))
+
+    def with_options(self, **changes: Any) -> "Work":
+        return self.choosing(options=with_changes(self.choices.options, changes))
+
+    def with_target(self, table: Table, target: str, task: str | None = None) -> "Work":
+        """With the choices last made for that target, if there are any."""
+        known = (self.choices, *self.other_targets)
+        earlier = (
+            one
+            for one in known
+            if one.target == target and task in (None, one.task) and _suits(table, one.target, one.task)
+        )
+        found = next(earlier, None) or self.choices.for_target(target, task or task_for(table, target))
+        others = tuple(one for one in known if (one.target, one.task) != (found.target, found.task))
+        return replace(self, choices=replace(found, is_guess=False), other_targets=others)
+
+    def read_again(self, reading: Reading, before: Table, table: Table) -> "Work":
+        """The same table, read another way. Choices about a column that is gone wait for it to return."""
+        work, target = replace(self, reading=reading), self.choices.target
+        if target not in table.kinds:
+            earlier = (one.target for one in self.other_targets if one.target in table.kinds)
+            if known := next(earlier, None):
+                return work.with_target(table, known)
+            return work.with_target(table, likely_target(table)).choosing(is_guess=True)
+        if before.kinds.get(target) != table.kinds[target]:
+            work = work.with_target(table, target, task_for(table, target))
+        return work._without_unknown_classes(table)
+
+    def _without_unknown_classes(self, table: Table) -> "Work":
+        options = self.choices.options
+        weights = options.get("class_weight")
+        named = set(dict(weights) if isinstance(weights, tuple) else ()) | {options.get("positive")} - {None}
+        if not named and "cutoff" not in options:
+            return self
+        try:
+            labels = describe_target(table, self.choices.target, self.choices.task).labels
+        except InputError:
+            return self
+        if named <= set(labels) and ("cutoff" not in options or len(labels) == 2):
+            return self
+        return self.with_options(class_weight=None, positive=None, cutoff=None)
+
+
+def task_for(table: Table, target: str) -> str:
+    try:
+        return "regression" if describe_target(table, target, "auto").regression else "classification"
+    except InputError:  # the page says why this cannot be a target
+        return "classification"
+
+
+def _suits(table: Table, target: str, task: str) -> bool:
+    return task == "classification" or table.kinds.get(target) == "numeric"

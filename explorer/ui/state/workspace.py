@@ -1,0 +1,241 @@
+"""Everything that one visitor has: the work on each table, its history, and what the pages keep."""
+
+from collections.abc import Callable, Collection, Hashable
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from explorer.base.cache import LruCache
+from explorer.base.wording import quoted
+from explorer.data.encode import describe_target, target_cells
+from explorer.data.schema import Schema
+from explorer.evaluate.holdout import Holdout
+from explorer.evaluate.study import Study
+from explorer.learn.learned import LearnedTree
+from explorer.storage.saved import Saved
+from explorer.table import Table
+from explorer.tree.edit import Edit, in_force
+from explorer.ui.state.files import Reading, Refusal
+from explorer.ui.state.history import History
+from explorer.ui.state.work import Choices, Options, Work
+
+State = TypeVar("State")
+
+_RESULTS_KEPT = 24
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """All that Undo brings back."""
+
+    work: Work
+    other_tables: tuple[Work, ...] = ()  # the latest first
+    opened: Saved | None = None  # a saved tree without its table, shown in place of the table's tree
+
+
+@dataclass(frozen=True)
+class PendingEdit:
+    label: str
+    make: Callable[[], LearnedTree]
+
+
+class Workspace:
+    """Change it only through its methods, each of which is one step for Undo and takes that step's label.
+
+    Only the table in use is held. The others are read again from their files on return.
+    """
+
+    def __init__(self, reading: Reading, target: str | None = None) -> None:
+        self._tables, self._test_tables, self._studies = LruCache(1), LruCache(1), LruCache(1)
+        table = self._tables.get(reading, reading.table)
+        self.history = History(Snapshot(Work.begin(reading, table, target, {})))
+        # Slow work that a click asked for. The shell does it, with progress and Cancel.
+        self.pending: Reading | None = None
+        self.pending_edit: PendingEdit | None = None
+        self.refused: Refusal | None = None
+        self.notes: list[str] = []  # shown on every page until they are dismissed
+        self.cancelled: dict[str, Hashable] = {}  # the request that was cancelled, by the label of its run
+        self.tabs: dict[str, str] = {}  # the key of the open tab, by the name of its row of tabs
+        self._states: dict[tuple[Hashable, type], Any] = {}
+        self._caches: dict[str, LruCache] = {}
+
+    # What is chosen
+
+    @property
+    def work(self) -> Work:
+        return self.history.present.work
+
+    @property
+    def works(self) -> tuple[Work, ...]:
+        return self.work, *self.history.present.other_tables
+
+    @property
+    def opened(self) -> Saved | None:
+        return self.history.present.opened
+
+    @property
+    def choices(self) -> Choices:
+        return self.work.choices
+
+    @property
+    def reading(self) -> Reading:
+        return self.work.reading
+
+    @property
+    def holdout(self) -> Holdout:
+        return self.work.holdout
+
+    @property
+    def target(self) -> str:
+        return self.choices.target
+
+    @property
+    def options(self) -> Options:
+        return self.choices.options
+
+    @property
+    def edits(self) -> tuple[Edit, ...]:
+        return self.choices.edits
+
+    @property
+    def ignore(self) -> frozenset[str]:
+        return self.choices.ignore.intersection(self.table.kinds)
+
+    @property
+    def is_regression(self) -> bool:
+        return self.choices.task == "regression"
+
+    # Steps
+
+    def use(self, label: str, work: Work) -> None:
+        """Make `work` the one in use, in place of any earlier work on its table."""
+        others = tuple(other for other in self.works if not other.is_same_table(work))
+        self.history.record(label, Snapshot(work, others))
+
+    def change(self, label: str, **fields: Any) -> None:
+        """Set fields of the table's `Work`."""
+        self.use(label, replace(self.work, **fields))
+
+    def choose(self, label: str, **fields: Any) -> None:
+        """Set fields of the target's `Choices`."""
+        self.use(label, self.work.choosing(**fields))
+
+    def set_options(self, label: str, **changes: Any) -> None:
+        """Change these settings and keep the rest. None returns one to the algorithm's preset."""
+        self.use(label, self.work.with_options(**changes))
+
+    def set_edits(self, label: str, edits: tuple[Edit, ...]) -> None:
+        if in_force(edits) != in_force(self.edits):  # the same edit twice is one step
+            self.choose(label, edits=edits)
+
+    def set_target(self, target: str, task: str | None = None) -> None:
+        manner = {None: "", "regression": " as a number", "classification": " as classes"}[task]
+        self.use(f"Predict “{target}”{manner}", self.work.with_target(self.table, target, task))
+
+    def ignore_columns(self, names: Collection[str]) -> None:
+        self.choose(f"Ignore {quoted(sorted(names), 2)}", ignore=self.choices.ignore.union(names))
+
+    def use_columns(self, names: Collection[str]) -> None:
+        self.choose(f"Use {quoted(sorted(names), 2)}", ignore=self.choices.ignore.difference(names))
+
+    def open_alone(self, saved: Saved) -> None:
+        self.history.record("Open a saved tree", replace(self.history.present, opened=saved))
+
+    def request(self, reading: Reading) -> None:
+        """Have the shell read a file, or the one in use another way."""
+        self.pending = reading
+
+    def adopt(self, reading: Reading, table: Table) -> None:
+        """Take a table that has been read. One that was here before brings its work back."""
+        algorithm = {name: value for name, value in self.options.items() if name == "algorithm"}
+        work = Work.begin(reading, table, None, algorithm)
+        if work.is_same_table(self.work) and not self.opened:
+            label = "Change the reading"
+            work = self.work.read_again(reading, self.table, table)
+        else:
+            label = f"Open {reading.source.name}"
+            work = next((known for known in self.works if known.is_same_table(work)), work)
+        self._tables.get(reading, lambda: table)
+        self.use(label, work)
+        self.refused = None
+
+    # What follows from the choices
+
+    @property
+    def table(self) -> Table:
+        return self._tables.get(self.reading, self.reading.table)
+
+    @property
+    def test_table(self) -> Table | None:
+        """Read with the table's formats, so that it follows every change to them."""
+        second, first = self.work.test_file, self.table
+        if second is None or self.holdout.method != "file":
+            return None
+        return self._test_tables.get((second, self.reading), lambda: second.table_like(first))
+
+    def described(self) -> Schema:
+        """The target and its classes."""
+        key = (self.reading, self.target, self.choices.task)
+        return self.cache("targets", 1).get(key, lambda: describe_target(self.table, *key[1:]))
+
+    @property
+    def n_rows(self) -> int:
+        """As `Study.n_rows`, for controls that are drawn before there is a study."""
+
+        def count() -> int:
+            tables = (self.table, self.test_table)
+            return sum(target_cells(table, self.target).count() for table in tables if table)
+
+        return self.cache("row counts", 1).get(self.study_key, count)
+
+    @property
+    def study_key(self) -> Hashable:
+        """All that `study` depends on."""
+        return self.reading, self.target, self.choices.task, self.ignore, self.holdout, self.work.test_file
+
+    def study(self) -> Study:
+        def prepare() -> Study:
+            self._caches.clear()  # they would keep the old table alive
+            task, ignore = self.choices.task, sorted(self.ignore)
+            return Study(self.table, self.target, task, ignore, self.holdout, self.test_table)
+
+        return self._studies.get(self.study_key, prepare)
+
+    # What the pages keep
+
+    def state(self, kind: type[State]) -> State:
+        """A page's own dataclass, made on first use, and kept for this table and target.
+
+        It outlives the table in memory, so it must not hold a model, a study or a table: see `cache`.
+        """
+        owner = self.opened or (self.reading.source, self.work.sheet, self.target, self.choices.task)
+        return self._state(owner, kind)
+
+    def preference(self, kind: type[State]) -> State:
+        """As `state`, but the same for every table."""
+        return self._state(None, kind)
+
+    def _state(self, owner: Hashable, kind: type[State]) -> State:
+        if (owner, kind) not in self._states:
+            self._states[owner, kind] = kind()
+        return self._states[owner, kind]
+
+    def cache(self, name: str, size: int) -> LruCache:
+        """For what can be worked out again. It is emptied when the study changes."""
+        return self._caches.setdefault(name, LruCache(size))
+
+    @property
+    def results(self) -> LruCache:
+        """The pages' figures and the like."""
+        return self.cache("results", _RESULTS_KEPT)
+
+    def size(self) -> int:
+        """Roughly the bytes held: the files, and the table as read, encoded and sorted."""
+        held: list[object] = [self.refused and self.refused.reading]
+        for snapshot in self.history.values():
+            for work in (snapshot.work, *snapshot.other_tables):
+                held += [work.reading, work.test_file]
+        for state in list(self._states.values()):
+            held += vars(state).values()
+        sources = {reading.source for reading in held if isinstance(reading, Reading)}
+        cells = self.table.frame.size if self.reading in self._tables else 0
+        return sum(len(source.content) for source in sources) + 32 * cells
