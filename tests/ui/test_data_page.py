@@ -3,16 +3,13 @@
 from pathlib import Path
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from explorer.base.errors import InputError
-from explorer.base.folders import APP_FOLDER
 from explorer.ui.data.choices import with_choice
-from explorer.ui.samples import SAMPLES
-from explorer.ui.state.files import Reading, Upload
-from explorer.ui.state.workspace import Workspace
+from explorer.ui.state.files import Reading, Refusal, Upload
+from tests.ui.app import on_sample, open_app
 
-TABS = ("Columns", "Preview", "Reading", "Test rows", "Bins", "Paste a table")
+TABS = ("columns", "preview", "reading", "test_rows", "bins", "paste")
 INPUTS = Path(__file__).parents[1] / "table" / "inputs"
 FILES = {path.name: path.read_bytes() for path in sorted(INPUTS.glob("[!.]*")) if path.name != "cases.json"}
 FILES |= {
@@ -24,27 +21,17 @@ FILES |= {
 }
 
 
-def open_page(workspace):
-    app = AppTest.from_file(str(APP_FOLDER / "app.py"), default_timeout=300)
-    app.session_state["workspace"], app.session_state["address"] = workspace, ("0" * 32, "0" * 8)
-    return app.run().switch_page("pages/data.py")
-
-
-def titanic():
-    return Workspace(Reading(Upload.of_sample(SAMPLES["Titanic"])))
-
-
 @pytest.mark.parametrize("name", FILES)
 def test_every_tab_opens(name):
-    workspace, reading = titanic(), Reading(Upload(name, FILES[name]))
+    workspace, reading = on_sample("Titanic"), Reading(Upload(name, FILES[name]))
     try:
         workspace.adopt(reading, reading.table())
     except InputError as error:
-        workspace.refused = (reading, str(error))
-    workspace.options["discretize"] = "equal_width"
-    app = open_page(workspace)
+        workspace.refused = Refusal(reading, str(error))
+    workspace.set_options("Bins", discretize="equal_width")
+    app = open_app(workspace, "data")
     for tab in TABS:
-        workspace.view["data tab"] = tab
+        workspace.tabs["data"] = tab
         assert not app.run().exception
         assert len(app.tabs[TABS.index(tab)].children) > 0
 

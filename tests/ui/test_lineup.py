@@ -11,9 +11,9 @@ def test_names_follow_the_settings_and_edits():
     lineup = lineup_of(workspace)
     lineup.entries[0].options |= {"discretize": "equal_width", "bins": 3, "max_depth": 2}
     lineup.entries[1].options |= {"pruning": "pessimistic"}  # C4.5's own
-    workspace.options["class_weight"] = (("died", 2.0),)
+    workspace.set_options("Weigh", class_weight=(("died", 2.0),))
     lineup.add(workspace.options, workspace.study().fit({}).make_leaf(1).edits, pinned=True)
-    workspace.options.clear()
+    workspace.history.undo()
     lineup.add({})  # a fifth
     assert list(lineup.named(1_000)) == [
         "ID3 (equal width, 3 bins, …)",

@@ -49,7 +49,7 @@ def case_tab(page: Page) -> None:
 
 def _truth(page: Page, entries: Entries) -> str:
     actual = entries.cell(page.model.schema.target.name)
-    if actual is None or entries.state["own"]:
+    if actual is None or entries.state.own:
         return ""
     return f" In the table, this row has “{label_of(actual)}”."
 
