@@ -1,12 +1,13 @@
 """Making a model: from a table, or from a saved file."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
 from explorer.api.model import Model
-from explorer.learn.trainer import trainer_for
+from explorer.evaluate.holdout import asked_for
+from explorer.evaluate.whole_table import trainer_for
 from explorer.storage.restore import restore
 from explorer.table import Table
 from explorer.table.source import Source
@@ -19,15 +20,19 @@ def fit(
     *,
     task: str = "auto",
     ignore: Collection[str] = (),
+    groups: str | Literal[False] | None = None,
+    order_by: str | None = None,
     validation: Table | pd.DataFrame | None = None,
     edits: Sequence[Edit] = (),
     **settings: Any,
 ) -> Model:
     """Learn a tree from every row that has a target, leaving out identifiers and the columns in `ignore`.
 
+    Checks made while learning keep the rows of one value of `groups` together or, with `order_by`, learn
+    from the past and check on the future. A repeated identifier is the default; `groups=False` is none.
     `validation` gives the rows that validation_stop and reduced_error check on, instead of a random part.
     """
-    trainer = trainer_for(data, target, task, ignore, validation)
+    trainer = trainer_for(data, target, task, ignore, asked_for(groups, order_by), validation)
     return Model(trainer.fit(trainer.settings(settings), edits))
 
 

@@ -1,4 +1,4 @@
-"""Dividing rows into parts to learn from and parts to check on."""
+"""Dividing rows at random into those to learn from and those to check on."""
 
 import warnings
 from collections.abc import Iterator
@@ -13,14 +13,18 @@ Partition = tuple[Array, Array]  # rows to learn from, rows held out
 SMALL_TABLE = 30  # below this many rows, holding some out says less than it costs
 
 
+def check_share(share: float) -> None:
+    if not 0 < share < 1:
+        raise InputError(f"The share of rows held out must be between 0 and 1, not {share}.")
+
+
 def random_splits(
     rows: Array, share: float, seed: int, strata: Array | None = None, repeats: int = 1
 ) -> Iterator[Partition]:
     """Hold out `share` of `rows`, `repeats` times. `strata` gives every row's class, indexed by row."""
     from sklearn.model_selection import ShuffleSplit, StratifiedShuffleSplit  # slow to import
 
-    if not 0 < share < 1:
-        raise InputError(f"The share of rows held out must be between 0 and 1, not {share}.")
+    check_share(share)
     if len(rows) < 2:
         raise InputError("At least two rows are needed to hold one out.")
     size = min(int(np.ceil(share * len(rows))), len(rows) - 1)
@@ -35,7 +39,7 @@ def random_splits(
         yield np.sort(np.concatenate([rows[learn], alone])), np.sort(rows[held])
 
 
-def folds(rows: Array, n_folds: int, seed: int, strata: Array | None = None) -> list[Partition]:
+def random_folds(rows: Array, n_folds: int, seed: int, strata: Array | None = None) -> list[Partition]:
     """K-fold partitions of `rows`; with fewer rows than folds, each row is left out once."""
     from sklearn.model_selection import KFold, StratifiedKFold  # slow to import
 

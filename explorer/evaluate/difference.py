@@ -71,7 +71,7 @@ class Disagreement:
 def disagreement(study: Study, models: Mapping[str, FittedTree]) -> Disagreement:
     """The rows of `Study.test_outcome` for which two models predict differently; numbers by widest gap."""
     first, second = (study.test_outcome(model) for model in models.values())
-    numbers = (study.test if len(study.test) else study.train).numbers
+    numbers = study.test.numbers if len(study.test) else study.train.numbers[study.checked_rows]
     gaps = np.abs(first.predicted - second.predicted)
     differ = np.flatnonzero(gaps > (1e-9 * first.truth.std() if first.regression else 0))
     if first.regression:

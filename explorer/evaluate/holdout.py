@@ -1,71 +1,106 @@
 """Setting test rows aside."""
 
-from dataclasses import dataclass
+import base64
+import zlib
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
 
 import numpy as np
-import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
-from explorer.data.partitions import SMALL_TABLE, Partition, random_splits
+from explorer.data.dependence import by_default, by_groups, by_time
+from explorer.data.division import Division
+from explorer.data.partitions import SMALL_TABLE, Partition
 from explorer.table import Table
 
-METHODS = ("random", "latest", "groups", "file")
+Method = Literal["auto", "random", "latest", "groups", "file"]
+
+
+@dataclass(frozen=True)
+class SavedRows:
+    """The test rows of saved work, which stay what they were however a later release would draw them."""
+
+    choices: str  # the `Holdout.choices` that they were drawn for
+    n_rows: int  # in the table
+    bits: str  # a bit a row, packed, compressed and in Base64
+
+    @classmethod
+    def of(cls, holdout: "Holdout", n_rows: int, test_rows: Array) -> "SavedRows":
+        mask = np.zeros(n_rows, dtype=bool)
+        mask[test_rows] = True
+        return cls(holdout.choices, n_rows, base64.b64encode(zlib.compress(np.packbits(mask).data)).decode())
+
+    def mask(self) -> Array:
+        try:
+            packed = zlib.decompressobj().decompress(base64.b64decode(self.bits), self.n_rows // 8 + 1)
+        except (ValueError, zlib.error):
+            raise InputError("The saved test rows are damaged. Use another copy of the saved file.") from None
+        return np.unpackbits(np.frombuffer(packed, np.uint8), count=self.n_rows).astype(bool)
 
 
 @dataclass(frozen=True)
 class Holdout:
-    """Which rows are for testing: a random share, the latest by `column`, whole groups of `column`, or
-    the rows of a second file."""
+    """Which rows are for testing: a random share, the latest by `column`, whole groups of `column`, or the
+    rows of a second file. "auto" is whole groups where an identifier repeats, and otherwise random."""
 
-    method: str = "random"
+    method: Method = "auto"
     share: float | None = None  # by default a quarter, and none of a small table
     seed: int = 0
     stratify: bool = True
     column: str | None = None
+    # An identifier is a column like any other: open to splits and, beside a second file, no grouping.
+    keep_column: bool = False
+    saved: SavedRows | None = None
+
+    @property
+    def choices(self) -> str:
+        return f"{self.method} {self.share} {self.seed} {self.stratify} {self.column}"
 
     def share_of(self, n_rows: int) -> float:
         if self.share is not None:
             return self.share
-        return 0.0 if n_rows < SMALL_TABLE and self.method == "random" else 0.25
+        return 0.0 if n_rows < SMALL_TABLE and self.method in ("auto", "random") else 0.25
+
+    def ungrouped(self) -> "Holdout":
+        """Without the default grouping."""
+        return replace(self, keep_column=True) if self.method == "file" else replace(self, method="random")
+
+    def division(self, table: Table, target: str) -> Division:
+        """How the table's rows are divided, for testing and inside the training rows alike."""
+        if self.method not in get_args(Method):
+            raise InputError(f"The test rows must be chosen by one of {', '.join(get_args(Method))}.")
+        if self.method == "random" or (self.method == "file" and self.keep_column):
+            return Division()
+        if self.method in ("auto", "file"):
+            return by_default(table, target)
+        if self.column is None:
+            raise InputError("Choose the column that decides the test rows.")
+        return (by_time if self.method == "latest" else by_groups)(table, self.column)
+
+    def left_out(self, division: Division) -> list[str]:
+        """A split on the groups' names says nothing about a new group."""
+        return [str(division.column)] if division.method == "groups" and not self.keep_column else []
+
+    def divide(self, rows: Array, n_table_rows: int, division: Division, strata: Array | None) -> Partition:
+        """Training and test rows, where no second file gives them."""
+        if self.saved and (self.saved.choices, self.saved.n_rows) == (self.choices, n_table_rows):
+            held = self.saved.mask()[rows]
+            return rows[~held], rows[held]
+        share = self.share_of(len(rows))
+        if share == 0 or self.method == "file":
+            return rows, rows[:0]
+        if not 0 < share < 1:
+            raise InputError(f"The share of test rows must be from 0 to below 1, not {share}.")
+        return next(division.splits(rows, share, self.seed, strata if self.stratify else None))
 
 
-def hold_out(table: Table, rows: Array, strata: Array | None, holdout: Holdout, n_own: int) -> Partition:
-    """Divide `rows` into training and test rows. Those from `n_own` on came from a second file."""
-    share = holdout.share_of(len(rows))
-    if holdout.method not in METHODS:
-        raise InputError(f"The test rows must be chosen by one of {', '.join(METHODS)}.")
-    if holdout.method == "file":
-        return rows[rows < n_own], rows[rows >= n_own]
-    if share == 0:
-        return rows, rows[:0]
-    if not 0 < share < 1:
-        raise InputError(f"The share of test rows must be from 0 to below 1, not {share}.")
-    if holdout.method == "random":
-        return next(random_splits(rows, share, holdout.seed, strata if holdout.stratify else None))
-    if holdout.column is None or holdout.column not in table.kinds:
-        raise InputError("Choose the column that decides the test rows.")
-    if holdout.method == "latest":
-        held = _latest(table.frame[holdout.column].take(rows), share)
-    else:  # the share is of the groups
-        groups = group_codes(table, holdout.column, rows)
-        held = np.isin(groups, next(random_splits(np.arange(groups.max() + 1), share, holdout.seed))[1])
-    return rows[~held], rows[held]
-
-
-def _latest(cells: pd.Series, share: float) -> Array:
-    """Rows of one date stay together, and rows with no date are trained on."""
-    if cells.dtype.kind not in "Mif" or cells.nunique() < 2:
-        raise InputError(f"“{cells.name}” needs two different dates for the latest rows to be set aside.")
-    last_known = cells.quantile(1 - share, interpolation="lower")
-    return (cells > last_known if last_known < cells.max() else cells == last_known).to_numpy()
-
-
-def group_codes(table: Table, column: str, rows: Array) -> Array:
-    """For those rows, the code of each one's value in `column`. A blank is -1, and is never held out."""
-    if column not in table.kinds:
-        raise InputError(f"The table has no column named “{column}” to group the rows by.")
-    codes, names = pd.factorize(table.frame[column].take(rows), sort=True)
-    if len(names) < 2:
-        raise InputError(f"“{column}” needs two groups for one to be set aside. Choose another column.")
-    return codes
+def asked_for(groups: object, order_by: object) -> Holdout:
+    """From the keywords of `fit` and `compare`, which set no test rows aside beforehand."""
+    if order_by is not None and groups not in (None, False):
+        raise InputError("Give groups or order_by, not both: rows are divided in one way.")
+    if order_by is not None:
+        return Holdout("latest", 0.0, column=str(order_by))
+    if groups is None or groups is False:
+        return Holdout("auto" if groups is None else "random", 0.0)
+    return Holdout("groups", 0.0, column=str(groups))

@@ -95,6 +95,7 @@ def class_scores(outcome: Outcome) -> pd.DataFrame:
         outcome.truth.astype(np.int64),
         outcome.predicted,
         labels=np.arange(outcome.outputs.shape[1]),
+        average=None,
         zero_division=np.nan,
     )
     return pd.DataFrame({"rows": rows.astype(np.int64), "precision": precision, "recall": recall})

@@ -4,13 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Integral, Real
 
-import numpy as np
-
-from explorer.base.arrays import Array
 from explorer.base.errors import InputError
-from explorer.data import partitions
-from explorer.data.encode import Dataset
 from explorer.data.partitions import Partition
+from explorer.learn.trainer import Trainer
 
 MOST_REPEATS = 1_000
 
@@ -33,22 +29,12 @@ class Scheme:
         if not (isinstance(self.test_size, Real) and 0 < self.test_size < 1):
             raise InputError(f"test_size must be a share between 0 and 1, not {self.test_size!r}.")
 
-    def divide(self, data: Dataset, groups: Array | None = None) -> tuple[int, Iterator[Partition]]:
-        """How many partitions there are, and the partitions. Rows with one code in `groups` stay together."""
-        if groups is None:
-            return self._divide(len(data), data.strata if self.stratify else None)
-        count, parts = self._divide(groups.max() + 1, None)
-        masks = (np.isin(groups, held) for _, held in parts)
-        return count, ((np.flatnonzero(~held), np.flatnonzero(held)) for held in masks)
-
-    def _divide(self, size: int, strata: Array | None) -> tuple[int, Iterator[Partition]]:
-        rows = np.arange(size)
+    def divide(self, trainer: Trainer) -> Iterator[Partition]:
+        """Partitions of the trainer's rows, in its own way of dividing them."""
+        strata = trainer.data.strata if self.stratify else None
         if self.folds is None:
-            return self.repeats, partitions.random_splits(
-                rows, self.test_size, self.seed, strata, self.repeats
-            )
-        parts = partitions.folds(rows, self.folds, self.seed, strata)
-        return len(parts), iter(parts)
+            return trainer.division.splits(trainer.rows, self.test_size, self.seed, strata, self.repeats)
+        return iter(trainer.division.folds(trainer.rows, self.folds, self.seed, strata))
 
 
 def _check_whole(name: str, value: int, low: int, high: int) -> None:

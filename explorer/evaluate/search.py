@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,15 +12,15 @@ from explorer.base.threads import map_threads
 from explorer.data.partitions import Partition
 from explorer.data.schema import Schema
 from explorer.evaluate.contenders import ONE_LEAF
-from explorer.evaluate.holdout import group_codes
 from explorer.evaluate.scheme import Scheme
 from explorer.evaluate.study import Study, outcome
+from explorer.learn.learned import LearnedTree
 from explorer.learn.trainer import LARGE_TABLE, N_FOLDS
 from explorer.settings import Settings, choices
 
 Options = dict[str, Any]
 
-KEPT_OPTIONS = ("class_weight", "positive", "seed")  # these say what the user wants, not how to get it
+KEPT_OPTIONS = ("class_weight", "positive", "cutoff", "seed")  # what the user wants, not how to get it
 _DEPTHS = (1, 2, 3, 4, 6)
 
 
@@ -28,30 +28,33 @@ _DEPTHS = (1, 2, 3, 4, 6)
 class Trial:
     options: Options
     n_leaves: int  # when learned from all the training rows
-    error: float  # the share of rows wrong, with class weights, or the RMSE
-    standard_error: float
+    error: float  # the share of rows wrong, never weighted by class, or the RMSE
+    loss: float  # what trials are judged by; see `Search.loss_name`
+    standard_error: float  # of the loss
 
 
 @dataclass(frozen=True, eq=False)
 class Search:
     trials: list[Trial]
     n_folds: int
+    # For classes the loss sees probabilities: with a rare class, no tree makes fewer errors than one leaf.
+    loss_name: Literal["RMSE", "Brier score", "class-weighted Brier score"]
 
     @property
     def best(self) -> Trial:
-        return min(self.trials, key=lambda trial: (trial.error, trial.n_leaves))
+        return min(self.trials, key=lambda trial: (trial.loss, trial.n_leaves))
 
     @property
     def noise_limit(self) -> float:
-        """An error up to here is within one standard error of the best."""
-        return self.best.error + self.best.standard_error
+        """A loss up to here is within one standard error of the best."""
+        return self.best.loss + self.best.standard_error
 
     @property
     def choice(self) -> Trial:
         """The smallest tree within noise of the best."""
         limit = self.noise_limit
-        close = [trial for trial in self.trials if trial.error <= limit]
-        return min(close, key=lambda trial: (trial.n_leaves, trial.error))
+        close = [trial for trial in self.trials if trial.loss <= limit]
+        return min(close, key=lambda trial: (trial.n_leaves, trial.loss))
 
 
 def find_good_tree(study: Study, options: Mapping[str, Any] | None = None) -> Search:
@@ -63,25 +66,31 @@ def find_good_tree(study: Study, options: Mapping[str, Any] | None = None) -> Se
     partitions = _folds(study, settings[0][0].seed)
     weights = study.fit(ONE_LEAF | kept).tree.class_weight[data.classes]
 
-    def test(task: tuple[list[Settings], Partition]) -> list[tuple[int, float]]:
-        family, (rows, held) = task
-        trainer = study.trainer.for_fold(rows)
-        return [
-            (model.n_leaves, (outcome(model, data.values, data.target, held).losses * weights[held]).sum())
-            for model in map(trainer.fit, family)
-        ]
+    def figures(model: LearnedTree, held: Array) -> tuple[int, float, float]:
+        found = outcome(model, data.values, data.target, held)
+        return model.n_leaves, found.losses.sum(), float(found.squared_errors @ weights[held])
 
-    # The last part learns from every row, which gives the size of the tree that would be adopted.
+    def test(task: tuple[list[Settings], Partition]) -> list[tuple[int, float, float]]:
+        family, (rows, held) = task
+        return [figures(model, held) for model in map(study.trainer.for_fold(rows).fit, family)]
+
+    # The last partition learns from every row, which gives the size of the tree that would be adopted.
     tasks = list(product(settings, [*partitions, (study.trainer.rows, study.trainer.rows[:0])]))
     results = iter(map_threads(test, tasks, data.values.size, report=True))
-    sizes = np.array([weights[held].sum() for _, held in partitions])
+    n_held = sum(len(held) for _, held in partitions)
+    fold_weights = np.array([weights[held].sum() for _, held in partitions])
+    regression = data.schema.regression
     trials = []
     for family in families:
-        found = np.array([next(results) for _ in range(len(partitions) + 1)])  # (parts, candidates, 2)
-        for i, candidate in enumerate(family):
-            errors = _error_and_noise(found[:-1, i, 1], sizes, data.schema.regression)
-            trials.append(Trial(candidate, int(found[-1, i, 0]), *errors))
-    return Search(trials, len(partitions))
+        found = np.array([next(results) for _ in range(len(partitions) + 1)])
+        for candidate, (n_leaves, errors, losses) in zip(family, found.transpose(1, 2, 0), strict=True):
+            loss, noise = _loss_and_noise(losses[:-1], fold_weights, regression)
+            error = loss if regression else float(errors.sum() / n_held)
+            trials.append(Trial(candidate, int(n_leaves[-1]), error, loss, noise))
+    if regression:
+        return Search(trials, len(partitions), "RMSE")
+    is_weighted = settings[0][0].class_weight is not None
+    return Search(trials, len(partitions), "class-weighted Brier score" if is_weighted else "Brier score")
 
 
 def _families(schema: Schema) -> list[list[Options]]:
@@ -101,18 +110,15 @@ def _families(schema: Schema) -> list[list[Options]]:
 
 
 def _folds(study: Study, seed: int) -> list[Partition]:
-    """If the test rows are whole groups, so are the folds."""
-    groups = None
-    if study.holdout.method == "groups" and study.holdout.column:
-        groups = group_codes(study.table, study.holdout.column, study.train.numbers)
     n_rows = len(study.train)  # with more rows, fewer folds measure as well
     n_folds = N_FOLDS if n_rows < LARGE_TABLE // 10 else 5 if n_rows < LARGE_TABLE else 3
-    return list(Scheme(folds=n_folds, seed=seed).divide(study.trainer.data, groups)[1])
+    return list(Scheme(folds=n_folds, seed=seed).divide(study.trainer))
 
 
-def _error_and_noise(losses: Array, sizes: Array, regression: bool) -> tuple[float, float]:
-    """From each fold's summed loss and weight, the error over all rows and its standard error."""
-    mean, noise = losses.sum() / sizes.sum(), (losses / sizes).std(ddof=1) / np.sqrt(len(sizes))
+def _loss_and_noise(losses: Array, sizes: Array, regression: bool) -> tuple[float, float]:
+    """From each fold's summed loss and weight, the loss over all rows and its standard error."""
+    mean = losses.sum() / sizes.sum()
+    noise = (losses / sizes).std(ddof=1) / np.sqrt(len(sizes)) if len(sizes) > 1 else 0.0
     if regression:
         return float(np.sqrt(mean)), float(np.sqrt(mean + noise) - np.sqrt(mean))
     return float(mean), float(noise)

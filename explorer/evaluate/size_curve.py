@@ -12,7 +12,6 @@ from explorer.evaluate.pruning_effect import Effect, figures_of
 from explorer.evaluate.study import Outcome, Study, outcome
 from explorer.learn.learned import LearnedTree
 from explorer.learn.prune.weakest_link import Checks, PruningPath
-from explorer.learn.trainer import Trainer
 from explorer.tree.routing import outputs
 
 MOST_SIZES = 50  # a large tree has thousands, of which the largest all look alike
@@ -91,7 +90,7 @@ def _checks(study: Study, whole: LearnedTree) -> Checks:
 
     def grow(partition: tuple[Array, Array]) -> tuple[PruningPath, Array]:
         return PruningPath(
-            Trainer(data, partition[0]).fit(whole.settings, whole.edits).tree, criterion
+            trainer.for_fold(partition[0]).fit(whole.settings, whole.edits).tree, criterion
         ), partition[1]
 
     return map_threads(grow, study.test_folds, data.values.size)

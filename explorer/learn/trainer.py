@@ -1,19 +1,18 @@
 """From encoded rows and settings to a model: grow, replay edits, prune."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial, reduce
 from itertools import chain, dropwhile
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.base.cache import LruCache
 from explorer.base.threads import map_threads
-from explorer.data.encode import Dataset, encode
-from explorer.data.partitions import folds, random_splits
+from explorer.data.division import Division
+from explorer.data.encode import Dataset
 from explorer.learn.edits import Stages
 from explorer.learn.learned import LearnedTree, Training
 from explorer.learn.learner import Greedy, Learner
@@ -25,7 +24,6 @@ from explorer.learn.prune.pruned import Pruned, unpruned
 from explorer.learn.prune.validation import (
     BY_VALIDATION,
     Validation,
-    given_rows,
     reduced_error,
     validation_stop,
 )
@@ -33,23 +31,11 @@ from explorer.learn.prune.weakest_link import Checks, PruningPath, choose_alpha
 from explorer.learn.replay import Editor
 from explorer.model import FittedTree
 from explorer.settings import NO_LIMIT, Settings, make_settings
-from explorer.table import Table
 from explorer.tree.edit import Edit, checked_edits, to_replay
 from explorer.tree.tree import Tree
 
 N_FOLDS = 10
 LARGE_TABLE = 20_000  # from this many rows, one validation part chooses alpha as well as folds do
-
-
-def trainer_for(
-    data: Table | pd.DataFrame,
-    target: str,
-    task: str,
-    ignore: Collection[str],
-    validation: Table | pd.DataFrame | None,
-) -> "Trainer":
-    encoded = encode(data, target, task, ignore)
-    return Trainer(encoded, validation=None if validation is None else given_rows(encoded.schema, validation))
 
 
 class Trainer:
@@ -59,10 +45,15 @@ class Trainer:
     """
 
     def __init__(
-        self, data: Dataset, rows: Array | None = None, validation: Validation | None = None
+        self,
+        data: Dataset,
+        rows: Array | None = None,
+        validation: Validation | None = None,
+        division: Division | None = None,
     ) -> None:
         self.data = data
         self.rows = np.arange(len(data)) if rows is None else rows  # ascending
+        self.division = division or Division()
         self._validation = validation
         self._is_large = len(self.rows) >= LARGE_TABLE
         self._cache = LruCache(8)
@@ -72,7 +63,7 @@ class Trainer:
 
     def for_fold(self, rows: Array) -> "Trainer":
         """A trainer of some of the rows. It stands in for this one, so it chooses alpha in the same way."""
-        trainer = Trainer(self.data, rows)
+        trainer = Trainer(self.data, rows, division=self.division)
         trainer._is_large = self._is_large
         return trainer
 
@@ -107,7 +98,7 @@ class Trainer:
         growth, rows, held, partition = self._growth(settings), self.rows, self._validation, None
         if settings.pruning in BY_VALIDATION and held is None:
             partition = (settings.validation_size, settings.seed)
-            rows, others = next(random_splits(self._by_content, *partition, self.data.strata))
+            rows, others = next(self.division.splits(self._by_content, *partition, self.data.strata))
             held = Validation(self.data.values, self.data.target, others)
         return self._cache.get(("learner", growth, partition), lambda: Greedy(self.data, rows, growth)), held
 
@@ -150,9 +141,11 @@ class Trainer:
 
         def grow_all() -> list[tuple[Tree, Array]]:
             if self._is_large:
-                partitions = list(random_splits(self._by_content, 0.2, settings.seed, self.data.strata))
+                partitions = list(
+                    self.division.splits(self._by_content, 0.2, settings.seed, self.data.strata)
+                )
             else:
-                partitions = folds(self._by_content, N_FOLDS, settings.seed, self.data.strata)
+                partitions = self.division.folds(self._by_content, N_FOLDS, settings.seed, self.data.strata)
             cells = len(self.rows) * len(self.data.values)
             return map_threads(
                 lambda partition: (Greedy(self.data, partition[0], growth).grow(None), partition[1]),

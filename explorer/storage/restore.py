@@ -10,8 +10,8 @@ from explorer.base.errors import InputError
 from explorer.base.wording import quoted
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
+from explorer.evaluate.whole_table import trainer_for
 from explorer.learn.prune.validation import BY_VALIDATION
-from explorer.learn.trainer import trainer_for
 from explorer.model import FittedTree
 from explorer.settings import Settings
 from explorer.storage.saved import Exploration, Saved, read_saved
@@ -36,7 +36,7 @@ def restore(
         return regrow(
             model, Study(as_table(table), target, task_of(model), exploration.ignore, exploration.holdout)
         )
-    trainer = trainer_for(table, target, task_of(model), exploration.ignore, validation)
+    trainer = trainer_for(table, target, task_of(model), exploration.ignore, Holdout("random"), validation)
     trainer.reuse_choices(model)
     return _if_same(trainer.fit(model.settings, model.edits), model)
 

@@ -3,16 +3,15 @@
 import hashlib
 import json
 import os
-import secrets
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from explorer.base.errors import InputError
+from explorer.base.files import write_whole
 from explorer.data.partitions import SMALL_TABLE
 from explorer.data.schema import Column, Schema
-from explorer.evaluate.holdout import METHODS, Holdout
+from explorer.evaluate.holdout import Holdout
 from explorer.model import FittedTree
 from explorer.settings import Settings, make_settings
 from explorer.storage.plain_json import Damaged, from_plain, to_plain
@@ -77,25 +76,6 @@ def _without_unused_labels(model: FittedTree) -> Schema:
         for column_index, column in enumerate(model.schema.columns)
     ]
     return replace(model.schema, columns=tuple(columns))
-
-
-def save(model: FittedTree, path: str | os.PathLike[str]) -> None:
-    """The file is written beside `path` and then renamed, so `path` is never half written."""
-    data, target = to_json(model).encode(), Path(path).resolve()
-    draft = target.parent / f".{secrets.token_hex(8)}.saving"
-    try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
-    except OSError as error:
-        raise InputError(f"“{path}” can't be written ({error.strerror}). Choose another place.") from error
-    finally:
-        if os.path.lexists(draft):
-            draft.unlink()
 
 
 def read_saved(source: Source) -> Saved:
@@ -183,7 +163,11 @@ def _exploration(saved: Any) -> Exploration | None:
     if saved is None:
         return None
     found: Exploration = from_plain(Exploration, saved, "exploration")
-    if found.holdout.method not in METHODS or not 0 <= found.holdout.seed < 2**32:
+    if not 0 <= found.holdout.seed < 2**32:
         raise Damaged("its choice of test rows is not valid")
     options = from_plain(Options, dict(found.reading), "exploration.reading")
     return replace(found, reading={name: getattr(options, name) for name in found.reading})
+
+
+def save(model: FittedTree, path: str | os.PathLike[str]) -> None:
+    write_whole(path, to_json(model).encode())
