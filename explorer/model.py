@@ -1,8 +1,9 @@
 """A fitted tree: plain data that predicts and pickles, and holds no rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -11,10 +12,12 @@ from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.base.threads import map_threads
 from explorer.data.schema import Column, Schema
+from explorer.data.values import display_name
 from explorer.settings import Settings
 from explorer.table import Table
 from explorer.tree.decision import DecisionRule
 from explorer.tree.edit import Edit
+from explorer.tree.names import Names
 from explorer.tree.routing import in_batches, outputs
 from explorer.tree.tree import Tree
 
@@ -29,9 +32,27 @@ class FittedTree:
     edits: tuple[Edit, ...] = ()
     strength: float | None = None  # the alpha or minimum gain that pruning used
     max_grouped: int | None = None  # the limit that growth used, given or chosen
+    names: Names = field(default=Names(), kw_only=True)  # set by `named`
 
     def without_rows(self) -> "FittedTree":
-        return FittedTree(**{field.name: getattr(self, field.name) for field in fields(FittedTree)})
+        return FittedTree(**{each.name: getattr(self, each.name) for each in fields(FittedTree)})
+
+    def named(self, names: Names) -> Self:
+        """The same tree, shown in people's own words."""
+        if names == self.names:
+            return self
+        earlier = Names(columns=tuple((column, "") for column, _ in self.names.columns))
+        schema = names.relabel(earlier.relabel(self.schema))
+        return replace(self, tree=replace(self.tree, schema=schema), names=names)
+
+    @property
+    def title(self) -> str:
+        return self.names.title or f"What predicts {display_name(self.schema.target)}"
+
+    @cached_property
+    def segment_names(self) -> dict[int, str]:
+        """By node."""
+        return self.names.by_node(self.tree)
 
     @property
     def schema(self) -> Schema:

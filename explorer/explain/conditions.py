@@ -3,18 +3,21 @@
 import math
 from dataclasses import replace
 
-from explorer.base.wording import joined, number
+from explorer.base.wording import count, joined, number
 from explorer.data.schema import ClassValue
-from explorer.data.values import value_text
-from explorer.tree.conditions import Condition
+from explorer.data.values import display_name, value_text
+from explorer.tree.conditions import Condition, conditions_by_last_use, path_conditions
+from explorer.tree.tree import Tree
 
-_SHORT_LIST = 14  # characters; two labels this short read better than "≠" and the third
+# So few labels, of so few characters in all, read better than "≠" and the others.
+_FEW_LABELS = 3
+_SHORT_LIST = 40
 
 
 def answer_text(condition: Condition, most_labels: int | None = None, terse: bool = False) -> str:
     """The words after the column's name, such as "≤ 2.45" or "is red or blue". `terse` prefers signs."""
     if condition.takes_no_value:
-        return "is missing" if condition.missing else "has another value"
+        return "is missing" if condition.takes_only_missing else "has another value"
     if condition.takes_every_value:
         return "has any value" if condition.missing else "is known"
     by_label = condition.column.kind == "categorical"
@@ -27,7 +30,7 @@ def answer_text(condition: Condition, most_labels: int | None = None, terse: boo
 
 
 def condition_text(condition: Condition, most_labels: int | None = None) -> str:
-    return f"{condition.column.name} {answer_text(condition, most_labels)}"
+    return f"{display_name(condition.column)} {answer_text(condition, most_labels)}"
 
 
 def rule_text(conditions: list[Condition], most_labels: int | None = None) -> str:
@@ -39,11 +42,42 @@ def rule_text(conditions: list[Condition], most_labels: int | None = None) -> st
     return " and ".join(map(clause, conditions)) or "all rows"
 
 
+def whole_rule(tree: Tree, node: int) -> str:
+    """Every condition on the way to the node, with every label."""
+    return rule_text(path_conditions(tree, node))
+
+
+def short_rule(tree: Tree, node: int, most: int = 3, most_labels: int = 4) -> str:
+    """The latest conditions on the way to the node, and how many earlier ones are left out."""
+    latest, omission = _latest(tree, node, most)
+    return rule_text(latest, most_labels) + (f" (and {omission})" if omission else "")
+
+
+def rule_lines(tree: Tree, node: int, most: int = 8, most_labels: int = 4) -> list[str]:
+    """`short_rule` with a line for each condition."""
+    latest, omission = _latest(tree, node, most)
+    lines = [condition_text(condition, most_labels) for condition in latest]
+    return [f"({omission})", *lines] if omission else lines
+
+
+def _latest(tree: Tree, node: int, most: int) -> tuple[list[Condition], str]:
+    conditions = conditions_by_last_use(tree, node)
+    n_omitted = len(conditions) - most
+    return conditions[-most:], count(n_omitted, "earlier condition") if n_omitted > 0 else ""
+
+
+def bare_answer(condition: Condition, most_labels: int | None = None) -> str:
+    """`answer_text`, but one category stands alone: "red", not "= red"."""
+    if condition.n_labels == 1 and not condition.takes_every_value:
+        return condition.labels[0] + (" or missing" if condition.also_takes_missing else "")
+    return answer_text(condition, most_labels)
+
+
 def names_the_others(condition: Condition) -> bool:
     """Whether a condition on categories is shorter told by those that it leaves out."""
     n_others = len(condition.column.labels) - condition.n_labels
     return n_others < condition.n_labels and (
-        condition.n_labels > 2 or sum(map(len, condition.labels)) > _SHORT_LIST
+        condition.n_labels > _FEW_LABELS or sum(map(len, condition.labels)) > _SHORT_LIST
     )
 
 

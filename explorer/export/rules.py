@@ -11,7 +11,7 @@ from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.base.wording import count, percent
 from explorer.data.schema import ClassValue
-from explorer.explain.conditions import answer_text, condition_text, prediction_text, rule_text
+from explorer.explain.conditions import bare_answer, condition_text, prediction_text, rule_text
 from explorer.model import FittedTree
 from explorer.tree.conditions import walk
 from explorer.tree.routing import mistakes, squared_errors
@@ -95,7 +95,7 @@ def to_dict(model: FittedTree) -> dict[str, Any] | ClassValue:
     branches: dict[int, dict[str, Any]] = {-1: {}}
     for node, own, _ in walk(tree):
         siblings = branches[int(tree.parents[node]) if own else -1]
-        key = answer_text(own).removeprefix("= ") if own else "root"
+        key = bare_answer(own) if own else "root"
         key += f" (node {node})" * (key in siblings)
         if tree.is_leaf[node]:
             siblings[key] = values[node]

@@ -58,6 +58,10 @@ class Condition:
         return self.low == -math.inf and self.high == math.inf
 
     @property
+    def takes_only_missing(self) -> bool:
+        return self.takes_no_value and self.missing > 0
+
+    @property
     def also_takes_missing(self) -> bool:
         """Whether it takes some of the known values, and with them every training row that has none."""
         is_partial = not (self.takes_no_value or self.takes_every_value)
@@ -69,17 +73,16 @@ class Condition:
 
 def branch_conditions(tree: Tree, node: int) -> list[Condition]:
     """The condition of each child of an inner node."""
-    record, keys, children = tree.nodes[node], tree.keys_of(node), tree.children(node)
-    column = tree.schema.columns[record["column"]]
-    shares = tree.nodes["share"][children.start : children.stop].tolist()
-    if record["ordered"]:
-        cuts = [-math.inf, *keys["value"].tolist(), math.inf]
+    split, children = tree.node(node), tree.children(node)
+    column, shares = split.column, tree.shares[children.start : children.stop].tolist()
+    if column.kind != "categorical":
+        cuts = [-math.inf, *split.cuts.tolist(), math.inf]
         return [Condition(column, cuts[b], cuts[b + 1], missing=share) for b, share in enumerate(shares)]
     groups: list[set[int]] = [set() for _ in children]
-    for code, branch in keys.tolist():
-        groups[branch].add(int(code))
-    other, listed = record["other"], frozenset().union(*groups)
-    if other < 0 and 1.0 in shares:  # a category with no key counts as missing, and one branch takes those
+    for code, branch in split.branch_by_code.items():
+        groups[branch].add(code)
+    other, listed = split.other_branch, frozenset().union(*groups)
+    if other is None and 1.0 in shares:  # an unlisted category counts as missing, and one branch takes those
         other = shares.index(1.0)
     return [
         Condition(column, codes=listed - group, missing=share)
@@ -105,16 +108,23 @@ def path_conditions(tree: Tree, node: int) -> list[Condition]:
     return list(conditions.values())
 
 
+def conditions_by_last_use(tree: Tree, node: int) -> list[Condition]:
+    """`path_conditions` in the order in which the path last narrows them, so the node's own comes last."""
+    asked = tree.split_columns[tree.path(node)[:-1]].tolist()
+    last_use = {tree.schema.columns[column_index].name: step for step, column_index in enumerate(asked)}
+    return sorted(path_conditions(tree, node), key=lambda condition: last_use[condition.column.name])
+
+
 def own_conditions(tree: Tree, nodes: Iterable[int]) -> dict[int, Condition]:
     """The condition that leads to each of `nodes` from its parent, and to their siblings.
 
     Categories and missing values that were ruled out further up are not named again.
     """
     conditions: dict[int, Condition] = {}
-    for parent in set(tree.nodes["parent"][list(nodes)].tolist()) - {-1}:
+    for parent in set(tree.parents[list(nodes)].tolist()) - {-1}:
         branches = branch_conditions(tree, parent)
         path = np.array(tree.path(parent))
-        for step in np.flatnonzero(tree.nodes["column"][path[:-1]] == tree.nodes["column"][parent]):
+        for step in np.flatnonzero(tree.split_columns[path[:-1]] == tree.split_columns[parent]):
             earlier = branch_conditions(tree, path[step])[path[step + 1] - tree.children(path[step]).start]
             branches = [branch & replace(earlier, low=-math.inf, high=math.inf) for branch in branches]
         conditions.update(zip(tree.children(parent), branches, strict=True))
