@@ -5,11 +5,20 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.explain.conditions import answer_text
-from explorer.learn.scores import Arithmetic
+from explorer.learn.scores import Arithmetic, NodeScores
 from explorer.tree.conditions import branch_conditions
-from explorer.tree.tree import Tree, impurity
+from explorer.tree.tree import Stop, Tree, impurity
 
 _MOST_TERMS = 4
+
+
+def no_split_reason(scores: NodeScores) -> str:
+    """Why a column has no split to work out at the node."""
+    tree, node = scores.tree, scores.node
+    one_class = not tree.schema.regression and np.count_nonzero(tree.counts[node]) == 1
+    if one_class or tree.stops[node] == Stop.PURE:
+        return "These rows all have the same answer, so no split can gain anything."
+    return "This column offers no split here: it has no two values, or bins, to set apart."
 
 
 def counts_table(tree: Tree, node: int, sums: Arithmetic | None) -> pd.DataFrame:

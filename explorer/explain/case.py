@@ -12,13 +12,14 @@ import pandas as pd
 from explorer.base.arrays import Array
 from explorer.base.wording import count, joined, percent
 from explorer.data.schema import DAY, UNSEEN, Column
-from explorer.data.values import value_text
-from explorer.explain.conditions import answer_text, prediction_text
+from explorer.data.values import amount_text, display_name, value_text
+from explorer.explain.conditions import answer_text, condition_text
 from explorer.model import FittedTree
-from explorer.tree.conditions import Condition, path_conditions
+from explorer.tree.conditions import Condition, conditions_by_last_use
 from explorer.tree.routing import leaves_of, outputs
 
 MOST_LABELS = 4
+_MOST_CLAUSES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +60,7 @@ class Case:
 
     @cached_property
     def asked(self) -> list[int]:
-        """The places of the columns that are tested on its way, from the top."""
+        """The indices of the columns that are tested on its way, from the top."""
         tree = self.model.tree
         return list(dict.fromkeys(tree.split_columns[(self.fractions > 0) & ~tree.is_leaf].tolist()))
 
@@ -68,43 +69,63 @@ class Case:
 
     def headline(self) -> str:
         schema, text = self.model.schema, predicted_text(self.model, self.predicted)
+        start = f"The tree predicts that {display_name(schema.target)} is"
         if schema.regression:
-            return f"The tree predicts that {schema.target.name} is {text}."
-        chance = self.outputs[int(self.predicted)]
-        return f"The tree predicts that {schema.target.name} is “{text}”, with probability {percent(chance)}."
+            return f"{start} {text}."
+        return f"{start} “{text}”, with probability {percent(self.outputs[int(self.predicted)])}."
 
     def reasons(self) -> str:
         """Why, in a sentence or two."""
         tree, leaf = self.model.tree, next(iter(self.leaves))
         if leaf == 0:
             return "The tree is a single leaf, so it says the same for every case."
-        clauses = joined([self._clause(condition) for condition in path_conditions(tree, leaf)], 12)
         if len(self.leaves) == 1:
-            return f"That is because {clauses}. {self._evidence(leaf)}{self._adjustment()}"
-        columns = [tree.schema.columns[column_index].name for column_index in self._shared_on()]
+            return f"That is because {self._clauses(leaf)}. {self._evidence(leaf)}{self._adjustment()}"
+        columns = [display_name(tree.schema.columns[column_index]) for column_index in self._shared_on()]
         return (
             f"With no usable value for {joined(columns, 5)}, the case follows {len(self.leaves):,} paths, "
-            f"and the prediction is their weighted mean. On the likeliest ({percent(self.leaves[leaf])}), "
-            f"{clauses}.{self._adjustment()}"
+            f"and the prediction is their weighted mean. {self._main_path()}{self._adjustment()}"
+        )
+
+    def _main_path(self) -> str:
+        """The likeliest of the paths that bear the answer out. The likeliest of all may end in another."""
+        predictions, answer = self.model.node_predictions, predicted_text(self.model, self.predicted)
+        if self.model.schema.regression:
+            leaf, share = next(iter(self.leaves.items()))
+            mean = predicted_text(self.model, predictions[leaf])
+            return f"The likeliest ({percent(share)}) gives {mean}: there {self._clauses(leaf)}."
+        agreeing = {leaf: share for leaf, share in self.leaves.items() if predictions[leaf] == self.predicted}
+        if not agreeing:
+            return f"No one path ends in “{answer}”, but it has the most weight over all of them."
+        leaf, share = next(iter(agreeing.items()))
+        if len(agreeing) == 1:
+            return f"One path ({percent(share)}) ends in “{answer}”: there {self._clauses(leaf)}."
+        return (
+            f"Paths that end in “{answer}” take {percent(sum(agreeing.values()))} of it. "
+            f"On the likeliest of those ({percent(share)}), {self._clauses(leaf)}."
         )
 
     def _shared_on(self) -> list[int]:
-        nodes = self.model.tree.nodes
-        n_taken = np.bincount(nodes["parent"][1:], self.fractions[1:] > 0, len(nodes))
-        return list(dict.fromkeys(nodes["column"][n_taken > 1].tolist()))
+        tree = self.model.tree
+        return list(dict.fromkeys(tree.split_columns[tree.children_sum(self.fractions > 0) > 1].tolist()))
+
+    def _clauses(self, leaf: int) -> str:
+        conditions = conditions_by_last_use(self.model.tree, leaf)
+        text = joined([self._clause(condition) for condition in conditions[-_MOST_CLAUSES:]])
+        n_omitted = len(conditions) - _MOST_CLAUSES
+        return f"{text} (after {count(n_omitted, 'earlier condition')})" if n_omitted > 0 else text
 
     def _clause(self, condition: Condition) -> str:
-        column = condition.column
-        value = self.value(self.model.schema.column_index(column.name))
-        test = answer_text(condition.for_known_values(), MOST_LABELS)
-        if test == "is missing" and math.isnan(value):
-            return f"{column.name} is unknown"
+        column, known = condition.column, condition.for_known_values()
+        name, value = display_name(column), self.value(self.model.schema.column_index(column.name))
+        if math.isnan(value) and condition.takes_only_missing:
+            return f"{name} is unknown"
         if math.isnan(value) or (column.kind == "categorical" and value == UNSEEN):
             state = "unknown" if math.isnan(value) else "new to the tree"
-            return f"{column.name} is {state} (taken as {test.removeprefix('= ').removeprefix('is ')})"
+            return f"{name} is {state} (taken as {condition_text(known, MOST_LABELS)})"
         if column.kind == "categorical":
-            return f"{column.name} is {shown(value, column)}"
-        return f"{column.name} is {shown(value, column)} ({test})"
+            return f"{name} is {shown(value, column)}"
+        return f"{name} is {shown(value, column)} ({answer_text(known, MOST_LABELS)})"
 
     def _evidence(self, leaf: int) -> str:
         tree = self.model.tree
@@ -127,7 +148,7 @@ class Case:
 
 def predicted_text(model: FittedTree, predicted: float) -> str:
     schema = model.schema
-    return prediction_text(predicted, True) if schema.regression else schema.labels[int(predicted)]
+    return amount_text(predicted, schema.target) if schema.regression else schema.labels[int(predicted)]
 
 
 def shown(value: float, column: Column) -> str:

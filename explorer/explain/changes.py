@@ -1,13 +1,14 @@
 """The smallest change of one value that would alter a prediction."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.base.threads import current_job
 from explorer.data.schema import Column
+from explorer.data.values import display_name
 from explorer.explain.case import Case, predicted_text, shown
 from explorer.explain.conditions import answer_text
 from explorer.learn.learned import LearnedTree
@@ -20,7 +21,7 @@ _SAMPLE = 10_000
 
 @dataclass(frozen=True)
 class Change:
-    column: str
+    column: str  # its display name
     now: str
     to: str  # such as "≤ 2.45" or "red"
     prediction: str
@@ -60,19 +61,17 @@ def _nearest(case: Case, column_index: int) -> Change | None:
                 else abs(value - now) / _spread(case, column_index, cuts)
             )
             text = predicted_text(model, predicted[first])
-            return Change(column.name, shown(now, column), to, text, value, size)
+            return Change(display_name(column), shown(now, column), to, text, value, size)
     return None
 
 
 def _cuts_on_the_way(case: Case, column_index: int) -> Array:
     """The column's cuts at every node that the case can reach by changing that column alone."""
     tree, values = case.model.tree, case.values.copy()
-    nodes, values[column_index] = tree.nodes.copy(), np.nan
-    nodes["share"][1:][nodes["column"][nodes["parent"][1:]] == column_index] = 1.0
-    leaves, _ = leaves_of(replace(tree, nodes=nodes), values)
-    reached = tree.sum_upwards(np.bincount(leaves, minlength=len(tree))) > 0
-    cuts = tree.keys["value"][np.repeat(reached & (nodes["column"] == column_index), nodes["n_keys"])]
-    return np.unique(cuts[np.isfinite(cuts)])
+    values[column_index] = np.nan
+    on_column = tree.split_columns[tree.parents] == column_index
+    leaves, _ = leaves_of(tree.with_shares(np.where(on_column, 1.0, tree.shares)), values)
+    return tree.cuts_on(column_index, tree.sum_upwards(np.bincount(leaves, minlength=len(tree))) > 0)
 
 
 def _beside(cuts: Array, column: Column, now: float) -> Array:

@@ -3,9 +3,12 @@
 import pandas as pd
 
 from explorer.base.wording import quoted
-from explorer.kernels.records import CLOSE
+from explorer.data.values import display_name, display_names
 from explorer.learn.learned import LearnedTree
-from explorer.learn.scores import BELOW_AVERAGE, LEAF_SIZE, NodeScores
+from explorer.learn.learner import Manual
+from explorer.learn.rules import growth_rules
+from explorer.learn.scores import Barred, NodeScores
+from explorer.tree.tree import CLOSE
 
 MEASURES = {
     "gain": "information gain",
@@ -48,40 +51,50 @@ def why_this_split(model: LearnedTree, scores: NodeScores) -> list[str]:
     """Sentences for an inner node."""
     measure = deciding_measure(model)
     table = ranked(scores.table, measure)
-    chosen = table.index[table["chosen"]][0]
-    if model.tree.node(scores.node).is_edited:
+    chosen = display_name(model.tree.node(scores.node).column)
+    reason = model.reason_at(scores.node)
+    if reason is Manual.EDITED:
         return [f"This split on “{chosen}” was made by hand. The bars show each column's own best split."]
+    if reason is Manual.KEPT_FOR_EDIT:
+        return [f"This split on “{chosen}” is from earlier settings. It stays because an edit lies below it."]
     if _was_raised(model, scores.node):
         return [f"Pruning raised this split on “{chosen}” from further down, where fewer rows chose it."]
     notes = (
-        _how_it_won(table, chosen, model),
-        "" if model.schema.regression else _other_criteria(table, chosen, measure),
+        _how_it_won(table, model),
+        "" if model.schema.regression else _other_criteria(table, model),
         _held_back_by_leaf_size(model, scores),
         _not_grouped(model, scores),
     )
     return [note for note in notes if note]
 
 
-def _how_it_won(table: pd.DataFrame, chosen: str, model: LearnedTree) -> str:
-    measure = deciding_measure(model)
+def _how_it_won(table: pd.DataFrame, model: LearnedTree) -> str:
+    measure, names = deciding_measure(model), display_names(model.schema)
+    chosen, leaders = table["chosen"].idxmax(), _leaders(table, measure)
     best = f"the {'lowest' if measure == 'gini' else 'highest'} {MEASURES[measure]}"
-    others = [name for name in _leaders(table, measure) if name != chosen]
-    if chosen not in _leaders(table, measure):
+    others = [name for name in leaders if name != chosen]
+    if chosen not in leaders:
         overruled = _overruled(table.loc[others[0]], model)
-        return f"“{others[0]}” has {best}, but {overruled}. “{chosen}” is the best that is left."
+        return (
+            f"“{names[others[0]]}” has {best}, but {overruled}. “{names[chosen]}” is the best that is left."
+        )
     if not others:
-        return f"“{chosen}” has {best}."
+        return f"“{names[chosen]}” has {best}."
     rules = table.loc[[chosen, *others], table.columns.intersection(["barred", "penalty"])]
     decider = "the earlier column wins"
     if rules.nunique().max() > 1:
-        decider = "C4.5's rules decide" if measure == "gain_ratio" else "the leaf-size limit decides"
-    return f"“{chosen}” ties with {quoted(others)} for {best}; {decider}."
+        by_ratio = growth_rules(model.settings.criterion).by_ratio
+        decider = "C4.5's rules decide" if by_ratio else "the leaf-size limit decides"
+    return f"“{names[chosen]}” ties with {quoted([names[name] for name in others])} for {best}; {decider}."
 
 
-def _other_criteria(table: pd.DataFrame, chosen: str, measure: str) -> str:
+def _other_criteria(table: pd.DataFrame, model: LearnedTree) -> str:
+    measure, names, chosen = deciding_measure(model), display_names(model.schema), table["chosen"].idxmax()
     rivals = {other: _leaders(table, other) for other in ("gain", "gain_ratio", "gini") if other != measure}
     picks = [
-        f"{MEASURES[other]} would pick “{names[0]}”" for other, names in rivals.items() if chosen not in names
+        f"{MEASURES[other]} would pick “{names[leaders[0]]}”"
+        for other, leaders in rivals.items()
+        if chosen not in leaders
     ]
     if picks:
         return f"The criteria disagree: {' and '.join(picks)}."
@@ -96,7 +109,7 @@ def _not_grouped(model: LearnedTree, scores: NodeScores) -> str:
     ]
     if not column_indices:
         return ""
-    names = quoted([model.schema.columns[column_index].name for column_index in column_indices])
+    names = quoted([display_name(model.schema.columns[column_index]) for column_index in column_indices])
     return f"The many categories of {names} are tried one at a time, as groups of them can fit by chance."
 
 
@@ -106,26 +119,26 @@ def _was_raised(model: LearnedTree, node: int) -> bool:
 
 
 def _overruled(row: pd.Series, model: LearnedTree) -> str:
-    if row["barred"] == LEAF_SIZE:
+    if row["barred"] == Barred.LEAF_SIZE:
         return f"its split breaks the leaf-size limit of {model.settings.min_samples_leaf}"
     if row.get("penalty", 0) > 0:
         penalty = f"C4.5 takes {row['penalty']:.3g} bits off its gain for having many thresholds to try"
-        return penalty + (", and what remains is below average" if row["barred"] == BELOW_AVERAGE else "")
-    if row["barred"] == BELOW_AVERAGE:
+        return penalty + (
+            ", and what remains is below average" if row["barred"] == Barred.BELOW_AVERAGE else ""
+        )
+    if row["barred"] == Barred.BELOW_AVERAGE:
         return "its gain is below average, so C4.5 passes it over"
     return "by too little to count"
 
 
 def _held_back_by_leaf_size(model: LearnedTree, scores: NodeScores) -> str:
     """A better cut that the bars do not show."""
-    if model.settings.criterion == "gain_ratio":
+    if growth_rules(model.settings.criterion).by_ratio:
         return ""
     best_splits = scores.best_splits
     column_index = max(range(len(best_splits)), key=lambda i: best_splits[i].gain_without_limits)
-    if best_splits[column_index].gain_without_limits <= max(best_split.gain for best_split in best_splits) * (
-        1 + 1e-9
-    ):
+    best_gain = max(best_split.gain for best_split in best_splits)
+    if best_splits[column_index].gain_without_limits <= best_gain * (1 + 1e-9):
         return ""
-    return (
-        f"Without the leaf-size limit, a cut on “{model.schema.columns[column_index].name}” would be better."
-    )
+    name = display_name(model.schema.columns[column_index])
+    return f"Without the leaf-size limit, a cut on “{name}” would be better."

@@ -5,21 +5,21 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.explain.conditions import rule_text
-from explorer.kernels import records as r
 from explorer.model import FittedTree
 from explorer.tree.conditions import path_conditions
+from explorer.tree.tree import Stop
 
 MOST_LEAVES = 500
 _STOPS = {
-    r.PURE: "pure",
-    r.FEW_ROWS: "too few rows",
-    r.DEPTH: "depth",
-    r.NO_GAIN: "no gain",
-    r.LOW_GAIN: "too little gain",
-    r.EMPTY: "no rows",
-    r.COLLAPSED: "no fewer errors",
-    r.PRUNED: "pruned",
-    r.BY_HAND: "by hand",
+    Stop.PURE: "pure",
+    Stop.FEW_ROWS: "too few rows",
+    Stop.DEPTH: "depth",
+    Stop.NO_GAIN: "no gain",
+    Stop.LOW_GAIN: "too little gain",
+    Stop.EMPTY: "no rows",
+    Stop.COLLAPSED: "no fewer errors",
+    Stop.PRUNED: "pruned",
+    Stop.BY_HAND: "by hand",
 }
 
 

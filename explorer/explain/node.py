@@ -1,88 +1,58 @@
 """Who is at a node, and why a leaf is one."""
 
-import numpy as np
-
 from explorer.base.arrays import Array
-from explorer.base.wording import count, error_name, error_text, number, percent
-from explorer.evaluate.metrics import roc
+from explorer.base.wording import count, shorten, text_width
+from explorer.data.values import amount_text
+from explorer.evaluate.node_figures import tallied_figures, training_figures
 from explorer.evaluate.study import Study
-from explorer.explain.conditions import rule_text
+from explorer.explain.conditions import short_rule
+from explorer.explain.headline import figure_text, headline
 from explorer.explain.pruning_reasons import reason
-from explorer.kernels import records as r
 from explorer.learn.learned import LearnedTree
-from explorer.learn.scores import LEAF_SIZE, NO_SPLIT, NodeScores
+from explorer.learn.prune.pruned import Action
+from explorer.learn.scores import Barred, NodeScores
 from explorer.model import FittedTree
-from explorer.settings import ALGORITHMS
-from explorer.tree.conditions import path_conditions
+from explorer.tree.tree import Stop
 
-_MOST_CONDITIONS = 5
+LINE = 72  # font sizes: 1,040 px at 14 px
+_MOST_CONDITIONS = 6
 
 
 def tree_sentence(model: FittedTree, study: Study | None) -> str:
-    target, regression = model.schema.target.name, model.schema.regression
-    size = count(model.n_leaves, "leaf", "leaves")
-    start = f"{ALGORITHMS[model.settings.algorithm]} predicts “{target}” with {size}"
-    if model.settings.cutoff is not None:
-        start += f" and a cutoff of {percent(model.settings.cutoff)}"
-    if study is None:
-        return f"{start}."
-    if len(model.tree) == 1 and len(study.test) == 0:  # the folds' trees may split, and score far better
-        return f"{start}: it gives every row the same answer."
-    if ranking := _ranking(model, study):
-        return f"{start}. {ranking}"
-    error, plain_guess = (
-        error_text(study.test_outcome(m).error, regression) for m in (model, study.baseline)
-    )
-    guess = "the mean" if regression else f"“{model.schema.labels[study.baseline.node_predictions[0]]}”"
-    measure = error_name(regression)
-    return (
-        f"{start}. Its {study.test_name} {measure} is {error}; always guessing {guess} gives {plain_guess}."
-    )
+    return str(headline(model, study))
 
 
-def _ranking(model: FittedTree, study: Study) -> str:
-    """With a rare class, a tree that finds good segments can have no lower an error than a guess."""
-    rare, tested = model.rare_class, study.test_outcome(model)
-    if rare is None or len(model.tree) == 1 or tested.error < 0.9 * study.test_outcome(study.baseline).error:
-        return ""
-    if (curve := roc(tested, rare)) is None:
-        return ""
-    rows, held = "test rows" if len(study.test) else "left-out rows", float(curve.lift(np.array(0.1))) / 10
-    return (
-        f"The 10% of {rows} that it ranks highest hold {percent(held)} of all “{model.schema.labels[rare]}”."
-    )
+def node_sentence(model: FittedTree, node: int, test_tally: Array | None, width: float = LINE) -> str:
+    """Who is at the node, and their figures. It names as many of the latest conditions as fit `width`."""
+    figures = _figures(model, node, test_tally)
+    if node == 0:
+        return f"All rows: {figures}"
+    name = model.segment_names.get(node)
+    start = f"{shorten(name, 16)}, where" if name else "Where"
+    for most in range(_MOST_CONDITIONS, 0, -1):
+        sentence = f"{start} {short_rule(model.tree, node, most, most_labels=3)}: {figures}"
+        if text_width(sentence) <= width:
+            break
+    return sentence
 
 
-def node_sentence(model: FittedTree, node: int, test_tally: Array | None) -> str:
-    tree, predicted = model.tree, model.node_predictions[node]
-    conditions = path_conditions(tree, node)
-    who = "Where " + rule_text(conditions[-_MOST_CONDITIONS:], most_labels=4) if node else "Over all rows"
-    if len(conditions) > _MOST_CONDITIONS:
-        who += f" (and {count(len(conditions) - _MOST_CONDITIONS, 'earlier condition')})"
-    what = number(predicted) if model.schema.regression else f"“{model.schema.labels[predicted]}”"
-    if tree.rows[node] == 0:
-        return f"{who}, there are no training rows, so the prediction is the parent's: {what}."
-    test = None if test_tally is None else test_tally[node]
-    n_test = 0 if test is None else test[0] if model.schema.regression else test.sum()
-    if model.schema.regression:
-        spread = np.sqrt(tree.squared_errors[node] / tree.rows[node])
-        results = [f"typically off by {number(spread)} on {count(tree.rows[node], 'training row')}"]
-        if test is not None and n_test:
-            shift = predicted - tree.means[0]
-            spread = np.sqrt(max(test[2] - 2 * shift * test[1] + shift**2 * n_test, 0) / n_test)
-            results.append(f"by {number(spread)} on {count(n_test, 'test row')}")
-    else:
-        rare = model.rare_class
-        counted = predicted if rare is None else rare
-        decision = "right for" if counted == predicted else f"“{model.schema.labels[counted]}” makes up"
-        results = [
-            f"{decision} {percent(tree.counts[node, counted] / tree.rows[node])} "
-            f"of {count(tree.rows[node], 'training row')}"
-        ]
-        if test is not None and n_test:
-            results.append(f"{percent(test[counted] / n_test)} of {count(n_test, 'test row')}")
-    none = "; no test row comes here" if test is not None and not n_test else ""
-    return f"{who}, the prediction is {what}: {' and '.join(results)}{none}."
+def _figures(model: FittedTree, node: int, test_tally: Array | None) -> str:
+    schema, predicted, training = model.schema, model.node_predictions[node], training_figures(model.tree)
+    answer = amount_text(predicted, schema.target) if schema.regression else f"“{schema.labels[predicted]}”"
+    if training.rows[node] == 0:
+        return f"no training rows, so it predicts {answer}, as the node above does."
+    code = 0 if schema.regression else model.positive if len(schema.classes) == 2 else predicted
+    value = figure_text(model, training.values[node, code])
+    text = f"mean {value}" if schema.regression else f"{value} “{schema.labels[code]}”"
+    text += f" in {count(training.rows[node], 'training row')}"
+    if test_tally is not None:
+        test = tallied_figures(model.tree, test_tally)
+        if test.rows[node]:
+            text += f", {figure_text(model, test.values[node, code])} in {count(test.rows[node], 'test row')}"
+        else:
+            text += "; no test row comes here"
+    predicts_another = not schema.regression and model.tree.is_leaf[node] and code != predicted
+    return f"{text}. Predicts {answer}." if predicts_another else f"{text}."
 
 
 def stop_reason(model: FittedTree, node: int, scores: NodeScores | None = None) -> str:
@@ -92,73 +62,71 @@ def stop_reason(model: FittedTree, node: int, scores: NodeScores | None = None) 
 
 
 def _why_and_advice(model: FittedTree, node: int, scores: NodeScores | None) -> tuple[str, str]:
-    settings, record = model.settings, model.tree.nodes[node]
-    match record["stop"]:
-        case r.PURE:
+    settings = model.settings
+    match model.tree.node(node).stop:
+        case Stop.PURE:
             return "It is pure: all its training rows have the same answer.", "Lower the test share."
-        case r.EMPTY:
+        case Stop.EMPTY:
             return "No training row takes this branch.", ""
-        case r.DEPTH:
+        case Stop.DEPTH:
             return (
                 f"It is at the maximum depth, {settings.max_depth}.",
                 "Raise the maximum depth under Pruning.",
             )
-        case r.FEW_ROWS:
+        case Stop.FEW_ROWS:
             needed = max(settings.min_samples_split, 2 * settings.min_samples_leaf)
             return f"It has too few rows: a split needs {needed:,}.", "Lower the fewest rows under Pruning."
-        case r.LOW_GAIN:
+        case Stop.LOW_GAIN:
             return (
                 f"No split reaches the minimum gain, {settings.min_gain:g}.",
                 "Lower the minimum gain under Pruning.",
             )
-        case r.COLLAPSED:
+        case Stop.COLLAPSED:
             return (
                 "No split below it would lower the training errors, so C4.5 dropped them.",
                 "Try CART, or balanced class weights under More.",
             )
-        case r.BY_HAND:
+        case Stop.BY_HAND:
             return "It was made a leaf by hand.", "Hand it back to the algorithm under Edit."
-        case r.PRUNED:
-            decision = model.training.decisions[record["origin"]] if isinstance(model, LearnedTree) else None
-            detail = (
-                reason(decision, settings, model.strength)
-                if decision is not None and decision["action"] == r.CUT
-                else ""
-            )
-            return (
-                f"It was pruned. {detail}".strip(),
-                "Choose No pruning to see the splits that did not hold up.",
-            )
-    barred = (
-        {
-            best_split.barred
-            for best_split in scores.best_splits
-            if best_split.gain > r.CLOSE or best_split.barred == NO_SPLIT
-        }
-        if scores
-        else set()
-    )
-    if (
-        settings.discretize != "none"
-        and isinstance(model, LearnedTree)
-        and not all(model.bins.values())
-        and len(model.tree) == 1
-    ):
+        case Stop.PRUNED:
+            return _why_cut(model, node)
+    return _why_no_gain(model, scores)
+
+
+def _why_cut(model: FittedTree, node: int) -> tuple[str, str]:
+    advice = "Choose No pruning to see the splits that did not hold up."
+    if not isinstance(model, LearnedTree):
+        return (
+            "It was pruned." if model.settings.max_leaves is None else "It was cut to keep the tree small.",
+            advice,
+        )
+    decision = model.training.decisions[model.tree.origins[node]]
+    if decision["action"] == Action.LIMITED:
+        return reason(decision, model.settings, model.strength), "Allow more leaves."
+    if decision["action"] == Action.CUT:
+        return f"It was pruned. {reason(decision, model.settings, model.strength)}", advice
+    return "It was pruned.", advice
+
+
+def _why_no_gain(model: FittedTree, scores: NodeScores | None) -> tuple[str, str]:
+    best_splits = scores.best_splits if scores else []
+    barred = {best_split.barred for best_split in best_splits if best_split.has_gain}
+    if isinstance(model, LearnedTree) and not all(model.bins.values()) and len(model.tree) == 1:
         return (
             "No split has any gain, and discretization left some columns with no cut.",
             "Choose No bins under Discretization.",
         )
-    if scores and all(best_split.barred == NO_SPLIT for best_split in scores.best_splits):
+    if scores and all(best_split.barred == Barred.NO_SPLIT for best_split in best_splits):
         return (
             "No split has any gain: its rows look alike in every column, yet their answers differ.",
             "Use more columns.",
         )
-    if LEAF_SIZE in barred:
+    if Barred.LEAF_SIZE in barred:
         return (
             "Every split with any gain would leave too few rows in a branch.",
             "Lower the fewest rows in a leaf under Pruning.",
         )
-    if barred - {NO_SPLIT, ""}:
+    if barred & {Barred.PENALTY, Barred.BELOW_AVERAGE}:
         return "No split has enough gain to pass C4.5's rules.", "Try CART."
     return (
         "No split has any gain.",

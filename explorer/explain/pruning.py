@@ -10,11 +10,11 @@ from explorer.base.wording import count, error_name, error_text, percent
 from explorer.evaluate.pruning_effect import Effect
 from explorer.evaluate.study import Study
 from explorer.explain.pruning_reasons import lost_splits, reason
-from explorer.kernels.records import RAISED
 from explorer.learn.learned import LearnedTree
+from explorer.learn.prune.pruned import Action
 
 
-def sentence(effect: Effect, study: Study, pruning: str) -> str:
+def sentence(effect: Effect, study: Study, pruning: str, max_leaves: int | None = None) -> str:
     before, after, regression = effect.before, effect.after, study.schema.regression
     name, leaves = error_name(regression, study.test_name), count(before.leaves, "leaf", "leaves")
     old, new = (error_text(figures.test.value, regression) for figures in (before, after))
@@ -24,15 +24,29 @@ def sentence(effect: Effect, study: Study, pruning: str) -> str:
             ", from the trees that its folds grow" if after.leaves == 1 and not len(study.test) else ""
         )
         return f"{start}: the tree keeps its {leaves}, and {name} is {new}{other_trees}."
-    start = f"Pruning cut {leaves} to {after.leaves:,}; {name}"
+    cause = "Pruning" if max_leaves is None else "The size you chose"
+    start = f"{cause} cut {leaves} to {after.leaves:,}; {name}"
     if old == new:
         return f"{start} stayed at {new}."
     rose = after.test.value > before.test.value
-    ending = ", which is within noise" if not effect.beyond_noise else ", so pruning hurt" if rose else ""
+    ending = "" if effect.beyond_noise else ", which is within noise"
+    if rose and effect.beyond_noise and max_leaves is None:
+        ending = ", so pruning hurt"
     then, now = before.by_class, after.by_class
     if rose and then is not None and now is not None and now < then:
         ending = f", but averaged by class it fell from {percent(then)} to {percent(now)}"
     return f"{start} {'rose' if rose else 'fell'} from {old} to {new}{ending}."
+
+
+def before_note(model: LearnedTree, study: Study) -> str:
+    """Empty unless the pruning rule kept some training rows from growth."""
+    grown_on, available = model.training.grown.rows[0], study.baseline.tree.rows[0]
+    if round(available - grown_on) == 0:
+        return ""
+    return (
+        f"“Before” is the tree grown on {grown_on:,.0f} of the {count(available, 'training row')}; "
+        "the rest were held back to prune it."
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +69,7 @@ class Cuts:
         """The nodes that became leaves, or gave way to their largest branch."""
         grown, decisions = self.model.training.grown, self.model.training.decisions
         kept = np.isin(np.arange(len(grown)), self.model.tree.origins)
-        raised = (decisions["action"] == RAISED) & (grown.sum_upwards(kept) > 0)
+        raised = (decisions["action"] == Action.RAISED) & (grown.sum_upwards(kept) > 0)
         return lost_splits(grown, self.model.tree) & (kept | raised)
 
     def note(self, node: int) -> str:
@@ -67,6 +81,6 @@ class Cuts:
         why = reason(decisions[cut], self.model.settings, self.model.strength)
         if cut != node:
             return f"Removed with the cut above. {why}"
-        if decisions["action"][cut] == RAISED:
+        if decisions["action"][cut] == Action.RAISED:
             return f"This split was removed. {why}"
         return f"Cut here: {grown.leaves_below[node]:,} leaves became one. {why}"

@@ -4,11 +4,13 @@ import numpy as np
 import pandas as pd
 
 from explorer.base.arrays import Array
-from explorer.kernels.records import KEPT, RAISED, Record
+from explorer.base.wording import count
 from explorer.learn.learned import LearnedTree
+from explorer.learn.prune.pruned import Action
 from explorer.settings import Settings
 from explorer.tree.tree import Tree
 
+REMOVALS = (Action.CUT, Action.RAISED, Action.LIMITED)
 _EITHER_WAY = "{without} as one leaf and {within} with the branches."
 _SENTENCES = {
     "validation_stop": "On the validation rows, {errors} {without} without this split and {within} with it.",
@@ -21,12 +23,14 @@ _SENTENCES = {
 _RAISED = "Its largest branch took its place: {without} errors expected that way, {within} with this split."
 
 
-def reason(decision: Record, settings: Settings, strength: float | None) -> str:
+def reason(decision: np.void, settings: Settings, strength: float | None) -> str:
     """For a node that pruning acted on."""
+    if decision["action"] == Action.LIMITED:
+        return f"The limit of {count(settings.max_leaves or 1, 'leaf', 'leaves')} left no room for its split."
     figures = {"without": decision["without"], "within": decision["within"], "strength": strength or 0.0}
     words = {name: f"{value:,.0f}" if value >= 1e4 else f"{value:.4g}" for name, value in figures.items()}
     errors = "the squared error is" if settings.criterion == "variance" else "the mistakes are"
-    return (_RAISED if decision["action"] == RAISED else _SENTENCES[settings.pruning]).format(
+    return (_RAISED if decision["action"] == Action.RAISED else _SENTENCES[settings.pruning]).format(
         errors=errors, **words
     )
 
@@ -44,7 +48,7 @@ def removed_nodes(model: LearnedTree) -> pd.DataFrame:
     parents = grown.parents
     cause: dict[int, int] = {}
     for node in nodes.tolist():  # parents come first
-        cause[node] = node if decisions["action"][node] != KEPT else cause[int(parents[node])]
+        cause[node] = node if decisions["action"][node] in REMOVALS else cause[int(parents[node])]
     reasons = [
         reason(decisions[node], model.settings, model.strength)
         if why == node

@@ -7,9 +7,11 @@ import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.base.threads import map_threads
+from explorer.data.values import display_name
 from explorer.evaluate.study import Study, outcome
-from explorer.kernels.records import PRUNED
+from explorer.explain.conditions import short_rule
 from explorer.learn.learned import LearnedTree
+from explorer.tree.tree import Stop
 
 MOST_STEPS = 100
 
@@ -25,7 +27,7 @@ class Steps:
         """The model after that many splits, and the node that was split last."""
         tree = self.stem.tree
         stop = np.zeros(len(tree), np.uint8)
-        stop[self.order[n_splits:]] = PRUNED
+        stop[self.order[n_splits:]] = Stop.PRUNED
         partial = tree.cut(stop)
         last = tree.origins[self.order[n_splits - 1]] if n_splits else 0
         return replace(self.stem, tree=partial), int(np.argmax(partial.origins == last))
@@ -47,7 +49,7 @@ def growth_steps(model: LearnedTree) -> Steps:
     grown = model.unpruned.tree
     mass = grown.mass(model.settings.criterion)
     removed = mass - grown.children_sum(mass)
-    stop = np.where(grown.is_leaf, 0, PRUNED)
+    stop = np.where(grown.is_leaf, 0, Stop.PRUNED)
     order: list[int] = []
     waiting = [(0.0, 0)]
     while waiting and len(order) < MOST_STEPS:
@@ -59,3 +61,12 @@ def growth_steps(model: LearnedTree) -> Steps:
     stop[order] = 0
     stem = grown.cut(stop)
     return Steps(replace(model.unpruned, tree=stem), np.searchsorted(stem.origins, order).tolist())
+
+
+def step_sentence(steps: Steps, step: int) -> str:
+    """What the split of that number, from 1, did."""
+    if step == 0:
+        return "Before any split, every row gets the same answer."
+    tree, node = steps.stem.tree, steps.order[step - 1]
+    who = f"the rows where {short_rule(tree, node, most_labels=3)}" if node else "all rows"
+    return f"Split {step} divides {who} by {display_name(tree.node(node).column)}."

@@ -1,6 +1,7 @@
 """Columns that give the answer away, found on the training rows alone."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -9,11 +10,14 @@ from explorer.base.arrays import Array
 from explorer.base.threads import map_threads
 from explorer.data.encode import Dataset
 from explorer.learn.trainer import Trainer
+from explorer.tree.tree import Tree
 
 FEWEST_ROWS = 20  # in a smaller table a perfect column is as likely a lesson as a leak
 FEWEST_IN_GROUP = 5
 SUSPECTS = 10  # a column that gives the answer away also has one of the largest gains
 NEARLY_ALL = 0.95  # of the target's variation; an iris's petal width, honest and strong, explains about 0.9
+FEW_MISSES = 0.03  # a column that matches in 98% of a table's rows can miss this many of its training rows
+FEW_IN_A_CLASS = 0.1  # averaged over the classes, lest a column match by ignoring a rare one
 CLOSE_TIE = 0.85  # the correlation reached by a column that is filled for three quarters of one rare class
 
 
@@ -39,10 +43,9 @@ def find_leaks(data: Dataset, gains: pd.Series) -> list[Leak]:
     if data.schema.regression:
         # In ranks, a few extreme targets neither hide a copy nor make one of a column that marks them.
         data = replace(data, target=pd.Series(data.target).rank().to_numpy(copy=True))
-    shares = map_threads(lambda column_index: _explained_alone(data, column_index), suspects, len(data))
-    for column_index, share in zip(suspects, shares, strict=True):
-        if share >= NEARLY_ALL:
-            leaks[column_index] = Leak(data.schema.columns[column_index].name)
+    verdicts = map_threads(lambda column_index: _settles_alone(data, column_index), suspects, len(data))
+    for column_index in compress(suspects, verdicts):
+        leaks[column_index] = Leak(data.schema.columns[column_index].name)
     return [leaks[column_index] for column_index in sorted(leaks)]
 
 
@@ -74,24 +77,41 @@ def _correlations(data: Dataset, blank: Array) -> Array:
     return (together - share * overall) / np.where(spread > 0, spread, 1.0)
 
 
-def _explained_alone(data: Dataset, column_index: int) -> float:
-    """The share of the target's variation that a small tree on one column explains.
+def _settles_alone(data: Dataset, column_index: int) -> bool:
+    """Each row is judged by the others in its leaf, so that many small categories earn nothing."""
+    tree = _tree_on(data, column_index)
+    return _explained(tree) >= NEARLY_ALL or (not data.schema.regression and _matches(tree))
 
-    Each row is judged by the others in its leaf, so that many small categories earn nothing.
-    """
+
+def _tree_on(data: Dataset, column_index: int) -> Tree:
     column = data.schema.columns[column_index]
-    schema = replace(data.schema, columns=(column,))
-    trainer = Trainer(
-        replace(data, schema=schema, values=data.values[[column_index]], lists=data.lists[[column_index, -1]])
-    )
+    schema, trainer = data.schema, Trainer(data.only(column_index))
     if column.kind == "categorical":
         limits = {"categories": "multiway", "max_depth": 1}
     else:
         depth = 6 if schema.regression else len(schema.classes).bit_length() + 1
         limits = {"max_depth": depth, "min_samples_leaf": FEWEST_IN_GROUP}
-    growth, measure = ("variance", "variance") if schema.regression else ("gain", "gini")
-    tree = trainer.fit(trainer.settings({"criterion": growth, "pruning": "none", **limits})).tree
-    mass = tree.mass(measure)
+    criterion = "variance" if schema.regression else "gain"
+    return trainer.fit(trainer.settings({"criterion": criterion, "pruning": "none", **limits})).tree
+
+
+def _explained(tree: Tree) -> float:
+    """The share of the target's variation."""
+    mass = tree.mass("gini")
     rows, within = tree.rows[tree.is_leaf], mass[tree.is_leaf]
-    left_out = np.where(rows > 1, within * (rows / np.maximum(rows - 1, 1)) ** 2, rows * mass[0] / len(data))
+    left_out = np.where(
+        rows > 1, within * (rows / np.maximum(rows - 1, 1)) ** 2, rows * mass[0] / tree.rows[0]
+    )
     return float(1 - left_out.sum() / mass[0])
+
+
+def _matches(tree: Tree) -> bool:
+    """Whether nearly every row is in a leaf that stands for its class: holds more of it than of any other."""
+    totals = tree.counts[0][tree.counts[0] > 0]
+    counts = tree.counts[tree.is_leaf][:, tree.counts[0] > 0]
+    runner_up = np.sort(counts / totals, axis=1)[:, -2:-1]
+    hits = (counts * ((counts - 1) / totals > runner_up)).sum(axis=0)
+    # Cuts among many values are fitted to these very rows, which saves about one miss for each.
+    fitted = 0 if tree.schema.columns[0].kind == "categorical" else tree.n_leaves - 2
+    misses = totals.sum() - hits.sum() + fitted
+    return bool(misses <= FEW_MISSES * totals.sum() and 1 - (hits / totals).mean() <= FEW_IN_A_CLASS)

@@ -9,7 +9,6 @@ import pandas as pd
 
 from explorer.data.encode import task_of
 from explorer.evaluate.study import Study
-from explorer.kernels.records import ONE_VS_REST
 from explorer.learn.learned import LearnedTree
 from explorer.profile.columns import Profile
 from explorer.profile.leaks import Leak, find_leaks
@@ -77,9 +76,9 @@ def rare_class_trap(study: Study, options: Mapping[str, Any]) -> Trap | None:
 
 def many_categories_trap(model: LearnedTree) -> Trap | None:
     """With so many categories, some grouping of them fits by chance, and crowds out the real splits."""
-    styles, used = model.training.plan.problem.columns["style"], model.training.grown.used_columns
+    plan, used = model.training.plan, model.training.grown.used_columns
     columns = [
-        model.schema.columns[column_index] for column_index in used if styles[column_index] != ONE_VS_REST
+        model.schema.columns[column_index] for column_index in used if not plan.splits_singly(column_index)
     ]
     crowded = max(columns, key=lambda column: len(column.labels), default=None)
     if crowded is None or len(crowded.labels) < ALARMING_CATEGORIES:

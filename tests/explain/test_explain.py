@@ -5,12 +5,10 @@ import pandas as pd
 import pytest
 
 import explorer
-from explorer.draw.regions import region_grid
 from explorer.evaluate.stability import resampled_splits
 from explorer.evaluate.study import Study
 from explorer.explain.arithmetic import class_steps, counts_table, variance_steps
 from explorer.explain.choice import why_this_split
-from explorer.explain.leaves import leaf_table
 from explorer.explain.node import node_sentence, stop_reason
 from explorer.explain.steps import growth_steps
 from explorer.explain.thresholds import threshold_curve
@@ -27,7 +25,7 @@ def entropy(weights):
 
 
 def test_the_arithmetic_is_the_textbooks():
-    model = explorer.fit(*sample("Weather"), algorithm="id3")
+    model = explorer.fit(*sample("Weather"), algorithm="id3").fitted
     sums = model.scores_at(0).arithmetic(model.tree, 0)
     assert counts_table(model.tree, 0, sums)[["= no", "= yes"]].to_numpy().tolist() == [
         [0, 4],
@@ -44,18 +42,18 @@ def test_the_arithmetic_is_the_textbooks():
 
 def test_the_variance_arithmetic_matches_pandas():
     table, target = sample("Diabetes")
-    model = explorer.fit(table, target, max_depth=1, pruning="none")
+    model = explorer.fit(table, target, max_depth=1, pruning="none").fitted
     y = table.frame[target]
     reduction = y.var(ddof=0) - ((y - model.predict(table)) ** 2).mean()
     assert variance_steps(counts_table(model.tree, 0, None))[-1][1].endswith(f"= {reduction:.6g}")
-    assert threshold_curve(model.scores_at(0), model.tree.nodes["column"][0])[1].max() == pytest.approx(
+    assert threshold_curve(model.scores_at(0), model.tree.split_columns[0])[1].max() == pytest.approx(
         reduction
     )
 
 
 def test_the_threshold_curve_under_fractional_rows():
     table, target = sample("Titanic")
-    model = explorer.fit(table, target, algorithm="c45").split(0, "age", threshold=30)
+    model = explorer.fit(table, target, algorithm="c45").split(0, "age", threshold=30).fitted
     frame = table.frame
     weight = (frame.age <= 30) + frame.age.isna() * (frame.age <= 30).sum() / frame.age.count()
 
@@ -73,25 +71,18 @@ def test_the_threshold_curve_under_fractional_rows():
 
 
 @pytest.mark.parametrize("title", ["Titanic", "Diabetes"])
-def test_leaves_and_sentences_count_the_rows_that_reach_them(title):
+def test_a_nodes_sentence_counts_the_rows_that_reach_it(title):
     study = Study(*sample(title))
     model = study.fit({"max_depth": 1, "pruning": "none"})
-    leaves = leaf_table(model, study.test_tally(model), None)
     test = study.table.frame.iloc[study.test.numbers]
-    truth, predicted = test[model.schema.target.name], model.predict(test)
-    for node, leaf in leaves.iterrows():
-        here = truth[predicted == leaf.get("Predicts", leaf.get("Training mean"))]
-        assert leaf["Test rows"] == len(here)
+    for node, here in test[model.schema.target.name].groupby(model.apply(test)):
         sentence = node_sentence(model, node, study.test_tally(model))
         if model.schema.regression:
-            assert leaf["Test mean"] == pytest.approx(here.mean())
-            assert (
-                f"by {np.sqrt(((here - leaf['Training mean']) ** 2).mean()):.4g} on {len(here)} test rows"
-                in sentence
-            )
+            assert f"{here.mean():.4g} in {len(here)} test rows" in sentence
         else:
-            assert leaf["Test rate"] == pytest.approx((here == leaf["Predicts"]).mean())
-            assert f"{leaf['Test rate']:.0%} of {len(here)} test rows" in sentence
+            label = model.schema.labels[model.positive]
+            assert f"“{label}” in" in sentence
+            assert f"{(here == label).mean():.0%} in {len(here)} test rows" in sentence
 
 
 @pytest.mark.parametrize(
@@ -100,17 +91,18 @@ def test_leaves_and_sentences_count_the_rows_that_reach_them(title):
         ({"max_depth": 0}, "Raise the maximum depth"),
         ({"min_samples_split": 5_000}, "too few rows"),
         ({"min_gain": 0.9}, "minimum gain"),
+        ({"max_leaves": 1}, "The limit of 1 leaf left no room for its split. Allow more leaves."),
         ({"alpha": 0.5}, "It was pruned"),
         ({"ignore": ["age", "class"], "min_samples_leaf": 600}, "too few rows in a branch"),
     ],
 )
 def test_a_lone_leaf_says_why(settings, words):
-    model = explorer.fit(*sample("Titanic"), **settings)
+    model = explorer.fit(*sample("Titanic"), **settings).fitted
     assert words in stop_reason(model, 0, model.scores_at(0))
 
 
 def explanation(frame, **settings):
-    model = explorer.fit(frame, "y", pruning="none", **settings)
+    model = explorer.fit(frame, "y", pruning="none", **settings).fitted
     return " ".join(why_this_split(model, model.scores_at(0)))
 
 
@@ -146,19 +138,13 @@ def test_each_step_adds_one_split_and_the_last_is_the_grown_tree():
     assert errors[1, 0] == pytest.approx(1 / 3, abs=0.01)
 
 
-def test_the_map_shows_what_the_tree_predicts():
-    study = Study(*sample("Noisy rectangle"))
-    model = study.fit({"pruning": "none"})
-    edges, _, predicted = region_grid(model, study.train, (0, 1))
-    x, y = (np.searchsorted(ends, values) - 1 for ends, values in zip(edges, study.train.values, strict=True))
-    assert (predicted[y, x] == study.train_outcome(model).predicted).all()
-
-
 def test_resampling_finds_a_strong_column_steady_and_noise_unsteady():
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.normal(size=(300, 4)), columns=[*"abcd"])
-    strong = resampled_splits(explorer.fit(frame.assign(y=frame.c > 0.5), "y").scores_at(0), 40)
+    strong = resampled_splits(explorer.fit(frame.assign(y=frame.c > 0.5), "y").fitted.scores_at(0), 40).fitted
     assert set(strong["column"]) == {2}
     assert strong["cut"].between(0.4, 0.6).all()
-    noise = resampled_splits(explorer.fit(frame.assign(y=random.random(300) > 0.5), "y").scores_at(0), 40)
+    noise = resampled_splits(
+        explorer.fit(frame.assign(y=random.random(300) > 0.5), "y").fitted.scores_at(0), 40
+    ).fitted
     assert noise["column"].nunique() >= 3

@@ -6,7 +6,8 @@ import pytest
 
 import explorer
 from explorer.evaluate.study import Study
-from explorer.explain.node import node_sentence, tree_sentence
+from explorer.explain.headline import headline
+from explorer.explain.node import node_sentence
 from explorer.explain.rare import suggested_cutoff
 
 STUMP = {"max_depth": 1, "pruning": "none"}
@@ -31,13 +32,13 @@ def test_a_cutoff_is_offered_until_the_rare_class_is_predicted(study):
 def test_one_leaf_is_not_credited_with_the_score_of_its_folds():
     cells = "a,b,y\n" + "p,p,0\np,q,1\nq,p,1\nq,q,0\n" * 3
     xor = Study(explorer.read_table(cells.encode(), name="xor.csv"), "y")
-    assert tree_sentence(xor.fit({"algorithm": "c45"}), xor).endswith("every row the same answer.")
+    assert headline(xor.fit({"algorithm": "c45"}), xor).evidence.endswith("every row the same answer.")
 
 
 def test_sentences_speak_of_the_rare_class(study):
     model, test = study.fit(STUMP), study.table.frame.iloc[study.test.numbers]
     left = test.left[test.complained == "y"] == "yes"
-    assert f"hold {0.1 * len(test) / len(left):.0%} of all “yes”" in tree_sentence(model, study)
+    assert f"hold {0.1 * len(test) / len(left):.0%} of all “yes”" in headline(model, study).evidence
     sentence = node_sentence(model, int(model.tree.rows.argmin()), study.test_tally(model))
-    assert "“yes” makes up" in sentence
-    assert f"{left.mean():.0%} of {len(left)} test rows" in sentence
+    assert "% “yes” in" in sentence and sentence.endswith("Predicts “no”.")
+    assert f"{left.mean():.0%} in {len(left)} test rows" in sentence

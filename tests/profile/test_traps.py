@@ -65,6 +65,16 @@ def test_columns_that_give_the_answer_away(share):
     ]
 
 
+@pytest.mark.parametrize("share", [0.5, 0.27, 0.04])
+@pytest.mark.parametrize("as_number", [False, True])
+def test_a_column_that_matches_the_target_in_98_percent_of_rows(share, as_number):
+    frame, _, left = customers(share)
+    rows = np.arange(ROWS)
+    for name, wrong in {"copy": rows % 50 == 0, "hint": rows % 10 == 0}.items():
+        frame[name] = (left ^ wrong) * 1.0 if as_number else np.where(left ^ wrong, "gone", "here")
+    assert leaks(frame) == [Leak("copy")]
+
+
 def test_a_numeric_code_for_thirty_classes():
     codes = np.arange(ROWS) % 30
     assert leaks(customers()[0].assign(code=codes, churn=[f"c{code}" for code in codes])) == [Leak("code")]

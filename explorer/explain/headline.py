@@ -1,0 +1,97 @@
+"""What a tree found, and how well that holds on rows it has not seen."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.base.wording import count, error_name, error_text, joined, percent, shorten
+from explorer.data.values import amount_text, display_name, display_names
+from explorer.evaluate.metrics import roc
+from explorer.evaluate.node_figures import training_figures
+from explorer.evaluate.study import Study
+from explorer.model import FittedTree
+
+_NAME_WIDTH = 14  # font sizes
+_CLEARLY_LOWER = 0.9  # of the error of guessing
+_TOP_SHARE = 0.1
+_TELLING_LIFT = 1.5
+
+
+class Headline(NamedTuple):
+    finding: str
+    evidence: str  # empty without the table
+
+    def __str__(self) -> str:
+        return " ".join(self).strip()
+
+
+def headline(model: FittedTree, study: Study | None) -> Headline:
+    return Headline(_finding(model), _evidence(model, study) if study else "")
+
+
+def figure_text(model: FittedTree, value: float) -> str:
+    """A rate, or a mean of the target."""
+    return amount_text(value, model.schema.target) if model.schema.regression else percent(value)
+
+
+def _finding(model: FittedTree) -> str:
+    schema, figures = model.schema, training_figures(model.tree)
+    target = shorten(display_name(schema.target), _NAME_WIDTH)
+    if len(schema.classes) > 2:
+        return _main_columns(model, target)
+    values = figures.values[:, 0 if schema.regression else model.positive]
+    overall = figure_text(model, values[0])
+    if schema.regression:
+        start = f"{target} averages {overall}"
+    else:
+        start = f"{target} is {_class_name(model, model.positive)} for {overall}"
+    if len(model.tree) == 1:
+        return f"{start}; the tree makes no split."
+    # A handful of rows reaches 0% or 100% by chance, so the larger segments speak where there are two.
+    leaves = model.tree.is_leaf & (figures.rows > 0)
+    solid = leaves & ~figures.is_few
+    shown = values[solid if solid.sum() > 1 else leaves]
+    low, high = figure_text(model, shown.min()), figure_text(model, shown.max())
+    return f"{start}: {low} in one segment, {high} in another."
+
+
+def _main_columns(model: FittedTree, target: str) -> str:
+    if len(model.tree) == 1:
+        commonest = _class_name(model, model.tree.counts[0].argmax())
+        return f"{target} is most often {commonest}; the tree makes no split."
+    shares, names = model.importance(), display_names(model.schema)
+    main = [shorten(names[name], _NAME_WIDTH) for name in shares.index[: min(len(model.used_columns), 2)]]
+    mostly = " mostly" * (len(model.used_columns) > 2 and shares.iloc[:2].sum() > 0.5)
+    if len(model.used_columns) > 2 and not mostly:
+        main.append(count(len(model.used_columns) - 2, "more column"))
+    return f"The tree tells {target}{mostly} by {joined(main)}."
+
+
+def _evidence(model: FittedTree, study: Study) -> str:
+    if len(model.tree) == 1 and len(study.test) == 0:  # the folds' trees may split, and score far better
+        return "It gives every row the same answer."
+    regression, tested = model.schema.regression, study.test_outcome(model)
+    guessed = study.test_outcome(study.baseline).error
+    if tested.error >= _CLEARLY_LOWER * guessed and (ranking := _ranking(model, study)):
+        return ranking
+    name = error_name(regression, study.test_name.capitalize())
+    cutoff = "" if model.settings.cutoff is None else f" at cutoff {percent(model.settings.cutoff)}"
+    error, guess = error_text(tested.error, regression), error_text(guessed, regression)
+    return f"{name} {error}{cutoff}; guessing gives {guess}."
+
+
+def _ranking(model: FittedTree, study: Study) -> str:
+    """A tree that finds good segments of a minority can have no lower an error than a guess."""
+    if len(model.schema.classes) != 2 or len(model.tree) == 1:
+        return ""
+    curve = roc(study.test_outcome(model), model.positive)
+    lift = 0.0 if curve is None else float(curve.lift(np.array(_TOP_SHARE)))
+    if lift < _TELLING_LIFT:
+        return ""
+    rows = "test rows" if len(study.test) else "left-out rows"
+    label = _class_name(model, model.positive)
+    return f"Its top {percent(_TOP_SHARE)} of {rows} hold {percent(lift * _TOP_SHARE)} of all {label}."
+
+
+def _class_name(model: FittedTree, code: int) -> str:
+    return f"“{shorten(model.schema.labels[code], _NAME_WIDTH)}”"
