@@ -61,10 +61,11 @@ def _main_columns(model: FittedTree, target: str) -> str:
         return f"{target} is most often {commonest}; the tree makes no split."
     shares, names = model.importance(), display_names(model.schema)
     main = [shorten(names[name], _NAME_WIDTH) for name in shares.index[: min(len(model.used_columns), 2)]]
-    mostly = " mostly" * (len(model.used_columns) > 2 and shares.iloc[:2].sum() > 0.5)
-    if len(model.used_columns) > 2 and not mostly:
-        main.append(count(len(model.used_columns) - 2, "more column"))
-    return f"The tree tells {target}{mostly} by {joined(main)}."
+    n_others = len(model.used_columns) - len(main)
+    if n_others and shares.iloc[:2].sum() > 0.5:
+        return f"The tree tells {target} mostly by {joined(main)}."
+    others = [count(n_others, "more column")] if n_others else []
+    return f"The tree tells {target} by {joined([*main, *others])}."
 
 
 def _evidence(model: FittedTree, study: Study) -> str:

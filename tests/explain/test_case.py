@@ -73,7 +73,8 @@ def test_with_all_values_unknown_the_path_described_ends_in_the_answer():
     case = Case.of(explorer.fit(frame, "y", algorithm="id3").fitted, {})
     assert "“n”, with probability 60%" in case.headline()
     assert case.reasons().endswith(
-        "Paths that end in “n” take 60% of it. On the likeliest of those (30%), x is unknown (taken as x = b)."
+        "Paths that end in “n” take 60% of it. "
+        "On the likeliest of those (30%), x is unknown (taken as x = b)."
     )
 
 

@@ -141,7 +141,7 @@ def test_each_step_adds_one_split_and_the_last_is_the_grown_tree():
 def test_resampling_finds_a_strong_column_steady_and_noise_unsteady():
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.normal(size=(300, 4)), columns=[*"abcd"])
-    strong = resampled_splits(explorer.fit(frame.assign(y=frame.c > 0.5), "y").fitted.scores_at(0), 40).fitted
+    strong = resampled_splits(explorer.fit(frame.assign(y=frame.c > 0.5), "y").fitted.scores_at(0), 40)
     assert set(strong["column"]) == {2}
     assert strong["cut"].between(0.4, 0.6).all()
     noise = resampled_splits(
