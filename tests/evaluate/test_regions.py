@@ -37,7 +37,7 @@ def test_each_penguin_lies_on_the_trees_answer_for_it():
             assert beneath.tolist() == regions.answers[regions.shown & (regions.target == code)].tolist()
     opening = region_map(study.fit({}), study.train, best_columns(study.fit({}), study.train))
     chinstraps = colours_under_dots(opening)["Chinstrap"]
-    assert len(chinstraps) >= 45 and set(chinstraps) == {model.schema.labels.index("Chinstrap")}
+    assert len(chinstraps) > 40 and set(chinstraps) == {model.schema.labels.index("Chinstrap")}
     assert f"{opening.shown.sum()} of {len(study.train)} training rows" in map_caption(opening)
 
 

@@ -146,5 +146,5 @@ def test_resampling_finds_a_strong_column_steady_and_noise_unsteady():
     assert strong["cut"].between(0.4, 0.6).all()
     noise = resampled_splits(
         explorer.fit(frame.assign(y=random.random(300) > 0.5), "y").fitted.scores_at(0), 40
-    ).fitted
+    )
     assert noise["column"].nunique() >= 3
