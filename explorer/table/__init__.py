@@ -4,10 +4,11 @@ from explorer.table.conform import conform
 from explorer.table.formats import ColumnFormat, Kind
 from explorer.table.identifiers import is_named_identifier
 from explorer.table.options import NO_HEADER
-from explorer.table.read import read_cells, read_table
+from explorer.table.read import FILE_SUFFIXES, read_cells, read_table
 from explorer.table.table import FileOptions, Notice, Suggestion, Table, as_table
 
 __all__ = [
+    "FILE_SUFFIXES",
     "NO_HEADER",
     "ColumnFormat",
     "FileOptions",

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.base.errors import InputError
-from explorer.table.formats import DateOrder, Kind
+from explorer.table.formats import DateOrder, Kind, TimeFormat
 from explorer.table.table import FileOptions, Notice
 
 # Besides ordinary spaces: no-break, ideographic and zero-width ones, and the padding of old exports.
@@ -20,13 +20,21 @@ SPACES = " \t\r\n\u00a0\u202f\u2009\u3000\u200b\ufeff\x00\x1a"
 @dataclass
 class RawColumn:
     name: str
-    # Text, with null for an empty cell. Plain fractions may be numbers already; Parquet and ARFF
-    # also give whole numbers and timestamps.
+    # Text, with null for an empty cell. Files that store types also give numbers and timestamps.
     values: pa.ChunkedArray
     # What the file itself says about the column. "text" is anything but numbers.
     declared: Kind | Literal["text"] | None = None
     decimal: str | None = None
     date_order: DateOrder | None = None
+    time_format: TimeFormat | None = None
+    markers: tuple[str, ...] | None = None
+    order: tuple[str, ...] = ()
+    # {stored code: the value label that stands in `values`}
+    codes: dict[str, str] = field(default_factory=dict)
+    title: str | None = None
+    # The heading as written, where the name doesn't say it, and the column's place in the file, from 1.
+    header: str | None = None
+    position: int | None = None
     unnamed: bool = False
 
 
@@ -36,8 +44,8 @@ class Cells:
     options: FileOptions = field(default_factory=FileOptions)
     notices: list[Notice] = field(default_factory=list)
     sheets: Sequence[str] = ()
-    # A column that is no longer text had the point as its decimal mark.
-    shows_point: bool = False
+    # The choices that found these cells, besides `options`, as options of `read_table`.
+    reading: dict[str, Any] = field(default_factory=dict)
 
 
 def any_true(mask: pa.Array | pa.ChunkedArray) -> bool:
@@ -48,19 +56,12 @@ def cast_all(cells: pa.ChunkedArray, kind: pa.DataType) -> np.ndarray | None:
     """None unless every cell fits."""
     try:
         cells[:100].cast(kind)  # a cast goes on after a failure, and failing is slow
-        cast = cells.cast(kind)
+        return cells.cast(kind).to_numpy()
     except pa.ArrowInvalid:
         return None
-    values = cast.to_numpy()
-    if values.flags.writeable or not len(values):
-        return values
-    # The same memory, but writable, which saves copying it into the frame.
-    return np.frombuffer(cast.chunk(0).buffers()[1], values.dtype, len(values), 8 * cast.chunk(0).offset)
 
 
 def is_blank(texts: pa.ChunkedArray) -> pa.ChunkedArray:
-    if texts.type != pa.string():
-        return texts.is_null()
     return pc.equal(pc.utf8_trim(texts, SPACES), "").fill_null(True)
 
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from explorer.base.errors import InputError
 from explorer.base.wording import quoted
 from explorer.table.cells import RawColumn, any_true, cast_all
-from explorer.table.dates import COULD_BE_DATE, parse_dates
+from explorer.table.dates import COULD_BE_DATE, MONTH_AND_YEAR, parse_dates
 from explorer.table.distinct import Distinct, as_text, blank_markers, distinct_texts
 from explorer.table.formats import ColumnFormat, Kind
 from explorer.table.identifiers import MANY_LABELS, numbers_identify, texts_identify
@@ -21,6 +21,7 @@ from explorer.table.numbers import (
     COULD_BE_NUMBER,
     INFINITY,
     LONG_NUMBER,
+    MAGNITUDE,
     matches,
     merged_texts,
     narrowed,
@@ -29,6 +30,7 @@ from explorer.table.numbers import (
     plain_signs,
 )
 from explorer.table.table import Notice
+from explorer.table.times import TIME, parse_times
 from explorer.table.typed import Rules, Typed, date_column, identifier_column, label_column, number_column
 from explorer.table.values import merge_as_floats
 
@@ -68,7 +70,7 @@ def _starts_as_identifier(column: RawColumn, rules: Rules) -> bool:
 
 def _quick_numbers(column: RawColumn, kind: Kind | None, rules: Rules) -> Typed | None:
     """Most large files are mostly plain numbers, which need no look at their distinct texts."""
-    if kind not in (None, "numeric") or column.declared or any(map(_has_digit, rules.markers or ())):
+    if kind not in (None, "numeric") or column.declared or _has_code_markers(rules):
         return None
     cells = column.values
     if cells.null_count == len(cells):
@@ -101,8 +103,9 @@ def _has_long_codes(cells: pa.ChunkedArray, values: np.ndarray) -> bool:
     return bool(cells.null_count) or merge_as_floats(pd.Series(values))
 
 
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
+def _has_code_markers(rules: Rules) -> bool:
+    """Whether a marker, such as -999 or 1900-01-01, would otherwise read as a value."""
+    return any(re.match(r"[-+.]?\d", marker) for marker in rules.markers or ())
 
 
 def _without_markers(
@@ -117,7 +120,11 @@ def _quick_dates(column: RawColumn, kind: Kind | None, rules: Rules) -> Typed | 
     """Dates like 2024-04-03 09:30."""
     cells = column.values
     is_text = cells.type == pa.string()
-    if kind not in (None, "date") or rules.markers or not (is_text or pa.types.is_timestamp(cells.type)):
+    if (
+        kind not in (None, "date")
+        or _has_code_markers(rules)
+        or not (is_text or pa.types.is_timestamp(cells.type))
+    ):
         return None
     if kind is None and cells.null_count == len(cells):
         return None
@@ -126,7 +133,10 @@ def _quick_dates(column: RawColumn, kind: Kind | None, rules: Rules) -> Typed | 
 
 
 def _as_numbers(distinct: Distinct, rules: Rules) -> Typed:
-    return number_column(rules, distinct, parse_numbers(distinct.texts, rules.hint, rules.decimal))
+    numbers = parse_numbers(distinct.texts, rules.hint, rules.decimal)
+    times = parse_times(distinct.texts, rules.time_format)
+    is_time = np.isnan(times.values).sum() < np.isnan(numbers.values).sum()
+    return number_column(rules, distinct, times if is_time else numbers)
 
 
 def _as_dates(distinct: Distinct, rules: Rules) -> Typed:
@@ -152,12 +162,34 @@ def _is_gap(texts: pa.Array) -> np.ndarray:
 def _guess(column: RawColumn, distinct: Distinct, rules: Rules) -> Typed:
     # Both numbers and dates have digits, so most label columns stop here.
     if matches(distinct.texts[:SAMPLE], "[0-9０-９]").any():
-        typed = _guess_numbers(column, distinct, rules) or _guess_dates(distinct, rules)
+        typed = (
+            _guess_times(distinct, rules)
+            or _guess_numbers(column, distinct, rules)
+            or _guess_dates(distinct, rules)
+        )
         if typed:
             return typed
     if texts_identify(column.name, len(distinct.texts), int(distinct.counts.sum()), column.unnamed):
         return identifier_column(rules, column.values)
     return label_column(rules, distinct)
+
+
+def _guess_times(distinct: Distinct, rules: Rules) -> Typed | None:
+    if not matches(plain_signs(distinct.texts[:SAMPLE]), TIME).any():
+        return None
+    times = parse_times(distinct.texts, rules.time_format)
+    if not _mostly_fits(distinct, ~np.isnan(times.values)):
+        return None
+    typed = number_column(rules, distinct, times)
+    if times.doubtful or rules.time_format:
+        return typed
+    return _with_kind_notice(
+        typed, rules, f"“{rules.name}” was read as times, so that it splits as a number."
+    )
+
+
+def _with_kind_notice(typed: Typed, rules: Rules, text: str) -> Typed:
+    return replace(typed, notices=[*typed.notices, Notice(text, rules.name, "kinds")])
 
 
 def _guess_numbers(column: RawColumn, distinct: Distinct, rules: Rules) -> Typed | None:
@@ -179,8 +211,12 @@ def _guess_numbers(column: RawColumn, distinct: Distinct, rules: Rules) -> Typed
         return identifier_column(rules, column.values)
     if _could_be_compact_dates(column, numbers.values) and (typed := _guess_dates(distinct, rules, True)):
         text = f"“{rules.name}” was read as dates written like 20240403, not as numbers."
-        return replace(typed, notices=[*typed.notices, Notice(text, rules.name, "kinds")])
-    return number_column(rules, distinct, numbers)
+        return _with_kind_notice(typed, rules, text)
+    typed = number_column(rules, distinct, numbers)
+    if len(scaled := np.flatnonzero(fits & matches(distinct.texts, MAGNITUDE))):
+        written, value = distinct.texts[scaled[0]], typed.format.number_text(numbers.values[scaled[0]])
+        return _with_kind_notice(typed, rules, f"In “{rules.name}”, “{written}” was read as {value}.")
+    return typed
 
 
 def _misfit_labels(distinct: Distinct, rules: Rules, fits: np.ndarray) -> Typed | None:
@@ -214,10 +250,21 @@ def _guess_dates(distinct: Distinct, rules: Rules, compact: bool = False) -> Typ
     dates = parse_dates(distinct.texts, rules.date_order, rules.likely_order)
     fits = ~np.isnat(dates.values)
     if (rules.date_order and dates.order) or _mostly_fits(distinct, fits):
-        return date_column(rules, distinct, dates)
+        return _unless_days_of_months(date_column(rules, distinct, dates), distinct, rules)
     if compact or fits.mean() < 0.5:
         return None
     return _labels_instead(distinct, rules, fits, "a date like the others", "kinds")
+
+
+def _unless_days_of_months(typed: Typed, distinct: Distinct, rules: Rules) -> Typed | None:
+    """Jan-24 is a month of 2024, unless the numbers run through a month's days and stop there."""
+    short = distinct.texts.filter(matches(distinct.texts, f"(?i)^{MONTH_AND_YEAR}$")).to_pylist()
+    if not short:
+        return typed
+    numbers = {int(text[-2:]) for text in short}
+    if min(numbers) >= 1 and max(numbers) in (30, 31) and len(numbers) > 15:
+        return None
+    return _with_kind_notice(typed, rules, f"In “{rules.name}”, “{short[0]}” was read as a month and a year.")
 
 
 def _mostly_fits(distinct: Distinct, fits: np.ndarray) -> bool:

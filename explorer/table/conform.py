@@ -18,6 +18,7 @@ from explorer.table.labels import match_trained, tidy_label
 from explorer.table.missing import PLACEHOLDER, USUAL_MARKERS
 from explorer.table.numbers import INFINITY, DecimalHint, matches, parse_numbers
 from explorer.table.table import with_text_names
+from explorer.table.times import parse_times
 from explorer.table.values import (
     as_dates,
     as_floats,
@@ -64,7 +65,9 @@ def _numbers(column: pd.Series, form: ColumnFormat) -> pd.Series:
     is_number = np.array([isinstance(cell, NUMBERS) for cell in cells], dtype=bool)
     texts = _texts([None if number else cell for cell, number in zip(cells, is_number, strict=True)], form)
     values = parse_numbers(texts, DecimalHint(form.decimal or "."), None).values
-    _refuse_unread(column, texts, np.isnan(values), "a number")
+    if form.time_format and not np.isnan(times := parse_times(texts, form.time_format).values).all():
+        values = times  # beside 09:30, a plain 930 is a slip and not a count of seconds
+    _refuse_unread(column, texts, np.isnan(values), "a time" if form.time_format else "a number")
     values[is_number] = [_float(cell) for cell, number in zip(cells, is_number, strict=True) if number]
     return pd.Series(np.append(values, np.nan)[codes])
 

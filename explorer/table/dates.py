@@ -1,5 +1,6 @@
 """Dates in their usual spellings, with one order of day and month for a whole column."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 from explorer.table.cells import any_true
 from explorer.table.formats import DateOrder
 from explorer.table.numbers import matches, plain_signs
+from explorer.table.times import clock_hours, part_numbers
 
 MONTH_NAMES = (
     "jan january januar janv janvier ene enero",
@@ -29,11 +31,13 @@ MONTHS = {name: number for number, names in enumerate(MONTH_NAMES, start=1) for 
 YEAR, ANY_YEAR = r"(?P<year>[12]\d{3}|9999)", r"(?P<year>\d{4}|\d\d)"
 DAY, MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?", r"(?P<month>\d\d?)"
 NAME = "(?P<month>" + "|".join(MONTHS) + r")\.?"
-WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+WEEKDAY = r"(?:(?P<weekday>(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\.?,? )?"
 TIME = (
     r"(?:(?:t|,? +)(?P<early>上午|下午)? ?(?P<hour>\d\d?)[:时](?P<minute>\d\d?)分?"
     r"(?::?(?P<second>\d\d(?:\.\d+)?)秒?)? ?(?P<half>[ap]m)? ?(?P<zone>z|utc|gmt|[-+]\d\d(?::?\d\d)?)?)?"
 )
+# Excel's short form of a month: Jan-24.
+MONTH_AND_YEAR = rf"{NAME}(?:-| ?')(?P<year>\d\d)"
 CLEAR_SPELLINGS = (
     rf"{YEAR}[-/.] ?{MONTH}[-/.] ?{DAY}",
     rf"{ANY_YEAR} ?[年년] ?{MONTH} ?[月월](?: ?{DAY} ?[日号號일]?)?",
@@ -41,6 +45,7 @@ CLEAR_SPELLINGS = (
     rf"{NAME}[- /]{DAY}(?:,? |[-/,]){ANY_YEAR}",
     rf"{YEAR}[- /]{NAME}[- /]{DAY}",
     rf"{NAME}[- ]{YEAR}",
+    MONTH_AND_YEAR,
     rf"{YEAR}[-/](?P<month>\d\d)",
     rf"(?P<month>\d\d)/{YEAR}",
     rf"{YEAR}(?P<month>\d\d)(?P<day>\d\d)",
@@ -57,6 +62,16 @@ COULD_BE_DATE = (
 )
 # Two digits name a year from 1950 to 2049. Near the turn, either century may be meant.
 CENTURY_TURN, NEAR_THE_TURN = 50, range(30, 69)
+DIRECTIVES = {
+    "weekday": "%a",
+    "day": "%d",
+    "hour": "%H",
+    "minute": "%M",
+    "early": "%p",
+    "half": "%p",
+    "zone": "%z",
+}
+MOST_SHAPES = 500
 NOT_A_DATE = np.datetime64("NaT", "us")
 
 
@@ -67,7 +82,7 @@ class Dates:
     # A text that another order, which fits the column as well, would read differently.
     doubtful: str | None = None
     several_zones: bool = False
-    doubtful_century: int | None = None  # the place of a text whose year of two digits is near the turn
+    doubtful_century: int | None = None  # the index of a text whose year of two digits is near the turn
 
 
 def parse_dates(texts: pa.Array, order: DateOrder | None, likely: DateOrder) -> Dates:
@@ -98,6 +113,42 @@ def parse_dates(texts: pa.Array, order: DateOrder | None, likely: DateOrder) -> 
     return Dates(values, chosen, doubtful, several_zones, _near_the_turn(years, values))
 
 
+def date_patterns(texts: pa.Array, order: DateOrder | None) -> tuple[str, ...]:
+    """The spellings of these dates in strptime's notation; none if all are like 2024-04-03 09:30."""
+    texts = plain_signs(texts)
+    if matches(texts, r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?$").all():
+        return ()
+    shapes = pc.replace_substring_regex(texts, "[0-9]", "0")
+    examples = texts.take(pc.index_in(shapes.unique()[:MOST_SHAPES], shapes)).to_pylist()
+    return tuple(dict.fromkeys(filter(None, (_pattern(text, order) for text in examples))))
+
+
+def _pattern(text: str, order: DateOrder | None) -> str | None:
+    for spelling in (*CLEAR_SPELLINGS, *OPEN_SPELLINGS):
+        if match := re.fullmatch(f"{WEEKDAY}{spelling}{TIME}", text, re.IGNORECASE):
+            parts = [name for name, part in match.groupdict().items() if part]
+            meant = {}
+            if spelling in OPEN_SPELLINGS:
+                meant = {"mdy": {"day": "month", "month": "day"}, "ymd": {"day": "year", "year": "day"}}.get(
+                    order or "", {}
+                )
+            for name in sorted(parts, key=match.start, reverse=True):
+                directive = _directive(meant.get(name, name), match[name])
+                text = text[: match.start(name)] + directive + text[match.end(name) :]
+            return text.replace("%H", "%I") if "%p" in text else text
+    return None
+
+
+def _directive(part: str, text: str) -> str:
+    if part == "year":
+        return "%Y" if len(text) == 4 else "%y"
+    if part == "month":
+        return "%m" if text.isdigit() else "%b"
+    if part == "second":
+        return "%S.%f" if "." in text else "%S"
+    return DIRECTIVES[part]
+
+
 def _near_the_turn(years: np.ndarray, values: np.ndarray) -> int | None:
     near = np.isin(years, NEAR_THE_TURN) & ~np.isnat(values)
     return int(near.argmax()) if near.any() else None
@@ -112,9 +163,13 @@ def _fields(texts: pa.Array, spellings: tuple[str, ...]) -> tuple[np.ndarray, se
         pattern = f"^{WEEKDAY}{spelling}{TIME}$"
         if len(rest) and (fits := matches(texts.take(rest), pattern)).any():
             parts = pc.extract_regex(texts.take(rest[fits]), pattern)
-            day = _number(parts.field("day"), blank="1") if "day" in parts.type.names else np.ones(len(parts))
+            day = (
+                part_numbers(parts.field("day"), blank="1")
+                if "day" in parts.type.names
+                else np.ones(len(parts))
+            )
             fields[:, rest[fits]] = (
-                _number(parts.field("year")),
+                part_numbers(parts.field("year")),
                 _month(parts.field("month")),
                 day,
                 _time(parts),
@@ -124,10 +179,6 @@ def _fields(texts: pa.Array, spellings: tuple[str, ...]) -> tuple[np.ndarray, se
     return fields, zones
 
 
-def _number(texts: pa.Array, blank: str = "0") -> np.ndarray:
-    return np.asarray(pc.if_else(pc.equal(texts, ""), blank, texts).cast(pa.float64()))
-
-
 def _month(texts: pa.Array) -> np.ndarray:
     months = texts.dictionary_encode()
     numbers = [MONTHS.get(text) or int(text) for text in months.dictionary.to_pylist()]
@@ -135,10 +186,10 @@ def _month(texts: pa.Array) -> np.ndarray:
 
 
 def _time(parts: pa.StructArray) -> np.ndarray:
-    hour, minute, second = (_number(parts.field(name)) for name in ("hour", "minute", "second"))
+    hour, minute, second = (part_numbers(parts.field(name)) for name in ("hour", "minute", "second"))
     half = pc.binary_join_element_wise(parts.field("early"), parts.field("half"), "")
     valid = (hour < 24) & (minute < 60) & (second < 61)
-    hour = np.where(matches(half, "pm|下午"), hour % 12 + 12, np.where(matches(half, "."), hour % 12, hour))
+    hour = clock_hours(hour, half)
     return np.where(valid, np.rint((hour * 3600 + minute * 60 + second) * 1e6), -1)
 
 

@@ -10,14 +10,12 @@ import pyarrow.compute as pc
 
 from explorer.table.cells import SPACES, any_true
 
-FIRST_ROWS = 10_000
-
 
 @dataclass(frozen=True)
 class Distinct:
     # Trimmed, and without blanks or missing markers. Trimming can make two of them equal.
     texts: pa.Array
-    # For each row, its place in `texts`, or -1 for missing.
+    # For each row, its index in `texts`, or -1 for missing.
     codes: np.ndarray
     markers_found: tuple[str, ...]
     trimmed: bool
@@ -33,7 +31,8 @@ class Distinct:
 
 
 def distinct_texts(cells: pa.ChunkedArray, markers: Sequence[str]) -> Distinct:
-    raw, positions = _encoded(cells)
+    encoded = cells.dictionary_encode().combine_chunks()
+    raw, positions = encoded.dictionary, encoded.indices
     texts = pc.utf8_trim(raw, SPACES)
     is_missing = pc.is_in(texts, pa.array(["", *markers], pa.string()))
     present = ~np.asarray(is_missing, dtype=bool)
@@ -48,23 +47,8 @@ def distinct_texts(cells: pa.ChunkedArray, markers: Sequence[str]) -> Distinct:
     )
 
 
-def _encoded(cells: pa.ChunkedArray) -> tuple[pa.Array, pa.Array | pa.ChunkedArray]:
-    """The distinct texts in order of appearance, and each cell's place among them."""
-    first = cells[:FIRST_ROWS].drop_null().unique()
-    # A few labels have usually all appeared by then, and looking them up is quicker than collecting them.
-    if (
-        len(first) < FIRST_ROWS / 100
-        and (positions := pc.index_in(cells, first)).null_count == cells.null_count
-    ):
-        return first, positions
-    encoded = cells.dictionary_encode().combine_chunks()
-    return encoded.dictionary, encoded.indices
-
-
 def blank_markers(cells: pa.ChunkedArray, markers: Sequence[str]) -> tuple[pa.ChunkedArray, tuple[str, ...]]:
     """The cells with null for each marker or blank, and the markers that occurred."""
-    if (pc.min(pc.binary_length(cells)).as_py() or 0) > max((len(m.encode()) for m in markers), default=0):
-        return cells, ()  # much quicker to tell than by looking each cell up
     marked = pc.is_in(cells, pa.array(["", *markers], pa.string()))
     if not any_true(marked):
         return cells, ()

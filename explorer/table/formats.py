@@ -43,7 +43,7 @@ class ColumnFormat:
     signs: str = ""
     # How the dates were written, in strptime's notation; none where all are like 2024-04-03 09:30.
     date_patterns: tuple[str, ...] = ()
-    # The heading as written and the column's place in the file (from 1), where the name differs from it.
+    # The heading as written and the column's place in the file (from 1), unless it is just the name.
     header: str | None = None
     position: int | None = None
     # A longer text to show with the name: a survey's question, or a variable label.
@@ -57,7 +57,7 @@ class ColumnFormat:
     def number_text(self, value: float) -> str:
         """A number of this column in full, as its users write it: 1,234.5, or 09:30 for a time."""
         if self.time_format:
-            return _time_text(value, self.time_format)
+            return time_text(value, self.time_format)
         return f"{value:,.15g}" if abs(value) >= 10_000 else f"{value:.15g}"
 
     def changes(self) -> str:
@@ -91,7 +91,7 @@ def marker_numbers(markers: Iterable[str]) -> tuple[float, ...]:
     return tuple(float(marker) for marker in markers if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", marker))
 
 
-def _time_text(value: float, time_format: TimeFormat) -> str:
+def time_text(value: float, time_format: TimeFormat, with_seconds: bool = False) -> str:
     """Reads back as the same number in that format."""
     minutes, microseconds = divmod(round(abs(value) * 1e6), 60_000_000)
     hours, minutes = divmod(minutes, 60)
@@ -99,5 +99,5 @@ def _time_text(value: float, time_format: TimeFormat) -> str:
     if time_format == "m:ss":
         text = f"{hours}:{minutes:02}:{seconds}" if hours else f"{minutes}:{seconds}"
     else:
-        text = f"{hours:02}:{minutes:02}" + (f":{seconds}" if microseconds else "")
+        text = f"{hours:02}:{minutes:02}" + (f":{seconds}" if microseconds or with_seconds else "")
     return f"-{text}" if value < 0 else text

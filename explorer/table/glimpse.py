@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from explorer.base.errors import InputError
+from explorer.table.archive import unpacked
 from explorer.table.read import file_type
 from explorer.table.source import to_utf8
 from explorer.table.workbook import open_workbook
@@ -19,6 +20,10 @@ class Glimpse:
 
 
 def glimpse(data: bytes, encoding: str | None) -> Glimpse:
+    try:
+        data = bytes(unpacked(memoryview(data)))
+    except InputError:
+        return Glimpse()
     kind = file_type(memoryview(data))
     if kind == "text":
         return Glimpse(("encoding", "separator", "header_row"), lines=_first_lines(data, encoding))

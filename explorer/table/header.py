@@ -1,56 +1,59 @@
-"""Where the table starts among a file's first rows, and whether that row names the columns."""
+"""Where the table starts among a file's first rows, and which rows name its columns."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import islice, pairwise, zip_longest
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise, zip_longest
 
 from explorer.base.errors import InputError
 from explorer.base.wording import quoted
 from explorer.table.cells import SPACES
-from explorer.table.missing import USUAL_MARKERS
 from explorer.table.options import NO_HEADER, Options
+from explorer.table.separator import Row
+from explorer.table.shapes import count_filled, count_recurring, names_values, shape_of, values_in_place
 from explorer.table.table import Notice
 
-Row = Sequence[str]
-
 HEAD_ROWS = 200
-NUMBER = re.compile(r"[-+−(]?(?:[A-Z]{0,2}[$€£¥￥₹] ?)?-?[.,]?\d[\d.,'\s]*(?:[eE][-+]?\d+)?\s?[%€$£元]?\)?")
-DATE = re.compile(r"\d{1,4}[-/.年](?:\d{1,2}|[A-Za-z]{3})[-/.月]\d{1,4}(?!\d).*")
+YEARS = range(1800, 2101)
 
 
-class FirstRow(NamedTuple):
-    row: int
-    is_header: bool
+@dataclass(frozen=True)
+class Header:
+    names: Row | None  # as written, where there is one level; None without a header
+    number: int  # of its last row, as the user counts; NO_HEADER without one
+    levels: int
+    first_data_row: int  # an index among the rows that were given
     notices: list[Notice]
 
 
-def find_start(head: Sequence[Row], numbers: Sequence[int], options: Options) -> FirstRow:
-    """`numbers` are the rows' numbers as the user sees them in an editor or a spreadsheet."""
-    rows = [[cell.strip(SPACES) for cell in row] for row in head]
-    if not any(map(any, rows)):
-        raise InputError("The file is empty. Choose one with a header and rows of data.")
-    if options.header_row:
-        if options.header_row not in numbers or not any(rows[numbers.index(options.header_row)]):
-            raise InputError(f"Row {options.header_row} is empty or past the end. Choose another header row.")
-        return FirstRow(numbers.index(options.header_row), True, [])
-    index = _row_of_known_names(rows, options)
-    is_header = index is not None
-    if index is None:
-        index = _first_table_row(rows)
-        is_header = options.header_row != NO_HEADER and _is_header(rows[index], rows[index + 1 :])
-    while options.every_record and not is_header and index and len(rows[index - 1]) == len(rows[index]):
-        index -= 1  # with no header, a first record of mostly gaps is not a title
-    notices = []
-    if titles := [" ".join(filter(None, row)) for row in rows[:index] if any(row)]:
-        text = f"The table starts at row {numbers[index]}. The text above it was left out: {quoted(titles)}."
-        notices.append(Notice(text, control="header_row"))
-    if not is_header and options.header_row is None:
-        text = f"Row {numbers[index]} looks like data, not a header, so the columns were named by position."
-        notices.append(Notice(text, control="header_row"))
-    return FirstRow(index, is_header, notices)
+def find_header(
+    head: Sequence[Row], numbers: Sequence[int], options: Options, spread: Sequence[Row] | None = None
+) -> Header:
+    """`numbers` are the rows' numbers as the user sees them in an editor or a spreadsheet.
+
+    `spread` is `head` with each cell that is merged over several columns written in all of them.
+    """
+    spread = spread or head
+    rows, spread_rows = _stripped(head), _stripped(spread)
+    index, is_header = _first_row(rows, numbers, options)
+    if not is_header:
+        notices = _title_notices(rows[:index], numbers[index])
+        if options.header_row is None:
+            text = (
+                f"Row {numbers[index]} looks like data, not a header, so the columns were named by position."
+            )
+            notices.append(Notice(text, control="header_row"))
+        return Header(None, NO_HEADER, 1, index, notices)
+    first, last = _header_rows(rows, spread_rows, index, options)
+    names = spread[last] if first == last else _joined(spread_rows[first : last + 1])
+    notices = [] if options.header_row else _title_notices(rows[:first], numbers[first])
+    if first < last and options.header_levels is None:
+        example = max(names, key=len)
+        text = (
+            f"Rows {numbers[first]} to {numbers[last]} together name the columns, as in {quoted([example])}."
+        )
+        notices.append(Notice(text, control="header_levels"))
+    return Header(names, numbers[last], last - first + 1, last + 1, notices)
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -59,41 +62,45 @@ def usual_width(rows: Sequence[Row]) -> int:
     return max(widths, key=lambda width: (width > 1, widths[width]), default=0)
 
 
-def is_units_row(row: Row, below: Sequence[Row]) -> bool:
-    """Whether the row under the header holds units, such as kg, above columns of numbers."""
-    if len(below) < 3 or any(_shape(cell) in ("number", "date") for cell in row):
-        return False
-    pairs = list(_shapes(row, below))
-    units = sum(shape == "text" and under == "number" for shape, under in pairs)
-    labels = [cell for cell, (shape, under) in zip(row, pairs, strict=True) if shape == under == "text"]
-    if any(label[0].isalnum() for label in labels):
-        return units > 1 and not _recurring(row, below)
-    return units > 0
+def _stripped(rows: Sequence[Row]) -> list[Row]:
+    return [[cell.strip(SPACES) for cell in row] for row in rows]
 
 
-def _row_of_known_names(rows: Sequence[Row], options: Options) -> int | None:
-    if options.header_row == NO_HEADER or not options.formats:
-        return None
-    matches = [len(options.formats.keys() & set(row)) for row in rows]
-    return matches.index(max(matches)) if any(matches) else None
+def _title_notices(above: Sequence[Row], number: int) -> list[Notice]:
+    titles = [" ".join(filter(None, row)) for row in above if any(row)]
+    text = f"The table starts at row {number}. The text above it was left out: {quoted(titles)}."
+    return [Notice(text, control="header_row")] if titles else []
 
 
-def _filled(row: Row) -> int:
-    return sum(map(bool, row))
+def _first_row(rows: Sequence[Row], numbers: Sequence[int], options: Options) -> tuple[int, bool]:
+    """The index of the table's first full row, and whether it is a header."""
+    if not any(map(any, rows)):
+        raise InputError("The file is empty. Choose one with a header and rows of data.")
+    if options.header_row:
+        if options.header_row not in numbers or not any(rows[numbers.index(options.header_row)]):
+            raise InputError(f"Row {options.header_row} is empty or past the end. Choose another header row.")
+        return numbers.index(options.header_row), True
+    known = [len(options.formats.keys() & set(row)) for row in rows]
+    if options.header_row != NO_HEADER and any(known):
+        return known.index(max(known)), True
+    index = _first_table_row(rows)
+    is_header = _is_header(rows[index], rows[index + 1 :]) or _has_lower_level(rows, rows, index)
+    if options.header_row != NO_HEADER and is_header:
+        return index, True
+    while options.every_record and index and len(rows[index - 1]) == len(rows[index]):
+        index -= 1  # a first record of mostly gaps is not a title
+    return index, False
 
 
 def _first_table_row(rows: Sequence[Row]) -> int:
     width = usual_width(rows)
-    used = max(_filled(row) for row in rows if len(row) == width)
+    used = max(count_filled(row) for row in rows if len(row) == width)
     first = next(index for index, row in enumerate(rows) if _could_start(row, used))
-    full = [
-        index for index, row in enumerate(rows[:30]) if _filled(row) == used and abs(len(row) - width) <= 1
-    ]
+    full = [i for i, row in enumerate(rows[:30]) if count_filled(row) == used and abs(len(row) - width) <= 1]
     # Report lines and group headings can be nearly as wide as the table: look for a clearer header below.
     after_gap = [index for index in full if 0 < index < 12 and not any(rows[index - 1])]
     for index in after_gap[:1] + full[:1]:
-        row, below = rows[index], rows[index + 1 :]
-        if _names_values(row, below) and not _values_in_place(row, below):
+        if _is_clear_header(rows[index], rows[index + 1 :]):
             return index
     if full and abs(len(rows[first]) - width) > 0 and _is_header(rows[full[0]], rows[full[0] + 1 :]):
         return full[0]
@@ -101,61 +108,93 @@ def _first_table_row(rows: Sequence[Row]) -> int:
 
 
 def _could_start(row: Row, used: int) -> bool:
-    filled = _filled(row)
+    filled = count_filled(row)
     # pandas leaves the name of the first column blank, and a row of data can be mostly gaps.
     unnamed_index = filled == 1 and len(row) == 2 and not row[0]
-    numbers = sum(_shape(cell) == "number" for cell in row)
+    numbers = sum(shape_of(cell) == "number" for cell in row)
     return 2 * filled > used or unnamed_index or numbers > 1
 
 
+def _is_clear_header(row: Row, below: Sequence[Row]) -> bool:
+    return names_values(row, below) and not values_in_place(row, below)
+
+
 def _is_header(row: Row, below: Sequence[Row]) -> bool:
-    if _names_values(row, below):
+    if names_values(row, below):
         return True
-    if values := _values_in_place(row, below):
-        return _counts_up(values)
+    if values := values_in_place(row, below):
+        return _counts_up(values) or _are_years(values, below)
     if not any(map(any, below)):
-        return not any(_shape(cell) == "number" for cell in row)
-    return 2 * _recurring(row, below) <= _filled(row)
+        return not any(shape_of(cell) == "number" for cell in row)
+    return 2 * count_recurring(row, below) <= count_filled(row)
 
 
-def _shape(cell: str) -> str | None:
-    if not cell or cell in USUAL_MARKERS:
-        return None
-    if DATE.fullmatch(cell):
-        return "date"
-    return "number" if NUMBER.fullmatch(cell) else "text"
-
-
-def _shapes(row: Row, below: Sequence[Row]) -> Iterator[tuple[str | None, str]]:
-    """For each cell, its shape and that of most cells below it."""
-    shape_of = cache(_shape)  # labels recur
-    for cell, *under in islice(zip_longest(row, *below[:30], fillvalue=""), len(row)):
-        shapes = list(filter(None, map(shape_of, under)))
-        usual = [shape for shape in set(shapes) if shapes.count(shape) >= 0.75 * len(shapes)]
-        yield shape_of(cell), usual[0] if usual else "text"
-
-
-def _names_values(row: Row, below: Sequence[Row]) -> bool:
-    return any(shape and under not in ("text", shape) for shape, under in _shapes(row, below))
-
-
-def _values_in_place(row: Row, below: Sequence[Row]) -> list[str]:
-    pairs = zip(row, _shapes(row, below), strict=True)
-    return [cell for cell, (shape, under) in pairs if shape == under != "text"]
+def _whole_numbers(cells: Sequence[str]) -> list[int]:
+    return [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 5]
 
 
 def _counts_up(values: Sequence[str]) -> bool:
-    """Years, or 0, 1, 2 and so on, are column names."""
-    if not all(value.isdecimal() and len(value) < 5 for value in values):
+    """0, 1, 2 and so on are column names."""
+    return len(values) > 2 and _whole_numbers(values) == list(range(len(values)))
+
+
+def _are_years(values: Sequence[str], below: Sequence[Row]) -> bool:
+    """Evenly spaced years are column names. So are years in order, above numbers that aren't years."""
+    years = [number for number in _whole_numbers(values) if number in YEARS]
+    steps = {after - before for before, after in pairwise(years)}
+    if len(years) < len(values) or not steps or min(steps) * max(steps) <= 0:
         return False
-    numbers = [int(value) for value in values]
-    steps = {after - before for before, after in pairwise(numbers)}
-    if all(1900 <= number <= 2100 for number in numbers):
-        return len(steps) == 1 and steps != {0}
-    return steps == {1} and numbers[0] == 0 and len(numbers) > 2
+    cells = [cell for row in below[:30] for cell in row if shape_of(cell) == "number"]
+    n_years = sum(number in YEARS for number in _whole_numbers(cells))
+    return len(steps) == 1 or 2 * n_years < len(cells)
 
 
-def _recurring(row: Row, below: Sequence[Row]) -> int:
-    """How many of the row's cells occur again in their column. Labels do, and names don't."""
-    others = [other for other in below if other != row]
-    return sum(cell in under for cell, *under in zip_longest(row, *others, fillvalue="") if cell)
+def _header_rows(rows: Sequence[Row], spread: Sequence[Row], index: int, options: Options) -> tuple[int, int]:
+    """The first and last row of a header that includes row `index`."""
+    may_go_down = not options.header_row and options.header_levels != 1
+    last = index + (may_go_down and _has_lower_level(rows, spread, index))
+    if options.header_levels:
+        return max(0, last + 1 - options.header_levels), last
+    first = last
+    while first and _groups(rows[first - 1], spread[first - 1], spread[first]):
+        first -= 1
+    known = options.formats.keys()
+    if len(known & set(rows[last])) > len(known & set(_joined(spread[first : last + 1]))):
+        return last, last  # training used the lower names alone
+    return first, last
+
+
+def _has_lower_level(rows: Sequence[Row], spread: Sequence[Row], index: int) -> bool:
+    if index + 1 == len(rows) or not _groups(rows[index], spread[index], spread[index + 1]):
+        return False
+    return _is_clear_header(rows[index + 1], rows[index + 2 :])
+
+
+def _groups(upper: Row, spread_upper: Row, lower: Row) -> bool:
+    """Whether `upper` holds headings that each stand over several of the columns named in `lower`."""
+    if upper != spread_upper:
+        return True
+    # Without merged cells, the sign is names that repeat under each heading.
+    counts = Counter(lower)
+    pairs = [pair for pair in zip(_carried(upper), lower, strict=False) if pair[1] and counts[pair[1]] > 1]
+    headings = {heading for heading, _ in pairs}
+    return "" not in headings and len(headings) < len(pairs) == len(set(pairs))
+
+
+def _carried(row: Row) -> list[str]:
+    """Each blank cell takes the text to its left."""
+    carried: list[str] = []
+    for cell in row:
+        carried.append(cell or (carried[-1] if carried else ""))
+    return carried
+
+
+def _joined(levels: Sequence[Row]) -> list[str]:
+    *uppers, lower = levels
+    counts, names = Counter(lower), []
+    written = zip_longest(*uppers, lower, fillvalue="")
+    carried = zip_longest(*map(_carried, uppers), lower, fillvalue="")
+    for name, own, with_left in zip(lower, written, carried, strict=False):
+        parts = with_left if name and counts[name] > 1 else own
+        names.append(" ".join(dict.fromkeys(filter(None, parts))))
+    return names

@@ -8,7 +8,7 @@ MAX_COLUMNS = 10_000
 MAX_CELLS = 250_000_000
 MAX_UNPACKED_WORKBOOK = 1_000_000_000
 MAX_UNPACKED_PARQUET = 4_000_000_000
-# A sheet or an ARFF file passes through Python objects, at several times the memory for each cell.
+# A sheet, or an ARFF, SPSS, Stata or SAS file, passes through Python objects, at several times the memory.
 MAX_OBJECT_CELLS = 50_000_000
 
 
@@ -17,6 +17,11 @@ def check_size(size: int, limit: int = MAX_BYTES, what: str = "The file") -> Non
         raise InputError(
             f"{what} is larger than the limit of {limit / 1e9:g} GB. Save fewer rows or columns."
         )
+
+
+def check_repeats(size: int, limit: int) -> None:
+    """A small file can store one long text once, and use it in any number of cells."""
+    check_size(size, limit, "The unpacked text, with its repeated values written out,")
 
 
 def check_shape(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:

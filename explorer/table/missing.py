@@ -1,8 +1,12 @@
 """The texts that stand for a missing value. A blank always does."""
 
+import re
 from collections.abc import Sequence
 
-from explorer.table.table import Notice
+import numpy as np
+
+from explorer.table.table import Notice, Suggestion
+from explorer.table.values import label_of
 
 EXCEL_ERRORS = (
     "#N/A",
@@ -20,6 +24,8 @@ EXCEL_ERRORS = (
 USUAL_MARKERS = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N", *EXCEL_ERRORS)
 # Labels elsewhere, but only a gap among numbers or dates.
 PLACEHOLDER = r"(?i)^([-–—－./]+|n\.?/?a\.?|nan|null)$"
+# Numbers that surveys and instruments write for no value: -9, 99, -999, 9998, 999.9.
+MISSING_CODE = re.compile(r"-9|-?9+[789](\.9+)?")
 
 
 def code_notices(name: str, found: Sequence[str], labels: Sequence[str]) -> list[Notice]:
@@ -30,4 +36,26 @@ def code_notices(name: str, found: Sequence[str], labels: Sequence[str]) -> list
     text = (
         f"In “{name}”, “NA” was read as missing. If it is a code like the others, change the missing markers."
     )
-    return [Notice(text, name, "missing")]
+    others = tuple(marker for marker in USUAL_MARKERS if marker != "NA")
+    return [Notice(text, name, "missing", Suggestion("Keep “NA” as a label", others))]
+
+
+def missing_code_notices(name: str, values: np.ndarray, markers: Sequence[str]) -> list[Notice]:
+    """For a lowest or highest value that looks like a code, recurs, and lies far from all the rest."""
+    for value in (np.fmin.reduce(values), np.fmax.reduce(values)):
+        if MISSING_CODE.fullmatch(code := label_of(value)) and (n_rows := _far_off_rows(values, value)) > 1:
+            text = (
+                f"“{name}” is {code} in {n_rows:,} rows, far from its other values. "
+                "It was read as a number, but may be a code for missing."
+            )
+            return [Notice(text, name, "missing", Suggestion(f"Treat {code} as missing", (*markers, code)))]
+    return []
+
+
+def _far_off_rows(values: np.ndarray, value: float) -> int:
+    # Codes come in families, such as 97, 98 and 99.
+    rest = values[np.abs(values - value) > 2]
+    if not len(rest) or rest.min() == rest.max():
+        return 0
+    is_far = np.abs(rest - value).min() > rest.max() - rest.min() or (value < 0 <= rest.min())
+    return int(np.count_nonzero(values == value)) if is_far else 0

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.table.cells import any_true, cast_all
+from explorer.table.formats import MAGNITUDES, TimeFormat
 from explorer.table.values import EXACT_INTEGERS
 
 SIGNS = "$€£¥₹₩₽₺₪฿元円%‰"
@@ -30,7 +31,8 @@ WORDS = (
     "kr",
 )
 UNIT = "(?:[" + SIGNS + "]|" + "|".join(word.replace("$", r"\$") for word in WORDS) + ")"
-AROUND_DIGITS = SIGNS + "".join(WORDS) + "+-() "
+MAGNITUDE = "(?:万亿|[" + "".join(MAGNITUDES) + "])"
+AROUND_DIGITS = SIGNS + "".join(MAGNITUDES) + "".join(WORDS) + "+-() "
 # A single letter needs its space: "5g" and "5m" are as often names.
 MEASURE = r"( ?(kg|mg|lbs?|km|cm|mm|ml|m²|°[CF]|℃|kWh|min|(hour|day|week|month|year)s?)| [gmlsh])$"
 # Cheap to test, and true of every number.
@@ -45,7 +47,8 @@ PLAIN_SIGNS = str.maketrans("０１２３４５６７８９．，－＋％：／
 def _pattern(decimal: str, thousands: str) -> str:
     grouped = "|".join(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+" for mark in (thousands, " ", "'"))
     lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if decimal == "." else ""
-    digits = rf"(?:(?:\d+|{grouped}{lakhs})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+    digits = rf"(?:(?:\d+|{grouped}{lakhs})(?:[{decimal}]\d*)?|[{decimal}]\d+)"
+    digits += rf"(?:[eE][-+]?\d+| ?{MAGNITUDE})?"
     amount = rf"(?:{UNIT} ?{digits}|{digits}(?: ?{UNIT})?)"
     return rf"^(?:[-+]?{amount}|{UNIT} ?-{digits}|{amount}-|\({amount}\)|{UNIT} ?\({digits}\))$"
 
@@ -72,8 +75,10 @@ class Numbers:
     thousands: str | None = None
     # "" stands for numbers without a unit.
     units: tuple[str, ...] = ()
-    # A text that the other decimal mark would read differently, where nothing settled the mark.
+    # A text that the other decimal mark or time format would read differently, where nothing settled it.
     doubtful: str | None = None
+    signs: str = ""
+    time_format: TimeFormat | None = None
 
 
 def plain_signs(texts: pa.Array) -> pa.Array:
@@ -90,11 +95,11 @@ def matches(texts: pa.Array, pattern: str) -> np.ndarray:
     return np.asarray(pc.match_substring_regex(texts, pattern).fill_null(False), dtype=bool)
 
 
-def decimal_hint(sample: pa.Array, separator: str | None, shows_point: bool) -> DecimalHint:
+def decimal_hint(sample: pa.Array, separator: str | None) -> DecimalHint:
     """From cells of all columns. Spreadsheets separate with semicolons where the comma is decimal."""
     sample = plain_signs(sample)
     point, comma = (matches(sample, PATTERNS[mark]) for mark in ".,")
-    shows_point, shows_comma = shows_point or (point & ~comma).any(), (comma & ~point).any()
+    shows_point, shows_comma = (point & ~comma).any(), (comma & ~point).any()
     if shows_point != shows_comma and not (shows_comma and separator == ","):
         return DecimalHint("." if shows_point else ",", shown=True, point_is_usual=bool(shows_point))
     is_usual = separator in (",", None) and (shows_point or not shows_comma)
@@ -103,6 +108,7 @@ def decimal_hint(sample: pa.Array, separator: str | None, shows_point: bool) -> 
 
 def parse_numbers(texts: pa.Array, hint: DecimalHint, decimal: str | None) -> Numbers:
     """One decimal mark serves the whole column: `decimal`, or else the one that fits more texts."""
+    written = texts
     texts, measure = _without_measure(plain_signs(texts))
     fits = {mark: matches(texts, pattern) for mark, pattern in PATTERNS.items()}
     is_open = decimal is None and fits["."].sum() == fits[","].sum()
@@ -111,7 +117,7 @@ def parse_numbers(texts: pa.Array, hint: DecimalHint, decimal: str | None) -> Nu
     digits = pc.utf8_trim(numbers, AROUND_DIGITS)
     values = np.full(len(texts), np.nan)
     thousands = [sign for sign in ".,' " if sign != mark and any_true(pc.match_substring(digits, sign))]
-    values[fits[mark]] = _magnitudes(digits, mark, thousands) * _signs(numbers)
+    values[fits[mark]] = _amounts(digits, mark, thousands, numbers) * _signs(numbers)
     unsure = is_open and not hint.shown
     doubts = numbers.filter(matches(digits, "," if hint.point_is_usual and mark == "." else "[.,]"))
     return Numbers(
@@ -120,7 +126,14 @@ def parse_numbers(texts: pa.Array, hint: DecimalHint, decimal: str | None) -> Nu
         thousands=thousands[0] if thousands else None,
         units=measure or _units(numbers),
         doubtful=doubts[0].as_py() if unsure and len(doubts) else None,
+        signs=signs_in(written.filter(fits[mark]), mark),
     )
+
+
+def signs_in(texts: pa.Array, marks: str) -> str:
+    """The characters in numbers besides digits, `marks`, a leading sign and an exponent."""
+    rests = pc.replace_substring_regex(texts, rf"^[-+]|[0-9{marks}]+([eE][-+]?[0-9]+)?", "").unique()
+    return "".join(sorted(set("".join(rests.to_pylist()))))
 
 
 def _without_measure(texts: pa.Array) -> tuple[pa.Array, tuple[str, ...]]:
@@ -136,10 +149,17 @@ def _without_measure(texts: pa.Array) -> tuple[pa.Array, tuple[str, ...]]:
     return pc.replace_substring_regex(texts, f" ?{suffix}$", ""), (unit,)
 
 
-def _magnitudes(digits: pa.Array, decimal: str, thousands: list[str]) -> np.ndarray:
+def _amounts(digits: pa.Array, decimal: str, thousands: list[str], numbers: pa.Array) -> np.ndarray:
     for sign in thousands:
         digits = pc.replace_substring(digits, sign, "")
-    return np.asarray(pc.replace_substring(digits, decimal, ".").cast(pa.float64()))
+    digits = pc.replace_substring(digits, decimal, ".")
+    if matches(numbers, MAGNITUDE).any():
+        # As an exponent, since 53.2 * 10,000 need not be 532,000 in floats.
+        powers = sum(matches(numbers, sign) * power for sign, power in MAGNITUDES.items())
+        digits = pc.if_else(
+            powers > 0, pc.binary_join_element_wise(digits, pa.array(powers).cast(pa.string()), "e"), digits
+        )
+    return np.asarray(digits.cast(pa.float64()))
 
 
 def _signs(numbers: pa.Array) -> np.ndarray:
@@ -178,15 +198,7 @@ def plain_numbers(texts: pa.ChunkedArray) -> np.ndarray | None:
     largest = max(float(np.fmax.reduce(values, initial=0)), -float(np.fmin.reduce(values, initial=0)))
     if has_words or largest >= LONG_NUMBER:
         return None
-    return values if _has_no_spare_signs(texts, values, largest) or not _has_codes(texts, largest) else None
-
-
-def _has_no_spare_signs(texts: pa.ChunkedArray, values: np.ndarray, largest: float) -> bool:
-    """A quick proof that small counts aren't codes: their digits make up all of the text."""
-    if values.dtype.kind != "i" or largest >= 1e6:  # 0xF4240 is as long as 1000000
-        return False
-    digits = len(values) + sum(np.count_nonzero(values >= 10**n) for n in range(1, len(f"{largest:.0f}")))
-    return bool(pc.sum(pc.binary_length(texts)).as_py() == digits)
+    return None if _has_codes(texts, largest) else values
 
 
 def _has_codes(texts: pa.ChunkedArray, largest: float) -> bool:
@@ -201,9 +213,9 @@ def _has_codes(texts: pa.ChunkedArray, largest: float) -> bool:
 
 def narrowed(values: np.ndarray) -> np.ndarray:
     """Whole numbers without gaps as int64."""
-    if values.dtype.kind == "f":
-        # In pieces, which stay in the processor's cache; a column of fractions stops at the first.
-        for part in np.array_split(values, len(values) // 2**14 + 1):
-            if not ((np.abs(part) < EXACT_INTEGERS) & (part == np.rint(part))).all():
-                return values
+    if (
+        values.dtype.kind == "f"
+        and not ((np.abs(values) < EXACT_INTEGERS) & (values == np.rint(values))).all()
+    ):
+        return values
     return values.astype(np.int64, copy=False)

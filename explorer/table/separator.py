@@ -1,59 +1,72 @@
-"""Which character separates the cells of a text file."""
+"""Which character separates the cells of a text file, and splitting lines at it."""
 
 import csv
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
-from explorer.table.table import Notice
+import clevercsv
 
-SEPARATOR_NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "vertical bars"}
-# Stands for runs of white space.
+from explorer.base.errors import InputError
+from explorer.table.limits import MAX_BYTES
+
+Row = Sequence[str]
+
+# These two stand for runs: of any white space, and of tabs with the spaces around them.
 SPACE = " "
+TABS = "\t+"
+SEPARATOR_NAMES = {
+    ",": "commas",
+    ";": "semicolons",
+    "\t": "tabs",
+    "|": "vertical bars",
+    "，": "full-width commas",
+    TABS: "runs of tabs",
+}
 # The unit separator, which no text holds: each line is one cell.
 WHOLE_LINE = "\x1f"
 # clevercsv's time grows quickly with its sample.
 SAMPLE_CHARACTERS = 20_000
+WHITE_SPACE = re.compile("[\t\u00a0\u3000]")
+
+csv.field_size_limit(MAX_BYTES)
 
 
-def guess_separator(lines: Sequence[str], known_names: Collection[str]) -> tuple[str, list[Notice]]:
-    lines = [line for line in lines if line.strip()]
-    if not lines or lines[0].strip().strip('"') in known_names:
-        return WHOLE_LINE, []
-    even = [mark for mark in SEPARATOR_NAMES if _splits_evenly(lines, mark)]
-    if len(even) == 1:
-        return even[0], []
-    if even:
-        # Commas stand inside cells far more often than the other separators do.
-        choice, other = even[-1], even[0]
-        text = (
-            f"Both {SEPARATOR_NAMES[choice]} and {SEPARATOR_NAMES[other]} could separate the cells. "
-            f"The {SEPARATOR_NAMES[choice]} were taken as the separator."
-        )
-        return choice, [Notice(text, control="separator")]
-    return _sniff(lines), []
+def is_separator(text: str) -> bool:
+    return text == TABS or (len(text) == 1 and text not in '"\r\n\0')
 
 
-def _splits_evenly(lines: Sequence[str], mark: str) -> bool:
-    widths = {len(row) for row in csv.reader(lines, delimiter=mark, skipinitialspace=True)}
-    return len(widths) == 1 and widths != {1}
+def guess_separator(lines: Sequence[str]) -> str:
+    sample = "".join(line for line in lines if line.strip())[:SAMPLE_CHARACTERS].replace("\0", "")
+    dialect = clevercsv.Detector().detect(sample, delimiters=[*",;\t|，", SPACE])
+    return dialect.delimiter if dialect and dialect.delimiter else WHOLE_LINE
 
 
-def _sniff(lines: Sequence[str]) -> str:
-    import clevercsv  # Slow to import, and clean files don't need it.
+def lined_up_by_hand(lines: Sequence[str]) -> str | None:
+    """Where single tabs give rows of many widths, the kind of run that gives them all one width."""
+    for separator in ("\t", TABS, SPACE):
+        widths = [len(row) for _, row in numbered_rows(lines, separator, 1, strict=False) if any(row)]
+        # A title or a note is one cell, but so is a line whose gaps are all spaces.
+        if len(set(widths[1:-1]) | set(widths) - {1}) == 1 and max(widths) > 1:
+            return None if separator == "\t" else separator
+    return None
 
-    # A mark that only a title or the odd cell holds is not the separator.
-    sample = "".join(lines)[:SAMPLE_CHARACTERS]
-    marks = [
-        mark for mark in (*SEPARATOR_NAMES, SPACE) if 3 * sum(mark in line for line in lines) > len(lines)
-    ]
-    # One word above a list of names is a header of one column, not a title.
-    if SPACE in marks and len(lines[0].split()) == 1 and min(len(line.split()) for line in lines[-3:]) < 3:
-        marks.remove(SPACE)
-    if len(marks) < 2:
-        return marks[0] if marks else WHOLE_LINE
+
+def numbered_rows(
+    lines: Iterable[str], separator: str, first_line: int, strict: bool
+) -> Iterator[tuple[int, Row]]:
+    """Each row, with the number of the line on which it starts."""
+    if separator == SPACE:
+        lines = (WHITE_SPACE.sub(SPACE, line).strip() + "\n" for line in lines)
+    elif separator == TABS:
+        lines = ("\t".join(filter(None, map(str.strip, line.split("\t")))) + "\n" for line in lines)
+    reader = csv.reader(lines, delimiter=separator[0], skipinitialspace=True, strict=strict)
+    number = first_line
     try:
-        dialect = clevercsv.Detector().detect(sample, delimiters=marks)
-    except clevercsv.Error:
-        dialect = None
-    if dialect and dialect.delimiter in marks:
-        return str(dialect.delimiter)
-    return max(marks, key=lambda mark: (mark != SPACE, sample.count(mark)))
+        for row in reader:
+            yield number, row
+            number = first_line + reader.line_num
+    except csv.Error as error:
+        raise InputError(
+            f"Line {number} has a quotation mark (\") that isn't closed at the end of its cell. "
+            "Close or remove it, and load the file again."
+        ) from error

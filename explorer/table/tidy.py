@@ -1,61 +1,61 @@
 """Leave out the rows and columns that aren't data, and give each column a name of its own."""
 
-import math
-import re
 import unicodedata
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.base.threads import map_threads
+from explorer.base.errors import InputError
 from explorer.base.wording import quoted
-from explorer.table.cells import SPACES, Cells, all_blank, any_true, is_blank
-from explorer.table.distinct import as_text
-from explorer.table.header import NUMBER, is_units_row
-from explorer.table.numbers import DecimalHint, parse_numbers
+from explorer.table.cells import SPACES, Cells, all_blank, is_blank
+from explorer.table.notes import describe_columns, is_footnote, leading_notes
 from explorer.table.options import Options
+from explorer.table.separator import Row
+from explorer.table.shapes import shape_of
 from explorer.table.table import Notice
-from explorer.table.values import label_of
+from explorer.table.totals import MOST_TOTALS, NEARBY_ROWS, count_totals
 
-TOTAL = re.compile(
-    r"((grand |sub-?)?totals?|sum|average|mean|summe|gesamt(summe)?|insgesamt|total général|totale"
-    r"|totaal|suma|razem|итого|всего|[合总總小共]\s*[计計]|汇总|平均值?)\s*[:：]?",
-    re.IGNORECASE,
-)
-NOTE = re.compile(
-    r"#\s|```|\(\d+ rows?\b|(source|notes?|quelle|[备備]?[注註]|(数据)?来源|说明|制表人?)\s*[:：]"
-    r"|(generated|exported) ",
-    re.IGNORECASE,
-)
 FOOTER_ROWS = 20
-ROWS_AT_ONCE = 2**18
 
 
 def tidy(cells: Cells, options: Options) -> Cells:
-    """For a text file or a sheet, whose columns are text or fractions."""
-    _drop_empty_columns(cells)
+    """For a text file or a sheet, whose columns are all text."""
+    for position, column in enumerate(cells.columns, start=1):
+        column.position = position
+    cells.columns = [c for c in cells.columns if c.name.strip(SPACES) or not all_blank(c.values)]
     if not cells.columns:
         return cells
-    blank = _rows_where(cells, lambda texts, _: is_blank(texts))
-    _drop_footer(cells, blank, options)
-    # In a table of one column, a blank line is a missing value.
-    if len(cells.columns) > 1:
-        if not options.every_record:
-            _drop_rows(cells, blank[blank < _height(cells)])
-        if cells.options.header_row and not options.keep_notes:
-            _drop_repeated_headers(cells)
-            _drop_units_row(cells)
+    is_filled = np.ones(len(cells.columns[0].values), dtype=bool)
+    is_filled[_rows_where(cells, lambda texts, _: is_blank(texts))] = False
+    filled = np.flatnonzero(is_filled)
+    notes = [] if options.keep_notes else _note_rows(cells, filled, options)
+    data = np.delete(filled, np.isin(filled, notes))
+    totals = [] if options.keep_totals else _total_rows(cells, filled, data, options)
+    keep = _kept_blanks(is_filled, [*notes, *totals], len(cells.columns), options) | is_filled
+    keep[[*notes, *totals]] = False
+    first_kept = data[0] if len(data) else 0
+    if leading := [row for row in notes if row < first_kept]:
+        describe_columns(cells.columns, _texts(cells, leading), _texts(cells, data[:NEARBY_ROWS]))
+    if not keep.all():
+        for column in cells.columns:
+            column.values = column.values.filter(keep)
+    cells.reading |= {"note_rows": [row + 1 for row in notes], "total_rows": [row + 1 for row in totals]}
     return cells
 
 
 def name_columns(cells: Cells) -> None:
     """Names that were unique stay as they are."""
     names = [" ".join(unicodedata.normalize("NFC", c.name.strip(SPACES)).split()) for c in cells.columns]
-    taken, seen = set(names), set()
+    counts, taken, seen = Counter(names), set(names), set()
     for position, (column, name) in enumerate(zip(cells.columns, names, strict=True), start=1):
-        column.name, column.unnamed = name, not name and bool(cells.options.header_row)
+        written = column.name if column.header is None else column.header
+        column.header = None if name and written == name and counts[name] == 1 else written
+        column.position = column.position or position
+        column.name = name
+        column.unnamed = not name and bool(cells.options.header_row)
         if not name or name in seen:
             column.name = _free_name(name or f"column {position}", taken)
             taken.add(column.name)
@@ -74,87 +74,91 @@ def _free_name(name: str, taken: set[str]) -> str:
     return candidate
 
 
-def _drop_empty_columns(cells: Cells) -> None:
-    cells.columns = [c for c in cells.columns if c.name.strip(SPACES) or not all_blank(c.values)]
-
-
-def _rows(cells: Cells, start: int, stop: int) -> list[list[str]]:
-    columns = [column.values[start:stop].to_pylist() for column in cells.columns]
-    rows = zip(*columns, strict=True)
-    return [["" if cell is None else label_of(cell).strip(SPACES) for cell in row] for row in rows]
-
-
-def _height(cells: Cells) -> int:
-    return len(cells.columns[0].values)
-
-
-def _drop_rows(cells: Cells, rows: np.ndarray) -> None:
-    if len(rows):
-        keep = np.ones(_height(cells), dtype=bool)
-        keep[rows] = False
-        for column in cells.columns:
-            column.values = column.values.filter(keep)
+def _texts(cells: Cells, rows: Sequence[int] | np.ndarray) -> list[Row]:
+    """Those rows, which are in rising order."""
+    if not len(rows):
+        return []
+    # Taking from a whole column would first join its chunks.
+    start, offsets = int(rows[0]), pa.array(np.asarray(rows) - rows[0])
+    columns = [column.values[start : int(rows[-1]) + 1].take(offsets).to_pylist() for column in cells.columns]
+    return [[(cell or "").strip(SPACES) for cell in row] for row in zip(*columns, strict=True)]
 
 
 def _rows_where(cells: Cells, holds: Callable[[pa.ChunkedArray, str], pa.ChunkedArray]) -> np.ndarray:
     """The rows in which `holds`, given a column's cells and name, is true of every cell."""
-
     first, *others = cells.columns
-
-    def rows_from(start: int) -> np.ndarray:
-        rows = start + np.flatnonzero(holds(first.values[start : start + ROWS_AT_ONCE], first.name))
-        for column in others:
-            if len(rows):
-                rows = rows[np.asarray(holds(column.values.take(rows), column.name))]
-        return rows
-
-    starts = range(0, max(1, _height(cells)), ROWS_AT_ONCE)
-    return np.concatenate(map_threads(rows_from, starts, ROWS_AT_ONCE))
+    rows = np.flatnonzero(holds(first.values, first.name))
+    for column in others:
+        if len(rows):
+            rows = rows[np.asarray(holds(column.values.take(rows), column.name))]
+    return rows
 
 
-def _drop_repeated_headers(cells: Cells) -> None:
+def _kept_blanks(is_filled: np.ndarray, left_out: list[int], width: int, options: Options) -> np.ndarray:
+    """Blank rows are records of unknown values in a file to score, and in a table of one column."""
+    keep = np.full(len(is_filled), options.every_record or width == 1)
+    filled = np.flatnonzero(is_filled)
+    if width == 1 or (len(filled) and filled[-1] in left_out):
+        # They only end the file, or set its footer apart.
+        keep[np.delete(filled, np.isin(filled, left_out)).max(initial=-1) + 1 :] = False
+    return keep
+
+
+def _given_rows(numbers: Sequence[int], filled: np.ndarray, option: str) -> list[int]:
+    last = filled[-1] if len(filled) else -1
+    if outside := [number for number in numbers if not -len(filled) <= number <= last + 1]:
+        raise InputError(f"The table has no row {outside[0]}, which {option} names. Is it the same file?")
+    return sorted({int(number - 1 if number > 0 else filled[number]) for number in numbers})
+
+
+def _note_rows(cells: Cells, filled: np.ndarray, options: Options) -> list[int]:
+    if options.note_rows is not None:
+        return _given_rows(options.note_rows, filled, "note_rows")
+    if len(cells.columns) == 1 or not len(filled):
+        return []
+    rows = _footnotes(cells, filled)
+    if cells.options.header_row:
+        repeats = _repeated_headers(cells)
+        rows += repeats + _notes_under_header(cells, filled, {*rows, *repeats})
+    return sorted(set(rows))
+
+
+def _repeated_headers(cells: Cells) -> list[int]:
     """Files that were joined end to end repeat their header."""
-    if any(column.values.type != pa.string() for column in cells.columns):
-        return  # its name would have kept that column from reading as numbers
     rows = _rows_where(cells, lambda texts, name: pc.equal(texts, name).fill_null(not name))
     if len(rows):
-        _drop_rows(cells, rows)
         text = f"Rows that repeat the header were left out: {len(rows):,} in all."
         cells.notices.append(Notice(text, control="keep_notes"))
+    return rows.tolist()
 
 
-def _drop_units_row(cells: Cells) -> None:
-    rows = _rows(cells, 0, 30)
-    if rows and is_units_row(rows[0], rows[1:]):
-        _drop_rows(cells, np.array([0]))
-        units = quoted([cell for cell in rows[0] if cell])
-        text = f"The row under the header ({units}) looks like units, not data, and was left out."
+def _notes_under_header(cells: Cells, filled: np.ndarray, left_out: set[int]) -> list[int]:
+    rows = [row for row in range(filled[:NEARBY_ROWS][-1] + 1) if row not in left_out]
+    texts = _texts(cells, rows)
+    found, content = leading_notes(texts)
+    if found:
+        examples = quoted([" ".join(cell.split()) for cell in texts[found[0]] if cell])
+        text = (
+            f"The row under the header ({examples}) looks like {content}, not data, and was left out."
+            if len(found) == 1
+            else f"The two rows under the header ({examples}) look like {content}, and were left out."
+        )
         cells.notices.append(Notice(text, control="keep_notes"))
+    return [rows[index] for index in found]
 
 
-def _drop_footer(cells: Cells, blank_rows: np.ndarray, options: Options) -> None:
-    """Works upward from the end, through blank rows, notes and totals."""
-    tail = np.arange(max(0, _height(cells) - len(blank_rows) - 2 * FOOTER_ROWS), _height(cells))
-    filled = np.setdiff1d(tail, blank_rows, assume_unique=True)
-    end = len(filled)
-    while end > max(1, len(filled) - FOOTER_ROWS) and len(cells.columns) > 1:
-        index = int(filled[end - 1])
-        row = _rows(cells, index, index + 1)[0]
-        label = next(filter(TOTAL.match, row), None) or next(filter(None, row))
-        stands_apart = _follows_gap(filled[:end]) and not any(row[1:])
-        if not options.keep_notes and not all(row) and is_note(row[0], stands_apart):
-            text = f"The note under the table ({quoted([label])}) was left out."
-            cells.notices.append(Notice(text, control="keep_notes"))
-        elif not options.keep_totals and _is_total(cells, index, row):
-            text = f"The last row ({quoted([label])}) looks like a row of totals, and was left out."
-            cells.notices.append(Notice(text, control="keep_totals"))
-        else:
+def _footnotes(cells: Cells, filled: np.ndarray) -> list[int]:
+    """Works upward from the end."""
+    found: list[int] = []
+    for end in range(len(filled), max(1, len(filled) - FOOTER_ROWS), -1):
+        (row,) = _texts(cells, filled[end - 1 : end])
+        if all(row) or not is_footnote(row[0], _follows_gap(filled[:end]) and not any(row[1:])):
             break
-        end -= 1
-    if end == len(filled) and options.every_record:
-        return
-    for column in cells.columns:
-        column.values = column.values[: int(filled[end - 1]) + 1 if end else 0]
+        found.append(int(filled[end - 1]))
+        cells.notices.append(
+            Notice(f"The note under the table ({quoted(row[:1])}) was left out.", control="keep_notes")
+        )
+    return found
 
 
 def _follows_gap(filled: np.ndarray) -> bool:
@@ -163,33 +167,16 @@ def _follows_gap(filled: np.ndarray) -> bool:
     return bool(last[-1] - last[0] >= len(last))
 
 
-def is_note(first_cell: str, stands_apart: bool) -> bool:
-    """`stands_apart`: the cell is alone in its row, and below a blank row."""
-    is_phrase = " " in first_cell or len(first_cell) > 12
-    is_remark = is_phrase and not NUMBER.fullmatch(first_cell) and not TOTAL.fullmatch(first_cell)
-    return bool(NOTE.match(first_cell)) or (stands_apart and is_remark)
-
-
-def _is_total(cells: Cells, index: int, row: list[str]) -> bool:
-    words = [position for position, cell in enumerate(row) if cell and not NUMBER.fullmatch(cell)]
-    if not words:
-        # With no label, only the gaps and the sums tell.
-        return not all(row) and index >= 5 and _adds_up(cells, index, row)
-    label, above = row[words[0]], cells.columns[words[0]].values[:index]
-    if not TOTAL.match(label):
-        return False
-    if TOTAL.fullmatch(label) and not any_true(pc.equal(pc.utf8_lower(above), label.lower())):
-        return True
-    return _adds_up(cells, index, row)
-
-
-def _adds_up(cells: Cells, index: int, row: list[str]) -> bool:
-    columns = [column for column, cell in zip(cells.columns, row, strict=True) if NUMBER.fullmatch(cell)]
-    for column in columns:
-        texts = pc.utf8_trim(as_text(column.values[: index + 1]), SPACES).combine_chunks()
-        values = parse_numbers(texts, DecimalHint(), None).values
-        parts = values[:-1][np.isfinite(values[:-1])]
-        with np.errstate(over="ignore", invalid="ignore"):
-            if np.count_nonzero(parts) < 2 or not math.isclose(parts.sum(), values[-1], rel_tol=1e-4):
-                return False
-    return bool(columns)
+def _total_rows(cells: Cells, filled: np.ndarray, data: np.ndarray, options: Options) -> list[int]:
+    if options.total_rows is not None:
+        return _given_rows(options.total_rows, filled, "total_rows")
+    rows = data[-NEARBY_ROWS - MOST_TOTALS :]
+    if len(cells.columns) == 1 or len(rows) < 3:
+        return []
+    tail = _texts(cells, rows)
+    first = len(rows) - count_totals(cells, tail, rows)
+    for row in tail[first:]:
+        label = next((cell for cell in row if shape_of(cell) == "text"), None) or next(filter(None, row))
+        text = f"The last row ({quoted([label])}) looks like a row of totals, and was left out."
+        cells.notices.append(Notice(text, control="keep_totals"))
+    return rows[first:].tolist()

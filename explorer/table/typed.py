@@ -10,9 +10,16 @@ import pyarrow.compute as pc
 
 from explorer.base.wording import quoted
 from explorer.table.cells import SPACES
-from explorer.table.dates import Dates
+from explorer.table.dates import Dates, date_patterns
 from explorer.table.distinct import Distinct, as_text, blank_markers
-from explorer.table.formats import ORDER_NAMES, ColumnFormat, DateOrder
+from explorer.table.formats import (
+    ORDER_NAMES,
+    TIME_FORMAT_NAMES,
+    ColumnFormat,
+    DateOrder,
+    TimeFormat,
+    marker_numbers,
+)
 from explorer.table.labels import join_variants, match_trained, tidy_label
 from explorer.table.missing import USUAL_MARKERS, code_notices
 from explorer.table.numbers import DecimalHint, Numbers, matches, merged_texts, narrowed
@@ -34,6 +41,7 @@ class Rules:
     hint: DecimalHint = field(default_factory=DecimalHint)
     date_order: DateOrder | None = None
     likely_order: DateOrder = "mdy"
+    time_format: TimeFormat | None = None
 
     @property
     def markers_in_force(self) -> tuple[str, ...]:
@@ -50,25 +58,42 @@ class Typed:
 def number_column(rules: Rules, distinct: Distinct, numbers: Numbers) -> Typed:
     unread = ~np.isfinite(numbers.values)
     strays, notices = _strays(rules, distinct, unread, "a finite number")
-    unit = next(filter(None, numbers.units), None)
-    if numbers.doubtful:
+    is_code = np.isin(numbers.values, marker_numbers(rules.markers or ()))
+    form = ColumnFormat(
+        "numeric",
+        numbers.decimal,
+        numbers.thousands,
+        unit=next(filter(None, numbers.units), None),
+        missing=(*strays, *distinct.texts.filter(is_code).to_pylist()),
+        markers=rules.markers,
+        time_format=numbers.time_format,
+        signs=numbers.signs,
+    )
+    values = narrowed(distinct.spread(np.where(unread | is_code, np.nan, numbers.values)))
+    return Typed(values, form, notices + _number_notices(rules, distinct.texts, numbers))
+
+
+def _number_notices(rules: Rules, texts: pa.Array, numbers: Numbers) -> list[Notice]:
+    notices = []
+    if numbers.doubtful and numbers.time_format:
+        parts = TIME_FORMAT_NAMES[numbers.time_format]
+        text = f"In “{rules.name}”, “{numbers.doubtful}” was read as {parts}, so that it splits as a number."
+        notices.append(Notice(text, rules.name, "time_format"))
+    elif numbers.doubtful:
         mark = "comma" if numbers.decimal == "," else "point"
         text = f"In “{rules.name}”, “{numbers.doubtful}” was read with the {mark} as the decimal mark."
         notices.append(Notice(text, rules.name, "decimal"))
-    elif numbers.decimal == "," and rules.decimal is None and (example := _ticked_boxes(distinct.texts)):
+    elif numbers.decimal == "," and rules.decimal is None and (example := _ticked_boxes(texts)):
         text = f"In “{rules.name}”, “{example}” was read as a number. If it lists choices, make it labels."
         notices.append(Notice(text, rules.name, "kinds"))
     if len(numbers.units) > 1:
         units = ", ".join(f"“{unit}”" if unit else "none" for unit in numbers.units)
         text = f"“{rules.name}” mixes units ({units}). The numbers were taken as written, without converting."
         notices.append(Notice(text, rules.name, "kinds"))
-    if merged := merged_texts(distinct.texts, numbers.values):
+    if merged := merged_texts(texts, numbers.values):
         text = f"In “{rules.name}”, {quoted(merged)} are too long to tell apart as numbers. Labels keep them."
         notices.append(Notice(text, rules.name, "kinds"))
-    form = ColumnFormat(
-        "numeric", numbers.decimal, numbers.thousands, unit, missing=strays, markers=rules.markers
-    )
-    return Typed(narrowed(distinct.spread(np.where(unread, np.nan, numbers.values))), form, notices)
+    return notices
 
 
 def _ticked_boxes(texts: pa.Array) -> str | None:
@@ -101,7 +126,10 @@ def date_column(rules: Rules, distinct: Distinct, dates: Dates) -> Typed:
     if dates.several_zones:
         text = f"“{rules.name}” has times in several zones. Each was taken as written, without its zone."
         notices.append(Notice(text, rules.name))
-    form = ColumnFormat("date", date_order=dates.order, missing=strays, markers=rules.markers)
+    patterns = date_patterns(distinct.texts.filter(~np.isnat(dates.values)), dates.order)
+    form = ColumnFormat(
+        "date", date_order=dates.order, missing=strays, markers=rules.markers, date_patterns=patterns
+    )
     return Typed(distinct.spread(dates.values), form, notices)
 
 
@@ -120,7 +148,10 @@ def _strays(
 
 def label_column(rules: Rules, distinct: Distinct) -> Typed:
     written = distinct.texts.to_pylist()
+    # A file to score may hold the codes whose value labels were used in training.
+    known = rules.trained.merged if rules.trained else {}
     labels = [tidy_label(text) for text in written]
+    labels = [known.get(label, label) if _is_code(label, rules.trained) else label for label in labels]
     joined = match_trained(labels, rules.trained) if rules.trained else {}
     if not rules.keep_case:
         variants = join_variants([joined.get(label, label) for label in labels], lambda: distinct.counts)
@@ -147,6 +178,10 @@ def label_column(rules: Rules, distinct: Distinct) -> Typed:
         keep_case=rules.keep_case,
     )
     return Typed(values, form, notices)
+
+
+def _is_code(label: str, trained: ColumnFormat | None) -> bool:
+    return bool(trained and trained.keep_case and label in trained.merged and label not in trained.labels)
 
 
 def identifier_column(rules: Rules, cells: pa.ChunkedArray) -> Typed:

@@ -1,104 +1,99 @@
-"""Excel workbooks, xlsx and xls."""
+"""Workbooks: xlsx, xls and ods."""
 
+import datetime
 import io
-import re
-import zipfile
-from collections.abc import Sequence
-from typing import IO, Any
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pyarrow as pa
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from explorer.base.errors import InputError
-from explorer.base.wording import quoted
+from explorer.base.wording import count, quoted
+from explorer.table.archive import ZIP_START
 from explorer.table.cells import Cells, RawColumn, refusing_damage
-from explorer.table.header import HEAD_ROWS, NUMBER, find_start
-from explorer.table.limits import MAX_OBJECT_CELLS, MAX_UNPACKED_WORKBOOK, check_shape, check_size
+from explorer.table.formats import time_text
+from explorer.table.header import HEAD_ROWS, find_header
+from explorer.table.limits import MAX_OBJECT_CELLS, MAX_UNPACKED_WORKBOOK, check_repeats, check_shape
 from explorer.table.numbers import DecimalHint, parse_numbers
 from explorer.table.options import Options
+from explorer.table.shapes import NUMBER
+from explorer.table.sheet_scan import Range, SheetScan, scan_sheets
 from explorer.table.table import FileOptions, Notice
 from explorer.table.tidy import tidy
-from explorer.table.values import label_of
+from explorer.table.values import label_of, seconds_of
 
-XLSX_START = b"PK\x03\x04"
 XLS_START = b"\xd0\xcf\x11\xe0"
-# The address of a cell with content; one that only has a style closes at once, with "/>".
-FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)(\d+)["'][^<>/]*>""")
+
+Grid = list[list[Any]]
 
 
 def read_workbook(data: bytes, options: Options) -> Cells:
     with refusing_damage("workbook"):
-        book, names = open_workbook(data)
-        sheet, notices = _choose_sheet(book, names, options.sheet)
+        book, scans = open_workbook(data)
+        sheet, notices = _choose_sheet(book, scans, options.sheet)
         if not sheet.height:
             raise InputError(f"The sheet “{sheet.name}” is empty. Choose another sheet or file.")
         check_shape(sheet.height, sheet.width, MAX_OBJECT_CELLS)
-        rows: list[list[Any]] = sheet.to_python(preserve_errors=True)
-        notices += _fill_merged_cells(rows, sheet)
-    top = (sheet.start or (0, 0))[0] + 1
-    head = [list(map(_text, row)) for row in rows[: HEAD_ROWS + (options.header_row or 0)]]
-    start = find_start(head, range(top, top + len(head)), options)
-    header = head[start.row] if start.is_header else [""] * sheet.width
-    body = rows[start.row + start.is_header :]
-    columns = [_column(name, [row[index] for row in body]) for index, name in enumerate(header)]
-    found = FileOptions(header_row=top + start.row if start.is_header else 0, sheet=sheet.name)
-    return tidy(Cells(columns, found, notices + start.notices, tuple(names)), options)
+        rows: Grid = sheet.to_python(preserve_errors=True)
+        scan = scans[sheet.name]
+        top, left = sheet.start or (0, 0)
+        ranges = sheet.merged_cell_ranges if scan.merged is None else scan.merged
+        merged = _merged_within(rows, ranges, top, left)
+    down, across = [r for r in merged if r[0][1] == r[1][1]], [r for r in merged if r[0][1] != r[1][1]]
+    across = [r for r in across if options.fill_across and not _is_line_of_text(rows, r)]
+    n_head = HEAD_ROWS + (options.header_row or 0)
+    _fill(rows, down)
+    head = _texts(rows[:n_head])
+    _fill(rows, across)
+    header = find_header(head, range(top + 1, top + 1 + len(head)), options, _texts(rows[:n_head]))
+    notices += header.notices + _merge_notices(down, across, header.first_data_row)
+    hidden = {row - top for row in scan.hidden_rows} & set(range(header.first_data_row, len(rows)))
+    hidden = {index for index in hidden if any(cell != "" for cell in rows[index])}
+    notices += _scan_notices(0 if options.skip_hidden else len(hidden), scan.n_uncalculated)
+    kept = range(header.first_data_row, len(rows))
+    body = [rows[index] for index in kept if not (options.skip_hidden and index in hidden)]
+    names = header.names or [""] * sheet.width
+    columns = [_column(name, [row[index] for row in body]) for index, name in enumerate(names)]
+    reading = {
+        "header_levels": header.levels,
+        "skip_hidden": bool(options.skip_hidden),
+        "fill_across": bool(options.fill_across),
+    }
+    found = FileOptions(header_row=header.number, sheet=sheet.name)
+    return tidy(Cells(columns, found, notices, tuple(scans), reading), options)
 
 
-def open_workbook(data: bytes) -> tuple[CalamineWorkbook, list[str]]:
-    """The workbook, and the names of its sheets."""
+def open_workbook(data: bytes) -> tuple[CalamineWorkbook, dict[str, SheetScan]]:
+    """The workbook, and its sheets of cells by name."""
     with refusing_damage("workbook"):
-        if data.startswith(XLSX_START):
-            _check_archive(data)
+        scans = scan_sheets(data) if data.startswith(ZIP_START) else {}
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        return book, [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-
-
-def _check_archive(data: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError(
-                "This is a zip archive but not an xlsx workbook. Unpack it, or save it as xlsx or CSV."
-            )
-        parts = archive.infolist()
-        check_size(sum(part.file_size for part in parts), MAX_UNPACKED_WORKBOOK, "The unpacked workbook")
-        for part in parts:
-            if part.filename.endswith(".xml"):
-                with archive.open(part) as xml:
-                    _check_extent(xml)
-
-
-def _check_extent(xml: IO[bytes]) -> None:
-    """calamine allocates a sheet's whole rectangle, so one far-off cell could take all memory."""
-    height = width = 0
-    overlap = b""
-    while block := xml.read(2**22):
-        if addresses := FILLED_CELL.findall(overlap + block):
-            letters, numbers = zip(*addresses, strict=True)
-            width = max(width, *map(_column_number, set(letters)))
-            height = max(height, *map(int, set(numbers)))
-            check_shape(height, width, MAX_OBJECT_CELLS)
-        overlap = block[-200:]
-
-
-def _column_number(letters: bytes) -> int:
-    return sum(
-        (letter - ord("A") + 1) * 26**position for position, letter in enumerate(letters.upper()[::-1][:9])
-    )
+        names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        return book, {name: scans.get(name, SheetScan()) for name in names}
 
 
 def _choose_sheet(
-    book: CalamineWorkbook, names: Sequence[str], wanted: str | int | None
+    book: CalamineWorkbook, scans: Mapping[str, SheetScan], wanted: str | int | None
 ) -> tuple[CalamineSheet, list[Notice]]:
+    def load(name: str) -> CalamineSheet:
+        return book.get_sheet_by_name(name, load_merged_cells=scans[name].merged is None)
+
+    names = list(scans)
     if wanted is not None:
-        name = dict(enumerate(names)).get(wanted) if isinstance(wanted, int) else wanted
+        name = wanted if isinstance(wanted, str) else dict(enumerate(names)).get(wanted)
         if name is None or name not in names:
             raise InputError(f"The workbook has no sheet “{wanted}”. Choose one of {quoted(names, 10)}.")
-        return book.get_sheet_by_name(name, load_merged_cells=True), []
+        return load(name), []
     visible = {sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible}
     best, best_rank, filled = None, (False, -1), []
     for name in names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        sheet = load(name)
         size = sheet.height * sheet.width
         filled += [name] if size else []
         if (rank := (size > 0 and name in visible, size)) > best_rank:
@@ -110,19 +105,62 @@ def _choose_sheet(
     return best, [Notice(text, control="sheet")] if others else []
 
 
-def _fill_merged_cells(rows: list[list[Any]], sheet: CalamineSheet) -> list[Notice]:
-    """A label merged down over several rows belongs to each, though only the first holds it."""
-    top, left = sheet.start or (0, 0)
-    filled = False
-    for (first, column), (last, last_column) in sheet.merged_cell_ranges or []:
-        inside = 0 <= first - top < len(rows) and 0 <= column - left < len(rows[0])
-        if inside and column == last_column:
-            for row in rows[first - top + 1 : last - top + 1]:
-                row[column - left] = rows[first - top][column - left]
-                filled = True
-    return (
-        [Notice("Cells merged over several rows gave their value to each of those rows.")] if filled else []
-    )
+def _merged_within(rows: Grid, ranges: Sequence[Range], top: int, left: int) -> list[Range]:
+    """The merged ranges that hold something, as positions in `rows`."""
+    found, n_cells, size = [], 0, 0
+    for (first_row, first_column), (last_row, last_column) in ranges:
+        row, column = first_row - top, first_column - left
+        if 0 <= row < len(rows) and 0 <= column < len(rows[0]) and rows[row][column] != "":
+            end = min(last_row - top, len(rows) - 1), min(last_column - left, len(rows[0]) - 1)
+            found.append(((row, column), end))
+            area = max(0, end[0] - row + 1) * max(0, end[1] - column + 1)
+            n_cells += area
+            size += area * len(_text(rows[row][column]))
+    check_repeats(size, MAX_UNPACKED_WORKBOOK)
+    if n_cells > len(rows) * len(rows[0]):
+        raise InputError("The sheet has merged cells that overlap. Unmerge them, or save it as CSV.")
+    return found
+
+
+def _is_line_of_text(rows: Grid, merged: Range) -> bool:
+    """A title or a note is merged only to make room for it, and has its row to itself."""
+    (row, column), _ = merged
+    return column == 0 and all(cell == "" for cell in rows[row][1:])
+
+
+def _fill(rows: Grid, merged: Sequence[Range]) -> None:
+    """A merged cell's value belongs to each cell that it covers, though only the first holds it."""
+    for (first_row, first), (last_row, last) in merged:
+        for row in rows[first_row : last_row + 1]:
+            row[first : last + 1] = [rows[first_row][first]] * (last + 1 - first)
+
+
+def _merge_notices(down: Sequence[Range], across: Sequence[Range], first_data_row: int) -> list[Notice]:
+    notices = []
+    if any(last > max(first, first_data_row - 1) for (first, _), (last, _) in down):
+        notices.append(Notice("Cells merged over several rows gave their value to each of those rows."))
+    if any(last >= first_data_row for _, (last, _) in across):
+        text = "Cells merged over several columns gave their value to each cell that they cover."
+        notices.append(Notice(text, control="fill_across"))
+    return notices
+
+
+def _scan_notices(n_hidden: int, n_uncalculated: int) -> list[Notice]:
+    notices = []
+    if n_hidden:
+        text = f"The table includes {count(n_hidden, 'row')} that the sheet hides or filters out."
+        notices.append(Notice(text, control="skip_hidden"))
+    if n_uncalculated:
+        text = (
+            f"The sheet has {count(n_uncalculated, 'formula')} never calculated, and read as blank or 0. "
+            "Open the workbook in a spreadsheet program, and save it again."
+        )
+        notices.append(Notice(text))
+    return notices
+
+
+def _texts(rows: Grid) -> list[list[str]]:
+    return [list(map(_text, row)) for row in rows]
 
 
 def _text(cell: Any) -> str:
@@ -130,6 +168,8 @@ def _text(cell: Any) -> str:
         return cell
     if isinstance(cell, bool):
         return str(cell).upper()
+    if isinstance(cell, datetime.timedelta):
+        return time_text(seconds_of(cell), "h:mm", with_seconds=True)
     # An error cell has its text, such as #DIV/0!, as its value.
     return label_of(getattr(cell, "value", cell))
 

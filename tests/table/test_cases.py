@@ -3,13 +3,31 @@
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from explorer.base.errors import InputError
 from explorer.table import read_cells, read_table
 
 INPUTS = Path(__file__).parent / "inputs"
-CASES = json.loads((INPUTS / "cases.json").read_text(encoding="utf-8"))
+CASES = [
+    case | {"file": folder + case["file"]}
+    for folder in ("", "field/")
+    for case in json.loads((INPUTS / folder / "cases.json").read_text(encoding="utf-8"))
+]
+# The guesses that each file calls for, besides its encoding, its header row and those that its case names.
+GUESSES = {
+    "field/survey_three_headers.csv": {"keep_notes", "order"},
+    "field/orange.tab": {"keep_notes"},
+    "field/ordered_labels.csv": {"order"},
+    "field/times.csv": {"kinds"},
+    "field/times.xlsx": {"kinds"},
+    "field/two_level_header.xlsx": {"header_levels"},
+    "field/chinese_magnitudes.csv": {"kinds"},
+    "field/uneven_tabs.txt": {"separator"},
+    "field/survey.dta": {"order"},
+    "field/pandas_index.parquet": {"keep_index"},
+}
 READABLE = [pytest.param(case, id=case["file"]) for case in CASES if "expect" in case]
 REFUSED = [pytest.param(case, id=case["file"]) for case in CASES if "refuse" in case]
 
@@ -29,10 +47,15 @@ def test_values(case):
     assert list(table.kinds.items()) == [
         (column(table, k).name, kind) for k, kind in expect["columns"].items()
     ]
-    for key, count in expect["missing"].items():
+    for key, count in expect.get("missing", {}).items():
         assert column(table, key).isna().sum() == count
     for key, labels in expect.get("categories", {}).items():
-        assert list(column(table, key).cat.categories) == sorted(labels)
+        assert sorted(column(table, key).cat.categories) == sorted(labels)
+    for key, order in expect.get("ordered", {}).items():
+        labels = column(table, key).cat
+        assert (list(labels.categories) if labels.ordered else None) == order
+    for key, parts in expect.get("named", {}).items():
+        assert all(part in column(table, key).name for part in parts)
     for key, total in expect.get("sums", {}).items():
         assert column(table, key).sum() == pytest.approx(total, rel=1e-9)
     for key, value in expect.get("first_row", {}).items():
@@ -46,7 +69,28 @@ def test_notices(case):
     for text in case.get("ambiguous", []):
         assert text.lower() in " ".join(map(str, notices)).lower()
     if "ambiguous" not in case:
-        assert {notice.control for notice in notices} <= {"encoding", "header_row"}
+        controls = {notice.control for notice in notices} - {"encoding", "header_row"}
+        assert controls == GUESSES.get(case["file"], set())
+
+
+@pytest.mark.parametrize("case", READABLE)
+def test_its_reading_gives_the_same_table_with_nothing_guessed(case, monkeypatch):
+    table = read(case)
+    reading = json.loads(json.dumps(table.reading))
+    for guess in (
+        *("source._likeliest_encoding", "delimited.guess_separator", "header._is_header", "header._groups"),
+        *(
+            "tidy.count_totals",
+            "tidy.leading_notes",
+            "tidy.is_footnote",
+            "columns._guess",
+            "order.natural_order",
+        ),
+    ):
+        monkeypatch.delattr(f"explorer.table.{guess}")
+    again = read_table(INPUTS / case["file"], **reading)
+    pd.testing.assert_frame_equal(again.frame, table.frame)
+    assert (again.formats, again.reading) == (table.formats, reading)
 
 
 @pytest.mark.parametrize("case", READABLE)

@@ -285,3 +285,87 @@ def test_a_decimal_object_has_no_locale():
 def test_arrow_lists_become_labels():
     lists = pd.Series([[1], [1], [2, 3]], dtype=pd.ArrowDtype(pa.list_(pa.int64())))
     assert as_table(pd.DataFrame({"tags": lists})).frame["tags"].nunique() == 2
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected", "control"),
+    [
+        (["09:30", "9:05", "24:00"], [34_200, 32_700, 86_400], "time_format"),
+        (["9:30 AM", "12:15 am", "1:00:30 p.m."], [34_200, 900, 46_830], "kinds"),
+        (["127:48:26", "-0:00:10.5"], [460_106, -10.5], "kinds"),
+        (["59:30", "1:02:03"], [3_570, 3_723], "time_format"),
+        (["1:23.5", "0:59.25"], [83.5, 59.25], "time_format"),
+        (["1 days 03:00:00", "2 days, 0:00:01"], [97_200, 172_801], "kinds"),
+        (["53.2万", "8000", "-1.1亿", "1,200万", "2万亿"], [532_000, 8_000, -1.1e8, 1.2e7, 2e12], "kinds"),
+        (["3万元", "500元"], [30_000, 500], "kinds"),
+        (["Jan-24", "Dec-99"], [pd.Timestamp("2024-01-01"), pd.Timestamp("1999-12-01")], "kinds"),
+    ],
+)
+def test_times_magnitudes_and_months_are_values(cells, expected, control):
+    table = read(cells)
+    assert (values(table), controls(table)) == (expected, [control])
+    assert values(as_table(conform(pd.DataFrame({"value": cells, "other": "x"}), table.formats))) == expected
+    assert sorted(values(read(cells, kinds={"value": "categorical"}))) == sorted(cells)
+
+
+def test_two_parts_can_be_minutes_and_seconds_in_a_second_file_too():
+    table = read(["3:20"], time_format="m:ss")
+    assert (values(table), controls(table)) == ([200], [])
+    assert values(read(["4:00"], formats=table.formats)) == [240]
+    with pytest.raises(InputError, match="“930” isn't a time"):
+        conform(pd.DataFrame({"value": ["9:30", "930"], "other": "x"}), table.formats)
+
+
+@pytest.mark.parametrize(
+    "cells", [["3:1", "2:0"], ["16:9", "4:3"], [f"Jan-{day:02}" for day in range(1, 32)] * 2]
+)
+def test_scores_ratios_and_days_of_a_month_stay_labels(cells):
+    assert read(cells).kinds["value"] == "categorical"
+
+
+@pytest.mark.parametrize(
+    ("cells", "code"),
+    [
+        ([-999, 5, 90_000, -999], "-999"),
+        (["-999.0", 1.5, -3, "-999.0"], "-999"),
+        ([1, 2, 5, 99, 98, 99], "99"),
+        ([-999, 5, 7, 9], None),
+        ([18, 45, 80, 99, 99], None),
+        ([1, 2, 5, 500, 500], None),
+    ],
+)
+def test_a_recurring_far_off_code_is_offered_as_missing(cells, code):
+    notices = read(cells).notices
+    assert [notice.suggestion.value[-1] for notice in notices] == ([code] if code else [])
+    for notice in notices:
+        assert values(read([*cells, "NA"], missing={"value": notice.suggestion.value})).count(None) == 3
+
+
+@pytest.mark.parametrize(
+    ("cells", "signs"),
+    [
+        (["1.5", "-2e-3"], ""),
+        (["$1,200.50", "($3)"], "$(),"),
+        (["5-", "1\u00a0200"], "-\u00a0"),
+        (["3 kg"], " gk"),
+    ],
+)
+def test_formats_list_the_signs_around_numbers(cells, signs):
+    assert read(cells).formats["value"].signs == signs
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "%d/%m/%Y",
+        "%m/%d/%y",
+        "%b-%y",
+        "%d.%m.%Y %H:%M:%S",
+        "%m/%d/%Y %I:%M %p",
+        "%Y年%m月%d日",
+        "%a, %d %b %Y",
+    ],
+)
+def test_formats_hold_the_pattern_that_wrote_the_dates(pattern):
+    cells = [f"{datetime.datetime(2024, month, 23, 15, 30):{pattern}}" for month in (4, 11)]
+    assert read(cells).formats["value"].date_patterns == (pattern,)

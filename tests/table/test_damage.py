@@ -1,5 +1,6 @@
 """Damaged files give a table or an InputError, and files past a limit are refused cheaply."""
 
+import gzip
 import io
 import random
 import subprocess
@@ -9,6 +10,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 
@@ -16,7 +19,7 @@ from explorer.base.errors import InputError
 from explorer.table import limits, read_table
 
 INPUTS = Path(__file__).parent / "inputs"
-FILES = sorted(path for path in INPUTS.iterdir() if path.suffix not in ("", ".json"))
+FILES = sorted(path for path in INPUTS.rglob("*") if path.suffix not in ("", ".json"))
 MUTATIONS = 12
 
 
@@ -89,6 +92,32 @@ def too_large_unpacked(path):
             part.write(b" " * 10**7)
 
 
+def repeated_parquet_text(path, nested=False):
+    texts = pa.DictionaryArray.from_arrays(np.zeros(50_000, np.int32), ["x" * 100_000])
+    column = pa.ListArray.from_arrays(np.arange(50_001), texts) if nested else texts
+    pq.write_table(pa.table({"a": column, "b": np.arange(50_000)}), path, store_schema=False)
+
+
+def repeated_text_in_lists(path):
+    repeated_parquet_text(path, nested=True)
+
+
+def repeated_shared_text(path):
+    with xlsxwriter.Workbook(path) as book:
+        book.add_worksheet().write_column(0, 0, ["x" * 32_000] * 40_000)
+
+
+def too_large_gzip(path):
+    path.write_bytes(gzip.compress(b"1,2\n" * 2_500_000) * (limits.MAX_BYTES // 10**7 + 1))
+
+
+def too_large_zip(path):
+    archive = zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+    with archive, archive.open("table.csv", "w") as part:
+        for _ in range(limits.MAX_BYTES // 10**7 + 1):
+            part.write(b" " * 10**7)
+
+
 READ_UNDER_CAP = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_DATA, (1_500_000_000,) * 2)
@@ -102,6 +131,7 @@ except InputError as error:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="The caps are set with Linux's resource limits.")
 @pytest.mark.parametrize(
     ("write", "cause"),
@@ -113,6 +143,11 @@ except InputError as error:
         (too_many_parquet_rows, "rows, and the limit"),
         (far_off_cell, "cells, and the limit"),
         (too_large_unpacked, "unpacked workbook"),
+        (repeated_parquet_text, "repeated values"),
+        (repeated_text_in_lists, "repeated values"),
+        (repeated_shared_text, "repeated values"),
+        (too_large_gzip, "unpacked file"),
+        (too_large_zip, "unpacked file"),
     ],
 )
 def test_refusal_past_a_limit_is_cheap(tmp_path, write, cause):

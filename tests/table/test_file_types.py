@@ -1,11 +1,15 @@
-"""What is particular to encodings, workbooks, Parquet and ARFF."""
+"""What is particular to encodings, workbooks, archives, Parquet, ARFF, SPSS, Stata and SAS."""
 
+import datetime
+import gzip
 import io
 import os
 import random
+import zipfile
 from pathlib import Path
 
 import pandas as pd
+import pyreadstat
 import pytest
 import xlsxwriter
 
@@ -15,7 +19,7 @@ from explorer.table import read_cells, read_table
 INPUTS = Path(__file__).parent / "inputs"
 
 
-def test_an_unlisted_code_page_loads_with_a_notice():
+def test_a_guessed_code_page_loads_with_a_notice():
     assert "encoding" in [notice.control for notice in read_table(INPUTS / "cp1250_polish.csv").notices]
 
 
@@ -156,3 +160,152 @@ def test_the_path_of_a_pipe():
     os.close(into)
     assert read_table(f"/dev/fd/{out}").frame["x"].tolist() == [1, 2]
     os.close(out)
+
+
+def workbook(fill):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["a", "b", "y"])
+        for row in range(1, 5):
+            sheet.write_row(row, 0, [None, None, "no"] if row < 3 else [row, 7 * row, "yes"])
+        fill(sheet)
+    return file.getvalue()
+
+
+def zipped(**parts):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def test_a_cell_merged_over_rows_and_columns_fills_them_all():
+    data = workbook(lambda sheet: sheet.merge_range("A2:B3", 5))
+    table = read_table(data)
+    assert table.frame[["a", "b"]].to_dict("list") == {"a": [5, 5, 3, 4], "b": [5, 5, 21, 28]}
+    assert [notice.control for notice in table.notices] == ["fill_across"]
+    assert read_table(data, fill_across=False).frame["b"].isna().sum() == 2
+
+
+def test_hidden_rows_are_named_and_can_be_left_out():
+    data = workbook(lambda sheet: sheet.set_row(3, options={"hidden": True}))
+    (notice,) = read_table(data).notices
+    assert ("1 row" in str(notice), notice.control) == (True, "skip_hidden")
+    assert read_table(data, skip_hidden=True).frame["a"].dropna().tolist() == [4]
+
+
+@pytest.mark.parametrize(("result", "n_notices"), [(0, 1), ("", 1), (2, 0)])
+def test_formulas_without_a_result_are_named(result, n_notices):
+    notices = read_table(workbook(lambda sheet: sheet.write_formula("A2", "=1+1", value=result))).notices
+    assert ["1 formula never calculated" in str(notice) for notice in notices] == [True] * n_notices
+
+
+def ods(rows):
+    with zipfile.ZipFile(INPUTS / "field" / "sheet.ods") as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    parts["content.xml"] = parts["content.xml"].replace("</table:table>", f"{rows}</table:table>")
+    return zipped(**parts)
+
+
+def test_merged_cells_and_hidden_rows_in_ods():
+    cell = '<table:table-cell office:value-type="float" office:value="5" table:number-columns-spanned="2"/>'
+    label = '<table:table-cell office:value-type="string"><text:p>no</text:p></table:table-cell>'
+    cells = f"{cell}<table:covered-table-cell/>{label}"
+    row = f'<table:table-row table:visibility="collapse">{cells}</table:table-row>'
+    table = read_table(ods(row))
+    assert table.frame.iloc[-1].tolist() == [5, 5, "no"]
+    assert [notice.control for notice in table.notices] == ["fill_across", "skip_hidden"]
+
+
+def test_an_ods_cell_repeated_without_end_is_refused():
+    cell = (
+        '<table:table-cell office:value-type="float" office:value="5" table:number-columns-repeated="1000"/>'
+    )
+    with pytest.raises(InputError, match="cells, and the limit"):
+        read_table(ods(f'<table:table-row table:number-rows-repeated="1000000">{cell}</table:table-row>'))
+
+
+def test_an_archive_may_hold_any_one_table():
+    book = (INPUTS / "multi_sheet.xlsx").read_bytes()
+    beside = {"README.txt": "Read me", "__MACOSX/._book.xlsx": "x"}
+    for data in (gzip.compress(book), zipped(**{"book.xlsx": book}, **beside)):
+        assert read_table(data).frame.equals(read_table(book).frame)
+    with pytest.raises(InputError, match="”, not one table"):
+        read_table(zipped(**{"a.csv": "x", "b.csv": "y"}))
+
+
+def test_parquet_keeps_a_named_index_an_order_and_times_of_day():
+    levels = pd.Categorical(["top", "base"], ["top", "unused", "base"], ordered=True)
+    frame = pd.DataFrame({"level": levels, "at": datetime.time(9, 30)}, pd.Index([7, 3], name="age"))
+    table = read_table(frame.to_parquet())
+    assert table.frame.to_dict("list") == {"level": ["top", "base"], "at": [34_200] * 2, "age": [7, 3]}
+    assert table.frame["level"].dtype == pd.CategoricalDtype(["top", "base"], ordered=True)
+    assert table.formats["at"].number_text(34_200) == "09:30"
+
+
+def test_arff_as_weka_reads_it():
+    head = "@relation r\n@attribute 'a b' real % note\n@attribute kind{'it\\'s' \"50% off\",'?'}\n@data\n"
+    table = read_table((head + "1 'it\\'s' % note\n?,'50% off',{2.5}\n{1 '?'}, {3}\n4,\n").encode())
+    assert table.frame["a b"].fillna(-1).tolist() == [1, -1, 0, 4]
+    assert table.frame["kind"].tolist()[:3] == ["it's", "50% off", "?"]
+    assert table.frame["instance weight"].tolist() == ["1", "2.5", "3", "1"]
+    assert table.kinds["instance weight"] == "identifier"
+
+
+@pytest.fixture
+def survey(tmp_path):
+    frame = pd.DataFrame(
+        {
+            "size": [3.0, 1, 2, 9, 8],
+            "score": [1.0, 4, 10, 7, -1],
+            "region": [1.0, 2, 1, 2, 3],
+            "town": ["a", "b", "", "x", "a"],
+            "day": datetime.date(2024, 4, 3),
+        }
+    )
+    pyreadstat.write_sav(
+        frame,
+        path := tmp_path / "survey.sav",
+        column_labels={"size": "How large is it?"},
+        variable_value_labels={
+            "size": {1: "wee", 2: "so-so", 3: "huge", 9: "Refused"},
+            "score": {1: "worst"},
+        },
+        missing_ranges={"size": [{"lo": 8, "hi": 9}], "score": [-1], "town": ["x"]},
+        variable_measure={"size": "ordinal", "score": "scale", "region": "nominal"},
+    )
+    return path
+
+
+def test_spss_labels_codes_and_measures(survey):
+    table = read_table(survey)
+    assert list(table.kinds.values()) == ["categorical", "numeric", "categorical", "categorical", "date"]
+    assert table.frame.isna().sum().tolist() == [2, 1, 0, 2, 0]
+    assert table.frame["size"].dtype == pd.CategoricalDtype(["wee", "so-so", "huge"], ordered=True)
+    assert table.formats["size"].title == "How large is it?"
+    assert [notice.column for notice in table.notices] == ["score"]
+    assert read_table(survey, **table.reading).formats == table.formats
+
+
+def test_spss_declarations_can_be_undone(survey):
+    assert read_table(survey, kinds={"size": "numeric"}).frame["size"].dropna().tolist() == [3, 1, 2]
+    assert read_table(survey, missing={"size": []}).frame["size"][3] == "Refused"
+
+
+def test_a_file_of_codes_is_typed_by_the_value_labels_of_training(survey):
+    formats = {"size": read_table(survey).formats["size"]}
+    assert read_table(b"size\n3\n9\n1\n", formats=formats).frame["size"].dropna().tolist() == ["huge", "wee"]
+
+
+def test_stata_floats_and_a_sas_transport_file(tmp_path):
+    frame = pd.DataFrame({"x": [0.6, None], "y": ["a", "b"]})
+    frame.astype({"x": "float32"}).to_stata(
+        tmp_path / "t.dta", write_index=False, variable_labels={"x": "Rate"}
+    )
+    pyreadstat.write_xport(frame, tmp_path / "t.xpt", column_labels={"x": "Rate"})
+    for name in ("t.dta", "t.xpt"):
+        table = read_table(tmp_path / name)
+        assert table.frame.fillna({"x": 0}).to_dict("list") == {"x": [0.6, 0], "y": ["a", "b"]}
+        assert table.formats["x"].title == "Rate"

@@ -66,7 +66,7 @@ def test_long_numbers_stay_numbers_while_they_differ_as_floats():
 
 
 def test_long_numbers_with_marks_stay_apart_or_are_named():
-    data = "code;y\n" + "".join(f"{number:,};a\n" for number in LONG)
+    data = "code,y\n" + "".join(f'"{number:,}",a\n' for number in LONG)
     assert read_table(data.encode()).frame["code"].nunique() == 2
     (notice,) = read_table(data.encode(), kinds={"code": "numeric"}).notices
     assert "too long to tell apart" in str(notice)

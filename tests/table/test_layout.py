@@ -6,6 +6,7 @@ import pytest
 
 from explorer.base.errors import InputError
 from explorer.table import NO_HEADER, read_cells, read_table
+from explorer.table.options import Options
 
 HEADER = "town,age,paid\n"
 ROWS = "Ely,31,yes\nRye,42,no\nEly,53,no\nRye,24,yes\nEly,35,yes\nRye,46,no\n"
@@ -23,11 +24,11 @@ def controls(table):
 @pytest.mark.parametrize(
     "text",
     [
-        *(CLEAN.replace(",", mark) for mark in (";", "\t", "|", " ", "   ", ", ", " ; ")),
+        *(CLEAN.replace(",", mark) for mark in (";", "\t", "|", " ", "   ", ", ", " ; ", "，")),
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", ",\n", "\n\n", "\n,,\n")),
         "sep=;\n" + CLEAN.replace(",", ";"),
         "\ufeff" + CLEAN.rstrip(),
-        "\n\n" + CLEAN + "  \n\x1a",
+        "\n\n" + CLEAN + " " * 50 + "\n\x1a",
         CLEAN.replace(",yes", ', "yes"'),
         HEADER.replace("\n", ",\n") + ROWS,
         HEADER + ROWS.replace("\n", ",\n"),
@@ -53,6 +54,17 @@ def test_harmless_differences_give_the_clean_table_and_no_notice(text):
         (CLEAN + "Grand total,231,\n", "keep_totals"),
         (CLEAN + "Total for 2024,231,\n", "keep_totals"),
         (CLEAN + ",231,\n", "keep_totals"),
+        (CLEAN + "Ergebnis,231,\n", "keep_totals"),
+        (CLEAN + "Overall,231,yes\n", "keep_totals"),
+        (CLEAN + "Total (6 orders),231,\n", "keep_totals"),
+        (CLEAN + "Total,5000,\n", "keep_totals"),
+        (CLEAN + "Average,38.5,\n", "keep_totals"),
+        (CLEAN + "Total,,\n", "keep_totals"),
+        (HEADER + "Where do you live?,How old are you?,Have you paid?\n" + ROWS, "keep_notes"),
+        (HEADER + "d,c,d\n,,\n" + ROWS, "keep_notes"),
+        (HEADER + "Ely Rye,continuous,no yes\n,,class\n" + ROWS, "keep_notes"),
+        (CLEAN.replace(",", "\t").replace("Ely\t", "Ely\t\t\t"), "separator"),
+        (CLEAN.replace(",", "\t").replace("Ely\t", "Ely   "), "separator"),
     ],
 )
 def test_rows_that_are_not_data_are_left_out_with_a_notice(text, control):
@@ -112,7 +124,7 @@ def test_options_in_force_read_the_same_table_without_notices():
         ("", "empty"),
         (" \n\n", "empty"),
         (HEADER, "no data rows"),
-        ("name\nAnn Lee\nBob Ray\nCy Do\n", "one column"),
+        ("name\nAnn\nBob\nCy\n", "one column"),
         (CLEAN + "\nEly\n", "Line 9 has 1 cell"),
         ("age\n1\n2\n", "one column"),
         ("<html><table></table></html>", "HTML"),
@@ -135,6 +147,17 @@ def test_refusals_name_the_cause(text, cause):
         {"kinds": {"age": "number"}},
         {"kinds": {"height": "numeric"}},
         {"kinds": {"town": "numeric"}},
+        *({name: -1.5} for name in vars(Options())),
+        *({name: {"age": object()}} for name in vars(Options())),
+        {"missing": -1},
+        {"missing": {"age": -1}},
+        {"header_row": True},
+        {"keep_totals": "no"},
+        {"kinds": "numeric"},
+        {"order": ["a", "b"]},
+        {"total_rows": [0]},
+        {"total_rows": [99]},
+        {"delimiter": ";"},
     ],
 )
 def test_unusable_options_are_refused(options):
@@ -198,3 +221,71 @@ def test_every_record_comes_back_for_scoring(unknown, place, footer):
     frame = read_table(data, **options).frame
     assert len(frame) == len(read_cells(data, **options)) == 7 + ("Ely" in footer)
     assert frame.index[frame.isna().all(axis=1)].tolist() == [place]
+
+
+@pytest.mark.parametrize("last", ["Suma,43,no", "Suma,43,", "Mean,99,no", "Totals Ltd,20,yes", "Rye,230,no"])
+def test_a_last_row_that_sums_nothing_is_data(last):
+    table = read(CLEAN + last)
+    assert (len(table.frame), controls(table)) == (7, [])
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "Alle;1.050,00;2,63;7:00:00",
+        "Summe;1.050,00;;\nMean;175,00;2,63;1:10:00",
+        "Alle;;;7:00:00\n\nQuelle: Amt;;;",
+    ],
+)
+def test_totals_among_rates_times_and_notes(footer):
+    rows = "".join(
+        f"{'AB'[n % 2]};{50 * n},00;{n * 0.75:.2f};{n // 3}:{n % 3 * 2}0:00\n" for n in range(1, 7)
+    )
+    assert len(read(f"shop;sales;rate;took\n{rows.replace('.', ',')}{footer}\n").frame) == 6
+
+
+def test_rows_to_leave_out_can_be_named():
+    assert read(CLEAN, note_rows=[1], total_rows=[-1]).frame["age"].tolist() == [42, 53, 24, 35]
+    assert len(read(CLEAN + "Total,231,\n", total_rows=[]).frame) == 7
+
+
+def test_a_surveys_questions_become_titles():
+    keys = ",".join(['"{""ImportId"": ""QID1""}"'] * 3)
+    table = read(f'{HEADER}Town,"Your age\nin years",paid\n{keys}\n{ROWS}')
+    assert [form.title for form in table.formats.values()] == ["Town", "Your age in years", None]
+    assert table.frame.equals(read(CLEAN).frame)
+
+
+def test_orange_declares_kinds():
+    table = read(HEADER + "s,d,d\nmeta,,class\n" + ROWS)
+    assert list(table.kinds.values()) == ["identifier", "categorical", "categorical"]
+    assert len(read("x,y\n" + "c,d\nc,c\n" * 3).frame) == 6
+
+
+@pytest.mark.parametrize("upper", [",2023,,2024,", "town,2023,2023,2024,2024"])
+def test_a_header_of_two_levels_in_text(upper):
+    text = f"{upper}\ntown,age,fee,age,fee\n" + "Ely,1,2,3,4\nRye,5,6,7,8\n" * 3
+    table = read(text)
+    assert list(table.frame) == ["town", "2023 age", "2023 fee", "2024 age", "2024 fee"]
+    assert (len(table.frame), controls(table)) == (6, ["header_levels"])
+    assert list(read(text, header_row=2, header_levels=1).frame)[-1] == "fee (2)"
+
+
+def test_years_with_a_gap_are_column_names_unless_they_stand_above_years():
+    assert list(read("land,1991,1992,1994\nA,0,0,3\nB,0,7,1\n").frame)[1:] == ["1991", "1992", "1994"]
+    assert len(read("A,1901,1950,1953\nB,1920,1944,1990\nA,1930,1931,1999\n").frame) == 3
+
+
+def test_runs_of_tabs_leave_spaces_inside_cells():
+    assert read("town\t\tage\nNew York \t3\nRye\t\t\t4\n").frame["town"].tolist() == ["New York", "Rye"]
+
+
+def test_formats_hold_each_heading_as_written():
+    formats = read("a, b ,c,,c\n1,2,3,4,5\n6,7,8,9,0\n").formats
+    assert {name: (form.header, form.position) for name, form in formats.items()} == {
+        "a": (None, None),
+        "b": (" b ", 2),
+        "c": ("c", 3),
+        "column 4": ("", 4),
+        "c (2)": ("c", 5),
+    }
