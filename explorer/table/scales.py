@@ -72,7 +72,6 @@ SCALES = (
     " < xl|extra large|x large|very large < xxl|2xl < xxxl|3xl",
     "beginner|novice < intermediate < advanced < expert",
     "bronze < silver < gold < platinum < diamond",
-    "first|1st < second|2nd < third|3rd < fourth|4th < fifth|5th",
     "很低|极低|非常低 < 低 < 较低 < 中|中等|一般 < 较高 < 高 < 很高|极高|非常高",
     "很差|非常差 < 差 < 较差 < 中|一般 < 较好 < 良|良好|好 < 很好 < 优|优秀|非常好",
     *(

@@ -66,6 +66,7 @@ def number_column(rules: Rules, distinct: Distinct, numbers: Numbers) -> Typed:
         unit=next(filter(None, numbers.units), None),
         missing=(*strays, *distinct.texts.filter(is_code).to_pylist()),
         markers=rules.markers,
+        trimmed=distinct.trimmed,
         time_format=numbers.time_format,
         signs=numbers.signs,
     )
@@ -128,7 +129,12 @@ def date_column(rules: Rules, distinct: Distinct, dates: Dates) -> Typed:
         notices.append(Notice(text, rules.name))
     patterns = date_patterns(distinct.texts.filter(~np.isnat(dates.values)), dates.order)
     form = ColumnFormat(
-        "date", date_order=dates.order, missing=strays, markers=rules.markers, date_patterns=patterns
+        "date",
+        date_order=dates.order,
+        missing=strays,
+        markers=rules.markers,
+        trimmed=distinct.trimmed,
+        date_patterns=patterns,
     )
     return Typed(distinct.spread(dates.values), form, notices)
 
