@@ -11,6 +11,7 @@ from explorer.ui.data.findings import examine
 from explorer.ui.data.holdout import holdout_tab
 from explorer.ui.data.overview import overview
 from explorer.ui.data.reading import paste_tab, reading_tab, refused_file
+from explorer.ui.division_note import division_note
 from explorer.ui.shell import enter_without_tree
 from explorer.ui.widgets import Tab, open_tab
 
@@ -21,6 +22,8 @@ with st.container(gap="xsmall"):
     study = page.need_study() if page else None
     findings = examine(workspace.table, study)
     overview(workspace, page, findings)
+    if study:
+        division_note(workspace, study)
     alerts(workspace, study, findings)
 
 panels = [

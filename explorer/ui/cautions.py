@@ -9,6 +9,7 @@ from explorer.evaluate.study import Study
 from explorer.explain.rare import suggested_cutoff
 from explorer.profile.traps import Trap, many_categories_trap
 from explorer.ui.data.findings import gains_and_leaks
+from explorer.ui.division_note import division_note
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
 
@@ -17,6 +18,8 @@ _SUSPICIOUS = 0.4  # of the baseline's error; looking for leaks behind a worse t
 
 def cautions(page: Page) -> None:
     workspace, study, model = page.workspace, page.study, page.model
+    if study:
+        division_note(workspace, study)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="cautions"):
         if study is None:
             return

@@ -1,18 +1,19 @@
 """The controls for a dictionary of settings: the sidebar's, or a contender's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from explorer.base.wording import joined
 from explorer.data.schema import Schema
-from explorer.settings import ALGORITHMS, Settings, choices, make_settings
+from explorer.settings import ALGORITHMS, NO_LIMIT, Settings, choices, make_settings
 from explorer.ui.state.work import Options
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
-from explorer.ui.vocabulary import HELP, LABELS, NAMES
+from explorer.ui.vocabulary import HELP, LABELS, NAMES, setting_words
 from explorer.ui.widgets import bound
 
 _PRESET_SETTINGS = (
@@ -26,6 +27,24 @@ _PRESET_SETTINGS = (
     "alpha",
     "min_gain",
 )
+_GROUPS = {
+    "pruning": (
+        *("pruning", "alpha", "prefer_smaller", "confidence", "subtree_raising", "validation_size"),
+        *("max_leaves", "max_depth", "min_samples_leaf", "min_samples_split", "min_gain"),
+    ),
+    "discretization": ("discretize", "bins"),
+    "more": ("criterion", "categories", "max_grouped", "missing", "class_weight", "cutoff"),
+}
+# Settings that act only under certain methods: {setting: (the setting that picks the method, those methods)}
+_ONLY_WITH = {
+    "alpha": ("pruning", ("cost_complexity", "entropy_loss")),
+    "prefer_smaller": ("pruning", ("cost_complexity", "entropy_loss")),
+    "confidence": ("pruning", ("pessimistic",)),
+    "subtree_raising": ("pruning", ("pessimistic",)),
+    "validation_size": ("pruning", ("validation_stop", "reduced_error")),
+    "bins": ("discretize", ("equal_width", "equal_frequency")),
+    "max_grouped": ("categories", ("subsets",)),
+}
 _MOST_WEIGHED_CLASSES = 12
 
 
@@ -45,13 +64,39 @@ class SettingsForm:
 
     @property
     def settings(self) -> Settings:
-        suitable = {"algorithm": "cart"} if self.schema.regression else {}
-        return make_settings(self.schema, self.n_rows, {**self.options, **suitable})
+        """An algorithm that cannot predict this target counts as CART, so that the form can be drawn."""
+        options = dict(self.options)
+        if options.get("algorithm") not in choices("algorithm", self.schema.regression):
+            options.pop("algorithm", None)
+        return make_settings(self.schema, self.n_rows, options)
+
+    def in_force(self) -> dict[str, list[str]]:
+        """For each group of controls, in words: its method, and whatever departs from the algorithm."""
+        settings = self.settings
+        preset = make_settings(self.schema, self.n_rows, {"algorithm": settings.algorithm})
+
+        def words(name: str) -> str | None:
+            value = getattr(settings, name)
+            is_notable = name in ("pruning", "discretize") or value != getattr(preset, name)
+            return setting_words(name, value) if is_notable and self._acts(name) else None
+
+        return {group: list(filter(None, map(words, names))) for group, names in _GROUPS.items()}
+
+    def _acts(self, name: str) -> bool:
+        method, values = _ONLY_WITH.get(name, ("", ()))
+        return not method or getattr(self.settings, method) in values
+
+    def _change(self, label: str, forget: Sequence[str], **changes: Any) -> None:
+        """Says which of the visitor's settings had to go."""
+        lost = [setting_words(name, self.options[name]) for name in forget if name in self.options]
+        self.change(label, **dict.fromkeys(forget), **changes)
+        if words := joined(list(filter(None, lost))):
+            st.toast(plain(f"This reset {words}. Undo goes back."))
 
     def algorithm(self) -> None:
         def choose(algorithm: str) -> None:
-            presets = dict.fromkeys(_PRESET_SETTINGS)  # so that "C4.5" is C4.5, whatever was tried before
-            self.change(f"Use {ALGORITHMS[algorithm]}", **presets, algorithm=algorithm)
+            # So that "C4.5" is C4.5, whatever was tried before.
+            self._change(f"Use {ALGORITHMS[algorithm]}", _PRESET_SETTINGS, algorithm=algorithm)
 
         bound(
             st.segmented_control,
@@ -68,8 +113,8 @@ class SettingsForm:
 
     def pruning(self) -> None:
         settings = self.settings
-        self._choice("pruning", forget=("alpha", "min_gain"))
-        if settings.pruning in ("cost_complexity", "entropy_loss"):
+        self._choice("pruning", forget=("alpha",))
+        if self._acts("alpha"):
             self._control(
                 st.number_input,
                 "alpha",
@@ -81,16 +126,24 @@ class SettingsForm:
             )
             if settings.alpha is None:
                 self._control(st.checkbox, "prefer_smaller")
-        elif settings.pruning == "pessimistic":
+        elif self._acts("confidence"):
             self._control(
                 st.number_input, "confidence", min_value=1e-6, max_value=0.5, step=0.05, format="%g"
             )
             self._control(st.checkbox, "subtree_raising")
-        elif settings.pruning in ("validation_stop", "reduced_error"):
+        elif self._acts("validation_size"):
             self._control(
                 st.slider, "validation_size", min_value=0.05, max_value=0.5, step=0.05, format="percent"
             )
         unset = "automatic" if settings.pruning == "merge_leaves" else "none"
+        self._control(
+            st.number_input,
+            "max_leaves",
+            min_value=1,
+            max_value=NO_LIMIT,
+            placeholder="no limit",
+            optional=True,
+        )
         self._control(
             st.number_input, "max_depth", min_value=0, max_value=10**6, placeholder="no limit", optional=True
         )
@@ -108,14 +161,14 @@ class SettingsForm:
 
     def discretization(self) -> None:
         self._choice("discretize")
-        if self.settings.discretize in ("equal_width", "equal_frequency"):
+        if self._acts("bins"):
             self._control(st.number_input, "bins", min_value=2, max_value=1_000)
 
     def more(self) -> None:
         if not self.schema.regression:
             self._choice("criterion", forget=("alpha",))
         self._choice("categories")
-        if self.settings.categories == "subsets":
+        if self._acts("max_grouped"):
             unset = "no limit" if self.settings.pruning == "none" else "automatic"
             self._control(
                 st.number_input, "max_grouped", min_value=1, max_value=2**30, placeholder=unset, optional=True
@@ -174,7 +227,7 @@ class SettingsForm:
         **arguments: Any,
     ) -> None:
         def store(value: Any) -> None:
-            self.change(LABELS[name], **dict.fromkeys(forget), **{name: value})
+            self._change(_step_label(name, value), forget, **{name: value})
 
         if optional:  # a number box can be emptied only if its default is empty
             widget = _emptiable(widget)
@@ -187,6 +240,14 @@ class SettingsForm:
             help=HELP[name],
             **arguments,
         )
+
+
+def _step_label(name: str, value: Any) -> str:
+    if name in NAMES:
+        return f"Use “{NAMES[name][value]}”"
+    if value is None:
+        return f"Clear “{LABELS[name]}”"
+    return LABELS[name] if isinstance(value, bool) else f"{LABELS[name]} {value:g}"
 
 
 def _emptiable(widget: Callable[..., Any]) -> Callable[..., Any]:

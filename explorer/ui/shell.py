@@ -16,13 +16,14 @@ from explorer.evaluate.study import Study
 from explorer.learn.compiled import is_compiled
 from explorer.learn.learned import LearnedTree, with_rows
 from explorer.model import FittedTree
-from explorer.ui.export.reopening import opening
+from explorer.settings import choices
+from explorer.ui.messages import do_pending, show_messages
 from explorer.ui.sidebar import sidebar
-from explorer.ui.state.files import Refusal
+from explorer.ui.state.work import Work
 from explorer.ui.state.workspace import PendingEdit, Workspace
 from explorer.ui.text import plain
 from explorer.ui.undo import undo_and_redo
-from explorer.ui.visitors import current_workspace
+from explorer.ui.visitors import current_workspace, update_url
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import release_old_widgets
 from explorer.ui.window import is_dark
@@ -43,6 +44,7 @@ class Page:
     model: FittedTree
     colours: dict[str, str]  # by class label
     dark: bool
+    work: Work  # the choices that gave `model`; in a callback, the workspace may be further on
 
     @property
     def learned(self) -> LearnedTree:
@@ -62,7 +64,7 @@ class Page:
 
         It is made at the start of the next run, with progress. If it is refused, the page says why.
         """
-        self.workspace.pending_edit = PendingEdit(label, partial(make, self.learned))
+        self.workspace.pending_edit = PendingEdit(label, partial(make, self.learned), self.work)
 
     def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """`compute()`, kept for as long as the model, the theme and `key` stay the same."""
@@ -94,12 +96,12 @@ def run() -> None:
     undo_buttons = st.container(key="undo", horizontal=True, gap=None, wrap=False, width="content")
     # One container for all that comes and goes, so that the page below keeps its place and its zoom.
     with st.container(key="messages"):
-        _read_pending(workspace)
-        _edit_pending(workspace)
-        _messages(workspace)
+        do_pending(workspace)
+        with undo_buttons:
+            undo_and_redo(workspace.history)
+        update_url(workspace)
+        show_messages(workspace)
         wait_for("Reading the table", lambda: workspace.table, workspace.reading)  # after a return to it
-    with undo_buttons:
-        undo_and_redo(workspace.history)
     sidebar(workspace)
     token = _running.set(workspace)
     try:
@@ -131,43 +133,9 @@ def enter_without_tree() -> tuple[Workspace, Page | None]:
         except InputError as error:
             _explain(workspace, error)
             return workspace, None
-    return workspace, Page(workspace, study, model, class_colours(model.schema.labels), is_dark())
-
-
-def _read_pending(workspace: Workspace) -> None:
-    if reading := workspace.pending:
-        give_up = partial(setattr, workspace, "pending", None)
-        try:
-            if reading.source.name.lower().endswith(".json") or workspace.opened:
-                step = wait_for("Opening the saved work", lambda: opening(workspace, reading), None, give_up)
-                step()
-            else:
-                workspace.adopt(reading, wait_for("Reading the table", reading.table, None, give_up))
-            workspace.refused = None
-        except InputError as error:
-            workspace.refused = Refusal(reading, str(error))
-        workspace.pending = None
-
-
-def _edit_pending(workspace: Workspace) -> None:
-    if edit := workspace.pending_edit:
-        give_up = partial(setattr, workspace, "pending_edit", None)
-        try:
-            workspace.set_edits(edit.label, wait_for("Editing the tree", edit.make, None, give_up).edits)
-        except InputError as error:
-            st.error(plain(error))
-        workspace.pending_edit = None
-
-
-def _messages(workspace: Workspace) -> None:
-    if refusal := workspace.refused:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.error(plain(f"{refusal.reading.source.name} was not loaded. {refusal.reason}"))
-            st.button("Dismiss", on_click=setattr, args=(workspace, "refused", None))
-    if workspace.notes:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning("  \n".join(map(plain, workspace.notes)))
-            st.button("Dismiss", key="dismiss notes", on_click=workspace.notes.clear)
+    return workspace, Page(
+        workspace, study, model, class_colours(model.schema.labels), is_dark(), workspace.work
+    )
 
 
 def _grow(workspace: Workspace) -> tuple[Study, FittedTree]:
@@ -185,7 +153,7 @@ def _grow(workspace: Workspace) -> tuple[Study, FittedTree]:
 
 def _explain(workspace: Workspace, error: InputError) -> None:
     st.error(plain(error))
-    if workspace.is_regression and workspace.options.get("algorithm") in ("id3", "c45"):
+    if workspace.options.get("algorithm", "cart") not in choices("algorithm", workspace.is_regression):
         st.button(
             "Use CART", type="primary", on_click=lambda: workspace.set_options("Use CART", algorithm=None)
         )

@@ -1,11 +1,13 @@
 """The sidebar, the same on every page."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from explorer.base.errors import InputError
-from explorer.base.wording import count
+from explorer.base.wording import count, percent
 from explorer.ui.samples import SAMPLES
 from explorer.ui.settings_form import SettingsForm
 from explorer.ui.state.files import Reading, Upload
@@ -13,81 +15,114 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.widgets import bound, uploader
 
+_SAVED_TREE = "A saved tree"
+_TASKS = {"classification": "Classes", "regression": "A number"}
+_FILE_TYPES = "CSV or other text, a workbook, Parquet, ARFF, SPSS, Stata or SAS; or a saved tree."
+
 
 def sidebar(workspace: Workspace) -> None:
     with st.sidebar:
         _table(workspace)
         if workspace.opened:
-            st.info("A saved tree is open, without its table.")
-            st.button(
-                "Back to the table", on_click=workspace.use, args=("Close the saved tree", workspace.work)
-            )
             return
         _target(workspace)
         try:
             form = SettingsForm.of(workspace)
-            form.settings  # noqa: B018 - raises if the options do not suit the target
+            in_force = form.in_force()
         except InputError:
             return  # the page says why
         form.algorithm()
-        with st.expander("Pruning"):
+        with _group("Pruning", "pruning", in_force["pruning"]):
             form.pruning()
-        with st.expander("Discretization"):
+        with _group("Discretization", "discretization", in_force["discretization"]):
             form.discretization()
-        with st.expander("More"):
+        with _group("More", "more", [*_test_rows_in_force(workspace), *in_force["more"]]):
             _test_rows(workspace)
             form.more()
 
 
+def _group(title: str, key: str, in_force: Sequence[str]) -> DeltaGenerator:
+    """A new title makes a new expander, so whether it is open is kept apart from it."""
+    key, state = f"{key} group", st.session_state
+    is_open = state.setdefault(f"{key} is open", False)
+    label = f"{title} :gray[:small[{plain(', '.join(in_force))}]]" if in_force and not is_open else title
+    return st.expander(
+        label, is_open, key=key, on_change=lambda: state.update({f"{key} is open": state[key]})
+    )
+
+
 def _table(workspace: Workspace) -> None:
-    sample = workspace.reading.source.sample
-    works = {work.reading.source.name: work for work in reversed(workspace.works)}
+    works = {work.title: work for work in workspace.works}
 
-    def choose(name: str) -> None:
-        if name in works:
-            workspace.use(f"Open {name}", works[name])
-        else:
-            workspace.request(Reading(Upload.of_sample(SAMPLES[name])))
+    def choose(title: str) -> None:
+        if title in works:
+            workspace.use(f"Open {title}", works[title])
+        elif title in SAMPLES:
+            reading = Reading(Upload.of_sample(SAMPLES[title]))
+            workspace.adopt(reading, reading.table())
 
-    names = [*(name for name in works if name not in SAMPLES), *SAMPLES]
-    bound(st.selectbox, "Table", workspace.reading.source.name, choose, "table", options=names)
+    current = _SAVED_TREE if workspace.opened else workspace.work.title
+    titles = list(dict.fromkeys([*sorted({current, *works} - SAMPLES.keys()), *SAMPLES]))
+    bound(st.selectbox, "Table", current, choose, "table", options=titles)
+    st.caption(plain(_about_table(workspace)))
+    is_own = not (workspace.opened or workspace.reading.source.sample)
+    with st.container(key="own-upload" if is_own else "first-upload"):
+        uploader(
+            "Its table" if workspace.opened else "Or use your own",
+            "upload",
+            workspace.open,
+            help=_FILE_TYPES,
+            label_visibility="collapsed" if is_own else "visible",
+        )
+
+
+def _about_table(workspace: Workspace) -> str:
+    if saved := workspace.opened:
+        origin = f" from {saved.exploration.table_name}" if saved.exploration else ""
+        return f"The tree for “{saved.model.schema.target.name}”{origin} is open without its table."
+    if sample := workspace.reading.source.sample:
+        return sample.story
     n_rows, n_columns = workspace.table.frame.shape
-    st.caption(plain(sample.story if sample else f"{count(n_rows, 'row')}, {count(n_columns, 'column')}"))
-    kinds = "CSV, text, Excel, Parquet or ARFF, or a saved tree."
-    uploader("Or use your own", "upload", workspace.request, help=kinds)
+    sheet = f"Sheet “{workspace.work.sheet}”: " if workspace.work.sheet else ""
+    return f"{sheet}{count(n_rows, 'row')}, {count(n_columns, 'column')}"
 
 
 def _target(workspace: Workspace) -> None:
-    names = list(workspace.table.kinds)
-    current = workspace.target if workspace.target in names else None
     bound(
         st.selectbox,
         "Target",
-        current,
+        workspace.target,
         workspace.set_target,
         "target",
-        options=names,
+        options=list(workspace.table.kinds),
         help="The column to predict.",
     )
-    if workspace.table.kinds.get(workspace.target) == "numeric":
-        tasks = {"classification": "Classes", "regression": "A number"}
+    if workspace.choices.is_guess:
+        st.caption("A guess. Pick another if it is wrong.")
+    if workspace.table.kinds[workspace.target] == "numeric":
         bound(
             st.segmented_control,
             "Predict it as",
             workspace.choices.task,
             lambda task: workspace.set_target(workspace.target, task),
             "task",
-            options=list(tasks),
-            format_func=tasks.get,
+            options=list(_TASKS),
+            format_func=_TASKS.get,
             required=True,
             width="stretch",
             help="As classes, each value is a label of its own. As a number, each leaf predicts a mean.",
         )
 
 
+def _test_rows_in_force(workspace: Workspace) -> list[str]:
+    holdout = workspace.holdout
+    share = [] if holdout.share is None or holdout.method == "file" else [f"{percent(holdout.share)} test"]
+    return share + ([f"seed {holdout.seed}"] if holdout.seed else [])
+
+
 def _test_rows(workspace: Workspace) -> None:
     def set_share(share: float) -> None:
-        workspace.change(f"Test share {share:.0%}", holdout=replace(workspace.holdout, share=share))
+        workspace.change(f"Test share {percent(share)}", holdout=replace(workspace.holdout, share=share))
 
     def reseed(seed: int) -> None:
         work = replace(workspace.work, holdout=replace(workspace.holdout, seed=seed))
@@ -106,7 +141,6 @@ def _test_rows(workspace: Workspace) -> None:
             format="percent",
             help="These rows are kept from the tree, to measure it on. At 0, cross-validation measures it.",
         )
-    hint = "Another seed draws other test rows and folds."
     bound(
         st.number_input,
         "Seed",
@@ -115,5 +149,5 @@ def _test_rows(workspace: Workspace) -> None:
         "seed",
         min_value=0,
         max_value=2**32 - 1,
-        help=hint,
+        help="Another seed draws other test rows and folds.",
     )

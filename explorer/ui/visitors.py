@@ -7,69 +7,65 @@ tab keeps its own, and the URL alone gives another browser nothing.
 import re
 import secrets
 import sys
-import threading
-from collections import OrderedDict
 
 import streamlit as st
 
-from explorer.base.errors import InputError
 from explorer.cli import parse
-from explorer.ui.samples import SAMPLES
-from explorer.ui.state.files import Reading, Refusal, Upload
+from explorer.ui.state.files import Upload
+from explorer.ui.state.opening import first_workspace
+from explorer.ui.state.shelf import Address, Shelf
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.window import watch_window
 
-MOST_WORKSPACES = 16
-MOST_BYTES = 4 * 2**30
 _COOKIE = "tree_explorer"
+_GONE = (
+    "The work that was at this address is gone: the server was restarted or needed the room, or the work was "
+    "done in another browser. Give the table again, and any saved tree. To keep work, save it under Export."
+)
 
-_kept: OrderedDict[tuple[str, str], Workspace] = OrderedDict()
-_lock = threading.Lock()
+_shelf = Shelf()
 
 
 def current_workspace() -> Workspace:
     state = st.session_state
     if "workspace" not in state:
-        state["address"] = (
-            _token(st.context.cookies.get(_COOKIE), 16),
-            _token(st.query_params.get("tab"), 4),
-        )
-        state["workspace"] = _kept.get(state["address"]) or _first_workspace()
-    secret, tab = state["address"]
-    if st.query_params.get("tab") != tab:
-        st.query_params["tab"] = tab
-    watch_window(f"{_COOKIE}={secret}; path=/; SameSite=Strict")
-    keep(state["address"], state["workspace"])
-    return state["workspace"]
+        browser = _token(st.context.cookies.get(_COOKIE), 16)
+        state["address"] = Address(browser, _token(st.query_params.get("tab"), 4))
+        state["workspace"] = _shelf.find(state["address"]) or _new_workspace(browser)
+    address, workspace = state["address"], state["workspace"]
+    _connect(address)
+    _shelf.keep(address, workspace)
+    watch_window(f"{_COOKIE}={address.browser}; path=/; SameSite=Strict")
+    return workspace
 
 
-def keep(address: tuple[str, str], workspace: Workspace) -> None:
-    """File a workspace, and forget those idle longest. An open tab still holds its own."""
-    with _lock:
-        _kept[address] = workspace
-        _kept.move_to_end(address)
-        while len(_kept) > 1 and (
-            len(_kept) > MOST_WORKSPACES or sum(w.size() for w in _kept.values()) > MOST_BYTES
-        ):
-            _kept.popitem(last=False)
+def update_url(workspace: Workspace) -> None:
+    """The URL outlives the server, so it also records whether there is work to be missed."""
+    wanted = {"tab": st.session_state["address"].tab} | ({"work": "1"} if workspace.has_work else {})
+    if st.query_params.to_dict() != wanted:
+        st.query_params.from_dict(wanted)
+
+
+@st.cache_resource(scope="session", on_release=_shelf.disconnect, show_spinner=False)
+def _connect(address: Address) -> Address:
+    """Runs once for each connection, and is released when that ends."""
+    _shelf.connect(address)
+    return address
+
+
+def _new_workspace(browser: str) -> Workspace:
+    """A new tab goes on from the browser's latest. A tab whose own work was dropped is told so."""
+    if "tab" not in st.query_params and (latest := _shelf.latest_of(browser)):
+        return latest.copy()
+    command = parse(sys.argv[1:] if sys.argv[0].endswith("app.py") else [])
+    file = Upload(command.file.name, command.file.read_bytes()) if command.file else None
+    workspace = first_workspace(file, command.target)
+    if "work" in st.query_params:
+        workspace.notes.append(_GONE)
+    return workspace
 
 
 def _token(offered: object, n_bytes: int) -> str:
     """What the browser offered, if it has the form of one of ours, or else a new one."""
     ours = isinstance(offered, str) and re.fullmatch(f"[0-9a-f]{{{2 * n_bytes}}}", offered)
     return str(offered) if ours else secrets.token_hex(n_bytes)
-
-
-def _first_workspace() -> Workspace:
-    """The Titanic sample, unless the command named a file."""
-    sample = Reading(Upload.of_sample(SAMPLES["Titanic"]))
-    command = parse(sys.argv[1:] if sys.argv[0].endswith("app.py") else [])
-    if command.file is None:
-        return Workspace(sample, command.target)
-    reading = Reading(Upload(command.file.name, command.file.read_bytes()))
-    try:
-        return Workspace(reading, command.target)
-    except InputError as error:
-        workspace = Workspace(sample)
-        workspace.refused = Refusal(reading, str(error))
-        return workspace

@@ -10,6 +10,7 @@ LABELS = {
     "subtree_raising": "Subtree raising",
     "validation_size": "Validation share",
     "max_depth": "Maximum depth",
+    "max_leaves": "Most leaves",
     "min_samples_leaf": "Fewest rows in a leaf",
     "min_samples_split": "Fewest rows to split",
     "min_gain": "Minimum gain",
@@ -71,6 +72,7 @@ HELP = {
     "subtree_raising": "Let a node's largest branch take the node's place.",
     "validation_size": "The share of the training rows that is held back to decide the pruning.",
     "max_depth": "The most questions on the way to a leaf.",
+    "max_leaves": "Keeps the best tree of at most this size, in place of the algorithm's own pruning.",
     "min_samples_leaf": "A split must leave at least this many rows on each side.",
     "min_samples_split": "A node with fewer rows stays a leaf.",
     "min_gain": "A split must lower the node's impurity by at least this much.",
@@ -85,3 +87,40 @@ HELP = {
     "missing": "A row with no value goes down every branch in part, or down the one that suits such rows.",
     "class_weight": "Balanced makes a rare class count as much as a common one.",
 }
+
+_WORDS = {
+    ("pruning", "none"): "unpruned",
+    ("discretize", "mean"): "mean cuts",
+    ("discretize", "median"): "median cuts",
+    ("discretize", "best_gain"): "best-gain cuts",
+    ("discretize", "mdl"): "MDL cuts",
+    ("criterion", "gini"): "Gini",
+    ("missing", "fractional"): "missing shared",
+    ("missing", "learned"): "missing learned",
+    ("class_weight", "balanced"): "balanced",
+}
+_PATTERNS = {
+    "bins": "{} bins",
+    "max_grouped": "grouping up to {}",
+    "max_depth": "depth {}",
+    "max_leaves": "up to {} leaves",
+    "min_samples_split": "{} to split",
+    "min_samples_leaf": "{} a leaf",
+    "min_gain": "gain {:.3g}",
+    "class_weight": "weighted",
+    "alpha": "alpha {:.3g}",
+    "prefer_smaller": "smaller",
+    "confidence": "confidence {:.3g}",
+    "subtree_raising": "no raising",
+    "validation_size": "{:.0%} validation",
+    "cutoff": "cutoff {:.3g}",
+}
+
+
+def setting_words(name: str, value: object) -> str | None:
+    """A setting in a word or three, such as "depth 3". None for one that has no short form."""
+    if (name, value) in _WORDS:
+        return _WORDS[name, str(value)]
+    if name in NAMES:
+        return NAMES[name][str(value)].lower()
+    return _PATTERNS[name].format(value) if name in _PATTERNS and value is not None else None

@@ -8,7 +8,6 @@ from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from explorer.ui.state.files import Reading, Upload
@@ -84,17 +83,13 @@ def show(figure: go.Figure, key: str) -> None:
 
 
 def uploader(label: str, key: str, receive: Callable[[Reading], object], **options: Any) -> None:
-    """Hands each file to `receive` and empties itself, so that the server holds the file once."""
+    """Hands each file to `receive` and empties itself, ready for the next."""
     turn = st.session_state.setdefault(f"{key} turn", 0)
 
     def hand_over() -> None:
         if file := st.session_state[f"{key} {turn}"]:
             receive(Reading(Upload(file.name, file.getvalue())))
             st.session_state[f"{key} turn"] += 1
-            # Streamlit would keep every upload until the tab is closed.
-            context = get_script_run_ctx()
-            if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
     st.file_uploader(label, key=f"{key} {turn}", on_change=hand_over, **options)
 

@@ -5,6 +5,7 @@ from streamlit.testing.v1 import AppTest
 from explorer.base.folders import APP_FOLDER
 from explorer.ui.samples import SAMPLES
 from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.shelf import Address
 from explorer.ui.state.workspace import Workspace
 
 
@@ -28,7 +29,7 @@ def open_app(workspace, page="tree", tab=None):
     """The app after one run of that page."""
     app = AppTest.from_file(str(APP_FOLDER / "app.py"), default_timeout=300)
     app.session_state["workspace"] = workspace
-    app.session_state["address"] = ("0" * 32, "0" * 8)
+    app.session_state["address"] = Address("0" * 32, "0" * 8)
     if tab:
         workspace.tabs[page] = tab
     return run(app.run().switch_page(f"pages/{page}.py"))

@@ -7,7 +7,6 @@ from explorer.table.formats import ORDER_NAMES
 from explorer.table.separator import SEPARATOR_NAMES, SPACE
 from explorer.table.source import ENCODING_NAMES
 
-FILE_OPTIONS = ("sheet", "encoding", "separator", "header_row")
 KINDS = {"numeric": "Number", "categorical": "Labels", "date": "Date", "identifier": "Identifier"}
 
 LABELS = {
@@ -54,10 +53,6 @@ def with_choice(
 ) -> dict[str, Any]:
     """The options with one changed, for the file or for one of its `columns`. None leaves it to a guess."""
     changed = dict(options)
-    if name in FILE_OPTIONS:
-        changed.pop("kinds", None)  # the columns may get other names
-    if name == "sheet":
-        changed.pop("header_row", None)
     if column is not None:
         others = changed.get(name, {})
         by_column = others if isinstance(others, Mapping) else dict.fromkeys(columns, others)

@@ -1,6 +1,7 @@
 """A row for each column, where its kind and its use can be changed; and the first rows of the table."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -23,12 +24,13 @@ _KIND_NAMED = {name: kind for kind, name in KINDS.items()}
 
 
 def columns_tab(workspace: Workspace, page: Page | None, findings: Findings) -> None:
-    frame = _frame(workspace, findings, uncut_columns(page.learned) if page else [])
+    frame = _frame(workspace, findings, page)
     key = _editor_key(workspace, frame)
+    grouping = page.study.division.column if page and page.study else None
     st.data_editor(
         frame,
         key=key,
-        on_change=lambda: _apply(workspace, frame, st.session_state[key]["edited_rows"]),
+        on_change=lambda: _apply(workspace, grouping, frame, st.session_state[key]["edited_rows"]),
         hide_index=True,
         disabled=[name for name in frame if name not in ("Use", "Kind")],
         column_config=_looks(workspace, findings),
@@ -49,9 +51,9 @@ def columns_tab(workspace: Workspace, page: Page | None, findings: Findings) -> 
             st.button("Ignore all", type="tertiary", on_click=workspace.ignore_columns, args=(others,))
 
 
-def _frame(workspace: Workspace, findings: Findings, uncut: list[str]) -> pd.DataFrame:
+def _frame(workspace: Workspace, findings: Findings, page: Page | None) -> pd.DataFrame:
     kinds, profiles = workspace.table.kinds, findings.profiles.values()
-    notes = dict.fromkeys(uncut, "no cut found")
+    notes = dict.fromkeys(uncut_columns(page.learned) if page else (), "no cut found")
     notes |= {
         name: "many labels"
         for name, profile in findings.profiles.items()
@@ -60,10 +62,12 @@ def _frame(workspace: Workspace, findings: Findings, uncut: list[str]) -> pd.Dat
     notes |= {name: "one value" for name, profile in findings.profiles.items() if profile.distinct == 1}
     notes |= dict.fromkeys(workspace.ignore, "ignored")
     notes |= {name: "left out" for name, kind in kinds.items() if kind == "identifier"}
+    if page and page.study:
+        notes |= dict.fromkeys(workspace.holdout.left_out(page.study.division), "groups rows")
     notes[workspace.target] = "target"
     return pd.DataFrame(
         {
-            "Use": [notes.get(name) not in ("ignored", "left out") for name in kinds],
+            "Use": [notes.get(name) not in ("ignored", "left out", "groups rows") for name in kinds],
             "Column": list(kinds),
             "Kind": [KINDS[kind] for kind in kinds.values()],
             "Note": [notes.get(name, "") for name in kinds],
@@ -114,7 +118,7 @@ def _editor_key(workspace: Workspace, frame: pd.DataFrame) -> str:
     """The editor lays its edits over the frame. It is replaced only once they disagree, which loses its
     scroll position: after a refused kind, a fix, or another table."""
     state = st.session_state
-    key = f"columns {id(workspace.reading.source)} {state.setdefault('column editors', 0)}"
+    key = f"columns {workspace.work.title} {state.setdefault('column editors', 0)}"
     if key in state and _differences(frame, state[key]["edited_rows"]):
         state["column editors"] += 1
         return _editor_key(workspace, frame)
@@ -130,13 +134,17 @@ def _differences(frame: pd.DataFrame, edits: Mapping[int, Mapping[str, Any]]) ->
     ]
 
 
-def _apply(workspace: Workspace, frame: pd.DataFrame, edits: Mapping[int, Mapping[str, Any]]) -> None:
+def _apply(
+    workspace: Workspace, grouping: str | None, frame: pd.DataFrame, edits: Mapping[int, Mapping[str, Any]]
+) -> None:
     kinds = {}
     for name, field, value in _differences(frame, edits):
         if field == "Kind":
             kinds[name] = _KIND_NAMED.get(value, workspace.table.kinds[name])
         elif name != workspace.target:
             (workspace.use_columns if value else workspace.ignore_columns)([name])
+            if value and name == grouping:
+                workspace.change(f"Use “{name}”", holdout=replace(workspace.holdout, keep_column=True))
             if value and workspace.table.kinds[name] == "identifier":
                 kinds[name] = _kind_to_use(workspace.table.frame[name])
     if kinds:
@@ -154,7 +162,10 @@ def preview_tab(table: Table) -> None:
     head = table.frame.head(min(PREVIEW_ROWS, PREVIEW_CELLS // len(table.kinds)))
     # As plain text, since a Categorical would send all its labels. Numbered, since "_index" is reserved.
     shown = head.astype({name: "str" for name, kind in table.kinds.items() if kind == "categorical"})
-    looks = {str(position): _preview_look(head[name]) for position, name in enumerate(table.kinds)}
+    for name, form in table.formats.items():
+        if form.time_format:
+            shown[name] = head[name].map(form.number_text, na_action="ignore")
+    looks = {str(position): _preview_look(shown[name]) for position, name in enumerate(table.kinds)}
     shown = shown.set_axis(list(looks), axis="columns").set_axis(range(1, len(head) + 1))
     st.dataframe(shown, column_config=looks, placeholder="", row_height=_ROW_HEIGHT)
     whole = "All" if len(head) == len(table.frame) else "The first"
@@ -165,5 +176,5 @@ def _preview_look(cells: pd.Series) -> Any:
     if cells.dtype.kind == "M" and cells.dt.normalize().equals(cells):
         return st.column_config.DateColumn(cells.name, format="YYYY-MM-DD")
     if cells.dtype.kind == "f":
-        return st.column_config.NumberColumn(cells.name, format="plain")
+        return st.column_config.NumberColumn(cells.name, format="%.15g")  # "plain" shows 3800 as 3799.99…
     return st.column_config.Column(cells.name)

@@ -10,7 +10,7 @@ import streamlit as st
 from explorer.table import Table
 from explorer.table.missing import USUAL_MARKERS
 from explorer.table.options import for_column
-from explorer.ui.data.choices import CHOICES, FILE_OPTIONS, HELP, LABELS, with_choice
+from explorer.ui.data.choices import CHOICES, HELP, LABELS, with_choice
 from explorer.ui.state.files import Reading
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets import bound
@@ -100,7 +100,7 @@ class Controls:
 
     def _found(self, name: str, column: str | None) -> Any:
         """What the reader chose."""
-        if self.table and name in FILE_OPTIONS:
+        if self.table and hasattr(self.table.options, name):
             return getattr(self.table.options, name)
         if self.table and column:
             return getattr(self.table.formats[column], "kind" if name == "kinds" else name)

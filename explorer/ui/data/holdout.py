@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from explorer.base.wording import number, percent, shorten
+from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Rows, Study
 from explorer.profile.columns import profile_column
 from explorer.ui.data.findings import Findings
@@ -27,13 +28,15 @@ _MOST_LISTED_CLASSES = 6
 
 def holdout_tab(workspace: Workspace, page: Page | None, findings: Findings) -> None:
     columns = {"latest": _time_columns(workspace), "groups": _group_columns(workspace, findings)}
-    methods = [name for name in _METHODS if columns.get(name, True) or name == workspace.holdout.method]
+    study = page.study if page else None
+    holdout = _in_force(workspace.holdout, study)
+    methods = [name for name in _METHODS if columns.get(name, True) or name == holdout.method]
     left, right = st.columns([2, 3], gap="large")
     with left:
         bound(
             st.radio,
             "Choose the test rows",
-            workspace.holdout.method,
+            holdout.method,
             lambda method: _change(
                 workspace, method=method, column=next(iter(columns.get(method, ())), None)
             ),
@@ -44,11 +47,19 @@ def holdout_tab(workspace: Workspace, page: Page | None, findings: Findings) -> 
             help="Test rows are kept from the tree, so that its score says how it does on new cases.",
         )
     with right:
-        _details(workspace, columns.get(workspace.holdout.method, []))
+        _details(workspace, holdout, columns.get(holdout.method, []))
         if page and page.study:
             _parts(page, page.study)
     if workspace.holdout.method == "file":
         second_file(workspace, left)
+
+
+def _in_force(holdout: Holdout, study: Study | None) -> Holdout:
+    """With "auto" replaced by the method that it chose."""
+    if holdout.method != "auto":
+        return holdout
+    column = study.grouped_by_default if study else None
+    return replace(holdout, method="groups" if column else "random", column=column)
 
 
 def _change(workspace: Workspace, **changes: Any) -> None:
@@ -73,8 +84,7 @@ def _group_columns(workspace: Workspace, findings: Findings) -> list[str]:
     return sorted(names, key=lambda name: (kinds[name] in ("numeric", "date"), -profiles[name].distinct))
 
 
-def _details(workspace: Workspace, columns: list[str]) -> None:
-    holdout = workspace.holdout
+def _details(workspace: Workspace, holdout: Holdout, columns: list[str]) -> None:
     if holdout.method == "random" and not workspace.is_regression:
         bound(
             st.checkbox,
@@ -90,7 +100,7 @@ def _details(workspace: Workspace, columns: list[str]) -> None:
             st.selectbox,
             "Latest by" if is_latest else "Groups of",
             holdout.column if holdout.column in columns else None,
-            lambda column: _change(workspace, column=column),
+            lambda column: _change(workspace, method=holdout.method, column=column),
             f"holdout {holdout.method}",
             options=columns,
             help="Rows with the same value stay on one side. Rows with none are trained on.",
@@ -115,12 +125,11 @@ def _comparison(study: Study) -> pd.DataFrame:
 
 def _describe(study: Study, rows: Rows) -> list[tuple[str, str]]:
     lines = [("Rows", f"{len(rows):,} ({percent(len(rows) / study.n_rows)})")]
-    method, column = study.holdout.method, study.holdout.column
-    if column and method in ("latest", "groups"):
+    if column := study.division.column:
         profile = profile_column(study.table.frame[column].take(rows.numbers))
         lines.append(
             (shorten(column, 16), profile.summary)
-            if method == "latest"
+            if study.division.method == "time"
             else ("Groups", f"{profile.distinct:,}")
         )
     if study.schema.regression:

@@ -22,9 +22,10 @@ def overview(workspace: Workspace, page: Page | None, findings: Findings) -> Non
     words, picture = st.columns([5, 4], gap="large", vertical_alignment="center")
     n_rows, n_columns = workspace.table.frame.shape
     target = f"“{shorten(workspace.target, 30)}”"
-    sentence = (
-        f"{shorten(workspace.table.name, 30)} has {count(n_rows, 'row')} and {count(n_columns, 'column')}."
-    )
+    name = shorten(workspace.table.name, 30)
+    if sheet := workspace.work.sheet:
+        name = f"Sheet “{shorten(sheet, 20)}” of {name}"
+    sentence = f"{name} has {count(n_rows, 'row')} and {count(n_columns, 'column')}."
     study = page.study if page else None
     if study:
         sentence += f" The tree predicts {target} from {len(study.schema.columns):,} of them."

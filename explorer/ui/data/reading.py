@@ -8,10 +8,9 @@ import streamlit as st
 from explorer.table import Table
 from explorer.table.glimpse import glimpse
 from explorer.table.options import for_column
-from explorer.ui.data.choices import FILE_OPTIONS
 from explorer.ui.data.controls import Controls
 from explorer.ui.data.state import DataState
-from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.files import FILE_OPTIONS, Reading, Upload
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.widgets import remembered
@@ -34,12 +33,14 @@ def reading_tab(workspace: Workspace) -> None:
             controls.show("keep_totals")
             controls.show("keep_notes")
     _column_controls(workspace, controls)
-    if workspace.reading.options:
-        st.button("Forget these choices", on_click=controls.submit, args=(Reading(workspace.reading.source),))
+    if choices := workspace.reading.options.keys() - {"sheet"}:
+        st.button(
+            "Forget these choices", on_click=controls.submit, args=(controls.reading.without(*choices),)
+        )
 
 
 def file_controls(controls: Controls, table: Table) -> None:
-    _side_by_side(controls, [name for name in FILE_OPTIONS if getattr(table.options, name) is not None])
+    _side_by_side(controls, [name for name in FILE_OPTIONS if getattr(table.options, name, None) is not None])
 
 
 def _side_by_side(controls: Controls, names: Sequence[str]) -> None:
@@ -76,7 +77,7 @@ def _column_controls(workspace: Workspace, controls: Controls) -> None:
 
 def refused_file(workspace: Workspace) -> None:
     """Under the shell's message about a file, the controls that might get it read."""
-    if workspace.refused is None:
+    if workspace.refused is None or workspace.opened or workspace.refused.reading.source.is_saved_work:
         return
     reading = workspace.refused.reading
     same_layout = all(
@@ -101,7 +102,7 @@ def another_way(controls: Controls) -> None:
 def paste_tab(workspace: Workspace) -> None:
     def load() -> None:
         content = st.session_state["pasted"].encode(errors="replace")
-        workspace.request(Reading(Upload("Pasted text", content)))
+        workspace.open(Reading(Upload("Pasted text", content)))
 
     with st.form("paste", border=False):
         st.text_area(

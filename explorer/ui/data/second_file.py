@@ -8,8 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from explorer.base.errors import InputError
 from explorer.base.wording import count
-from explorer.table import Table
-from explorer.table.combine import stack
+from explorer.evaluate.study import Study
 from explorer.ui.data.alerts import notice_alerts, show_alerts
 from explorer.ui.data.controls import Controls
 from explorer.ui.data.reading import another_way, file_controls
@@ -40,20 +39,22 @@ def second_file(workspace: Workspace, beside: DeltaGenerator) -> None:
 
 
 def _read(workspace: Workspace, state: DataState, reading: Reading) -> None:
-    first, target = workspace.table, workspace.target
+    first, work = workspace.table, replace(workspace.work, test_file=reading)
 
-    def read() -> Table:
-        table = reading.table_like(first)
-        stack(replace(first, frame=first.frame.head(1)), table)  # refuses a table that lacks a column
+    def read() -> Study:
+        table, target = reading.table_like(first), work.choices.target
         if target not in table.kinds or not table.frame[target].count():
             raise InputError(
                 f"It has no values for “{target}”. To get predictions for it, use the Predict page."
             )
-        return table
+        return work.study(first, table)  # refuses a file that lacks a column in use
 
     try:
-        wait_for("Reading the test file", read, None, partial(setattr, state, "pending_test_file", None))
-        workspace.change(f"Test on {reading.source.name}", test_file=reading)
+        study = wait_for(
+            "Reading the test file", read, None, partial(setattr, state, "pending_test_file", None)
+        )
+        workspace.hold(work, first, study)
+        workspace.use(f"Test on {reading.source.name}", work)
         state.refused_test_file = None
     except InputError as error:
         state.refused_test_file = Refusal(reading, str(error))

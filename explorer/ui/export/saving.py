@@ -5,9 +5,9 @@ import streamlit as st
 from explorer.base.errors import InputError
 from explorer.storage.saved import read_saved, to_json
 from explorer.ui.export.downloads import download, file_name
-from explorer.ui.export.reopening import exploration, reopening
 from explorer.ui.shell import Page
 from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.saved_work import exploration, reopening
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for

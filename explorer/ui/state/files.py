@@ -9,6 +9,9 @@ from explorer.base.errors import InputError
 from explorer.table import Table, read_table
 from explorer.ui.samples import Sample
 
+# The options that decide which cells make the table, and so what its columns are called.
+FILE_OPTIONS = ("sheet", "encoding", "separator", "header_row", "header_levels", "keep_index", "skip_hidden")
+
 
 @dataclass(frozen=True)
 class Upload:
@@ -17,6 +20,10 @@ class Upload:
     name: str
     content: bytes = field(repr=False)
     sample: Sample | None = None
+
+    @property
+    def is_saved_work(self) -> bool:
+        return self.name.lower().endswith(".json")
 
     @staticmethod
     @cache
@@ -30,6 +37,9 @@ class Reading:
 
     source: Upload
     options: Mapping[str, Any] = field(default_factory=dict, hash=False)
+
+    def without(self, *names: str) -> "Reading":
+        return Reading(self.source, {name: one for name, one in self.options.items() if name not in names})
 
     def table(self) -> Table:
         table = read_table(self.source.content, name=self.source.name, **self.options)

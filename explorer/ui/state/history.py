@@ -1,7 +1,6 @@
 """Undo and Redo over immutable values."""
 
 from collections import deque
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -35,9 +34,14 @@ class History(Generic[Value]):
     def redo(self) -> None:
         self._move(self.undone, self.done)
 
-    def values(self) -> Iterator[Value]:
-        yield self.present
-        yield from (step.other for step in (*self.done, *self.undone))
+    def copy(self) -> "History[Value]":
+        twin = History(self.present)
+        twin.done.extend(self.done)
+        twin.undone.extend(self.undone)
+        return twin
+
+    def values(self) -> list[Value]:
+        return [self.present, *(step.other for step in self.done + self.undone)]
 
     def _move(self, source: deque[Step[Value]], destination: deque[Step[Value]]) -> None:
         if source:

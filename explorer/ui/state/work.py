@@ -1,10 +1,10 @@
 """One table's work, with the choices for each of its targets. All of it is immutable.
 
 A new choice is one field here: of `Work` if it is about the table or its rows, and of `Choices` if it is
-about one target. It is then kept, and can be undone, with no more code.
+about one target. It is then kept and can be undone. If the rows depend on it, add it to `study` and its key.
 """
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 from explorer.base.errors import InputError
 from explorer.data.encode import describe_target
 from explorer.evaluate.holdout import Holdout
+from explorer.evaluate.study import Study
 from explorer.settings import CHOICES, choices
 from explorer.table import Table
 from explorer.tree.edit import Edit
@@ -58,6 +59,7 @@ class Choices:
 class Work:
     """A table, which is a file or one sheet of it, and all that is chosen for it."""
 
+    title: str  # unique among a visitor's tables
     reading: Reading
     sheet: str | None
     choices: Choices
@@ -68,10 +70,24 @@ class Work:
     @classmethod
     def begin(cls, reading: Reading, table: Table, target: str | None, options: Options) -> "Work":
         sample = reading.source.sample
-        chosen = target or (sample.target if sample else None)
+        chosen = target if target in table.kinds else sample.target if sample else None
         target = chosen or likely_target(table)
         first = Choices(target, "", options=options).for_target(target, task_for(table, target))
-        return cls(reading, table.options.sheet, replace(first, is_guess=chosen is None))
+        title = (
+            f"{table.options.sheet} · {reading.source.name}" if len(table.sheets) > 1 else reading.source.name
+        )
+        return cls(title, reading, table.options.sheet, replace(first, is_guess=chosen is None))
+
+    @property
+    def study_key(self) -> Hashable:
+        """All that `study` depends on."""
+        chosen = self.choices
+        return self.reading, chosen.target, chosen.task, chosen.ignore, self.holdout, self.test_file
+
+    def study(self, table: Table, test_table: Table | None) -> Study:
+        chosen = self.choices
+        ignore = sorted(chosen.ignore.intersection(table.kinds))
+        return Study(table, chosen.target, chosen.task, ignore, self.holdout, test_table)
 
     def is_same_table(self, other: "Work") -> bool:
         return (self.reading.source, self.sheet) == (other.reading.source, other.sheet)
@@ -91,8 +107,13 @@ class Work:
             if one.target == target and task in (None, one.task) and _suits(table, one.target, one.task)
         )
         found = next(earlier, None) or self.choices.for_target(target, task or task_for(table, target))
-        others = tuple(one for one in known if (one.target, one.task) != (found.target, found.task))
-        return replace(self, choices=replace(found, is_guess=False), other_targets=others)
+        return self.with_choices(replace(found, is_guess=False))._without_unknown_classes(table)
+
+    def with_choices(self, chosen: Choices) -> "Work":
+        """In place of any earlier choices for that target, predicted in that way."""
+        known = (self.choices, *self.other_targets)
+        others = tuple(one for one in known if (one.target, one.task) != (chosen.target, chosen.task))
+        return replace(self, choices=chosen, other_targets=others)
 
     def read_again(self, reading: Reading, before: Table, table: Table) -> "Work":
         """The same table, read another way. Choices about a column that is gone wait for it to return."""
@@ -103,7 +124,7 @@ class Work:
                 return work.with_target(table, known)
             return work.with_target(table, likely_target(table)).choosing(is_guess=True)
         if before.kinds.get(target) != table.kinds[target]:
-            work = work.with_target(table, target, task_for(table, target))
+            return work.with_target(table, target, task_for(table, target))
         return work._without_unknown_classes(table)
 
     def _without_unknown_classes(self, table: Table) -> "Work":

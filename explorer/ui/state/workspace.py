@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from explorer.base.cache import LruCache
-from explorer.base.wording import quoted
+from explorer.base.errors import InputError
+from explorer.base.wording import free_name, quoted
 from explorer.data.encode import describe_target, target_cells
 from explorer.data.schema import Schema
 from explorer.evaluate.holdout import Holdout
@@ -14,6 +15,8 @@ from explorer.learn.learned import LearnedTree
 from explorer.storage.saved import Saved
 from explorer.table import Table
 from explorer.tree.edit import Edit, in_force
+from explorer.ui.samples import SAMPLES
+from explorer.ui.state.copying import copied
 from explorer.ui.state.files import Reading, Refusal
 from explorer.ui.state.history import History
 from explorer.ui.state.work import Choices, Options, Work
@@ -21,6 +24,7 @@ from explorer.ui.state.work import Choices, Options, Work
 State = TypeVar("State")
 
 _RESULTS_KEPT = 24
+_BYTES_A_CELL = 32
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,7 @@ class Snapshot:
 class PendingEdit:
     label: str
     make: Callable[[], LearnedTree]
+    work: Work  # as it was when the tree was shown
 
 
 class Workspace:
@@ -47,7 +52,9 @@ class Workspace:
     def __init__(self, reading: Reading, target: str | None = None) -> None:
         self._tables, self._test_tables, self._studies = LruCache(1), LruCache(1), LruCache(1)
         table = self._tables.get(reading, reading.table)
+        self._n_cells = table.frame.size  # apart, since other visitors' threads ask for `size`
         self.history = History(Snapshot(Work.begin(reading, table, target, {})))
+        self._first = self.history.present
         # Slow work that a click asked for. The shell does it, with progress and Cancel.
         self.pending: Reading | None = None
         self.pending_edit: PendingEdit | None = None
@@ -57,6 +64,25 @@ class Workspace:
         self.tabs: dict[str, str] = {}  # the key of the open tab, by the name of its row of tabs
         self._states: dict[tuple[Hashable, type], Any] = {}
         self._caches: dict[str, LruCache] = {}
+
+    def copy(self) -> "Workspace":
+        """For a new tab, which starts from here and then goes its own way. The two share the table."""
+        twin = Workspace.__new__(Workspace)
+        vars(twin).update(copied(vars(self)), history=self.history.copy(), _first=self.history.present)
+        twin._tables, twin._test_tables, twin._studies = LruCache(1), LruCache(1), LruCache(1)
+        twin._caches = {}
+        if self.reading in self._tables:
+            twin.hold(self.work, self.table, self.study() if self.study_key in self._studies else None)
+        return twin
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.history.done or self.history.undone)
+
+    @property
+    def is_touched(self) -> bool:
+        """Whether it holds anything that it did not start with."""
+        return self.history.present is not self._first or bool(self.history.undone)
 
     # What is chosen
 
@@ -109,7 +135,11 @@ class Workspace:
     def use(self, label: str, work: Work) -> None:
         """Make `work` the one in use, in place of any earlier work on its table."""
         others = tuple(other for other in self.works if not other.is_same_table(work))
+        taken = {other.title for other in others} | (set() if work.reading.source.sample else set(SAMPLES))
+        if work.title in taken:
+            work = replace(work, title=free_name(work.title, taken, "{} ({})"))
         self.history.record(label, Snapshot(work, others))
+        self.refused = None
 
     def change(self, label: str, **fields: Any) -> None:
         """Set fields of the table's `Work`."""
@@ -139,6 +169,15 @@ class Workspace:
 
     def open_alone(self, saved: Saved) -> None:
         self.history.record("Open a saved tree", replace(self.history.present, opened=saved))
+        self.refused = None
+
+    def open(self, reading: Reading) -> None:
+        """Take an upload. A file that is here already comes back as it was left."""
+        known = next((work for work in self.works if work.reading.source == reading.source), None)
+        if known and not self.opened:
+            self.use(f"Open {known.title}", known)
+        else:
+            self.request(reading)
 
     def request(self, reading: Reading) -> None:
         """Have the shell read a file, or the one in use another way."""
@@ -152,17 +191,27 @@ class Workspace:
             label = "Change the reading"
             work = self.work.read_again(reading, self.table, table)
         else:
-            label = f"Open {reading.source.name}"
             work = next((known for known in self.works if known.is_same_table(work)), work)
-        self._tables.get(reading, lambda: table)
+            label = f"Open {work.title}"
+        if work.reading == reading:
+            self.hold(work, table)
         self.use(label, work)
-        self.refused = None
+
+    def hold(self, work: Work, table: Table, study: Study | None = None) -> None:
+        """Take what has been worked out for `work` already."""
+        self._tables.get(work.reading, lambda: table)
+        if study:
+            self._caches.clear()
+            self._studies = LruCache(1)
+            self._studies.get(work.study_key, lambda: study)
 
     # What follows from the choices
 
     @property
     def table(self) -> Table:
-        return self._tables.get(self.reading, self.reading.table)
+        table = self._tables.get(self.reading, self.reading.table)
+        self._n_cells = table.frame.size
+        return table
 
     @property
     def test_table(self) -> Table | None:
@@ -170,12 +219,18 @@ class Workspace:
         second, first = self.work.test_file, self.table
         if second is None or self.holdout.method != "file":
             return None
-        return self._test_tables.get((second, self.reading), lambda: second.table_like(first))
+        try:
+            return self._test_tables.get((second, self.reading), lambda: second.table_like(first))
+        except InputError as error:
+            raise InputError(
+                f"The test file {second.source.name} cannot be read as the table is. {error}"
+            ) from None
 
     def described(self) -> Schema:
         """The target and its classes."""
-        key = (self.reading, self.target, self.choices.task)
-        return self.cache("targets", 1).get(key, lambda: describe_target(self.table, *key[1:]))
+        target, task = self.target, self.choices.task
+        key = (self.reading, target, task)
+        return self.cache("targets", 1).get(key, lambda: describe_target(self.table, target, task))
 
     @property
     def n_rows(self) -> int:
@@ -189,16 +244,16 @@ class Workspace:
 
     @property
     def study_key(self) -> Hashable:
-        """All that `study` depends on."""
-        return self.reading, self.target, self.choices.task, self.ignore, self.holdout, self.work.test_file
+        return self.work.study_key
 
     def study(self) -> Study:
+        work, table, test_table = self.work, self.table, self.test_table
+
         def prepare() -> Study:
             self._caches.clear()  # they would keep the old table alive
-            task, ignore = self.choices.task, sorted(self.ignore)
-            return Study(self.table, self.target, task, ignore, self.holdout, self.test_table)
+            return work.study(table, test_table)
 
-        return self._studies.get(self.study_key, prepare)
+        return self._studies.get(work.study_key, prepare)
 
     # What the pages keep
 
@@ -237,5 +292,4 @@ class Workspace:
         for state in list(self._states.values()):
             held += vars(state).values()
         sources = {reading.source for reading in held if isinstance(reading, Reading)}
-        cells = self.table.frame.size if self.reading in self._tables else 0
-        return sum(len(source.content) for source in sources) + 32 * cells
+        return sum(len(source.content) for source in sources) + _BYTES_A_CELL * self._n_cells

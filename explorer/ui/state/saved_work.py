@@ -7,7 +7,7 @@ from functools import partial
 from explorer.base.errors import InputError
 from explorer.evaluate.study import Study
 from explorer.storage.restore import exploration_of, overrides, read_its_table, regrow, task_of
-from explorer.storage.saved import Exploration, Saved, read_saved
+from explorer.storage.saved import Exploration, Saved
 from explorer.ui.state.files import Reading, Upload
 from explorer.ui.state.work import Choices, Work
 from explorer.ui.state.workspace import Workspace
@@ -22,13 +22,6 @@ def exploration(workspace: Workspace) -> Exploration | None:
     return Exploration(
         workspace.reading.source.name, reading, tuple(sorted(workspace.ignore)), workspace.holdout
     )
-
-
-def opening(workspace: Workspace, reading: Reading) -> Step:
-    """For an upload that is a saved tree, or the table of the tree that is open alone."""
-    if workspace.opened and not reading.source.name.lower().endswith(".json"):
-        return partial(workspace.use, "Open saved work", _restored(workspace.opened, reading.source, None))
-    return reopening(workspace, read_saved(reading.source.content), None, None)
 
 
 def reopening(workspace: Workspace, saved: Saved, table: Upload | None, test: Reading | None) -> Step:
@@ -53,4 +46,4 @@ def _restored(saved: Saved, source: Upload, test: Reading | None) -> Work:
     study = Study(table, target, task, found.ignore, found.holdout, test.table_like(table) if test else None)
     regrow(model, study)
     choices = Choices(target, task, frozenset(found.ignore), overrides(model.settings, study), model.edits)
-    return Work(Reading(source, options), table.options.sheet, choices, (), found.holdout, test)
+    return Work(source.name, Reading(source, options), table.options.sheet, choices, (), found.holdout, test)

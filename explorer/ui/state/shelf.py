@@ -1,0 +1,56 @@
+"""The workspaces that the server keeps, so that a reload finds one again."""
+
+import threading
+from collections import Counter, OrderedDict
+from typing import NamedTuple
+
+from explorer.ui.state.workspace import Workspace
+
+MOST_CLOSED = 16
+MOST_BYTES = 4 * 2**30
+
+
+class Address(NamedTuple):
+    browser: str  # a secret in its cookie
+    tab: str  # a name in the URL
+
+
+class Shelf:
+    """An open tab's workspace is never dropped: the tab holds it anyway, so nothing would be freed."""
+
+    def __init__(self) -> None:
+        self._workspaces: OrderedDict[Address, Workspace] = OrderedDict()  # the latest used last
+        self._connections: Counter[Address] = Counter()
+        self._lock = threading.Lock()
+
+    def find(self, address: Address) -> Workspace | None:
+        return self._workspaces.get(address)
+
+    def latest_of(self, browser: str) -> Workspace | None:
+        with self._lock:
+            own = [workspace for address, workspace in self._workspaces.items() if address.browser == browser]
+        return own[-1] if own else None
+
+    def connect(self, address: Address) -> None:
+        with self._lock:
+            self._connections[address] += 1
+
+    def disconnect(self, address: Address) -> None:
+        with self._lock:
+            self._connections -= Counter([address])
+            if address in self._workspaces:  # it may be a reload, so it is the last to go
+                self._workspaces.move_to_end(address)
+
+    def keep(self, address: Address, workspace: Workspace) -> None:
+        """File a workspace. Over the limits, closed ones go: the untouched first, then the oldest."""
+        with self._lock:
+            self._workspaces[address] = workspace
+            self._workspaces.move_to_end(address)
+            closed = [other for other in self._workspaces if other not in self._connections]
+            if not closed:
+                return
+            closed.sort(key=lambda other: self._workspaces[other].is_touched)
+            sizes = {other: kept.size() for other, kept in self._workspaces.items()}
+            while closed and (len(closed) > MOST_CLOSED or sum(sizes.values()) > MOST_BYTES):
+                dropped = closed.pop(0)
+                del self._workspaces[dropped], sizes[dropped]
