@@ -143,7 +143,7 @@ def _grow(workspace: Workspace) -> tuple[Study, FittedTree]:
 
     def grow() -> tuple[Study, FittedTree]:
         study = workspace.study()
-        model = study.fit(options, edits)
+        model = workspace.named(study.fit(options, edits))
         study.test_outcome(model)  # every page shows it, and without test rows it takes several fits
         return study, model
 

@@ -16,6 +16,7 @@ from explorer.evaluate.study import Study
 from explorer.settings import CHOICES, choices
 from explorer.table import Table
 from explorer.tree.edit import Edit
+from explorer.tree.names import Names
 from explorer.ui.state.files import Reading
 from explorer.ui.state.target_guess import likely_target
 
@@ -39,6 +40,7 @@ class Choices:
     ignore: frozenset[str] = frozenset()
     options: Options = field(default_factory=dict)
     edits: tuple[Edit, ...] = ()
+    names: Names = field(default_factory=Names)
     is_guess: bool = False  # whether the target was guessed, and not chosen
 
     def __post_init__(self) -> None:
@@ -52,7 +54,7 @@ class Choices:
             if name not in _ABOUT_ONE_TARGET
             and (name not in CHOICES or value in choices(name, task == "regression"))
         }
-        return Choices(target, task, self.ignore - {target}, options)
+        return Choices(target, task, self.ignore - {target}, options, names=Names(columns=self.names.columns))
 
 
 @dataclass(frozen=True)

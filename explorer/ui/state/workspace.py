@@ -12,9 +12,11 @@ from explorer.data.schema import Schema
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
 from explorer.learn.learned import LearnedTree
+from explorer.model import FittedTree
 from explorer.storage.saved import Saved
 from explorer.table import Table
 from explorer.tree.edit import Edit, in_force
+from explorer.tree.names import Names
 from explorer.ui.samples import SAMPLES
 from explorer.ui.state.copying import copied
 from explorer.ui.state.files import Reading, Refusal
@@ -22,6 +24,7 @@ from explorer.ui.state.history import History
 from explorer.ui.state.work import Choices, Options, Work
 
 State = TypeVar("State")
+AnyTree = TypeVar("AnyTree", bound=FittedTree)
 
 _RESULTS_KEPT = 24
 _BYTES_A_CELL = 32
@@ -255,6 +258,21 @@ class Workspace:
 
         return self._studies.get(work.study_key, prepare)
 
+    def named(self, model: AnyTree) -> AnyTree:
+        """`model` in the visitor's own words. It stays the same object, so results can be kept by it."""
+        names = self.choices.names
+        if model.names == names:
+            return model
+        return self.cache("named models", _RESULTS_KEPT).get((model, names), lambda: model.named(names))
+
+    def set_names(self, label: str, names: Names) -> None:
+        """Of the tree in view, which may be a saved one."""
+        if not self.opened:
+            self.choose(label, names=names)
+        elif names != self.opened.model.names:
+            renamed = replace(self.opened, model=self.opened.model.named(names))
+            self.history.record(label, replace(self.history.present, opened=renamed))
+
     # What the pages keep
 
     def state(self, kind: type[State]) -> State:
@@ -262,8 +280,9 @@ class Workspace:
 
         It outlives the table in memory, so it must not hold a model, a study or a table: see `cache`.
         """
-        owner = self.opened or (self.reading.source, self.work.sheet, self.target, self.choices.task)
-        return self._state(owner, kind)
+        if self.opened:  # told apart by an object that outlasts a change of its names
+            return self._state(id(self.opened.model.settings), kind)
+        return self._state((self.reading.source, self.work.sheet, self.target, self.choices.task), kind)
 
     def preference(self, kind: type[State]) -> State:
         """As `state`, but the same for every table."""
