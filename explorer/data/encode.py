@@ -1,7 +1,7 @@
-"""A table as the engine sees it: a matrix of floats, a target, and each column sorted once."""
+"""Turning a table into a `Dataset`: a matrix of floats, a target, and each column sorted once."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,9 @@ from pandas.api.types import is_list_like
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.base.threads import map_threads
+from explorer.data.amounts import Role, row_amounts
+from explorer.data.dataset import Dataset
+from explorer.data.date_parts import PART_LABELS, part_format, part_name
 from explorer.data.schema import DATES, ClassValue, Column, Schema
 from explorer.kernels import entries
 from explorer.table.formats import ColumnFormat
@@ -21,31 +24,6 @@ FEW_VALUES = 12  # a whole-number target with no more than this is taken for cla
 LARGEST_TARGET = 1e100  # its square, summed over all rows, must stay finite
 
 
-@dataclass(frozen=True, eq=False)
-class Dataset:
-    """Rows that all have a target."""
-
-    schema: Schema
-    values: Array  # (columns, rows)
-    target: Array  # floats: numbers, or class codes
-    classes: Array  # class codes as integers; zeros for regression
-    lists: Array  # (columns + 1, rows): each column's sorted entries, then the rows in their own order
-
-    def __len__(self) -> int:
-        return len(self.target)
-
-    @property
-    def strata(self) -> Array | None:
-        return None if self.schema.regression else self.classes
-
-    def only(self, column_index: int) -> "Dataset":
-        """The same rows with one column."""
-        schema = replace(self.schema, columns=(self.schema.columns[column_index],))
-        return replace(
-            self, schema=schema, values=self.values[[column_index]], lists=self.lists[[column_index, -1]]
-        )
-
-
 def target_cells(table: Table, target: str) -> pd.Series:
     if target not in table.kinds:
         raise InputError(f"The table has no column named “{target}”. Pick one of its columns as the target.")
@@ -55,7 +33,7 @@ def target_cells(table: Table, target: str) -> pd.Series:
     return cells.where(np.isfinite(cells)) if cells.dtype == np.float64 else cells
 
 
-def task_of(table: Table, target: str, task: str = "auto") -> str:
+def task_of(table: Table, target: str, task: str = "auto", frequency: str | None = None) -> str:
     """`task`, or for "auto" what the target suggests: text and a few whole numbers are classes."""
     cells = target_cells(table, target)
     if task not in ("auto", "classification", "regression"):
@@ -66,16 +44,24 @@ def task_of(table: Table, target: str, task: str = "auto") -> str:
         return "classification"
     if task != "auto":
         return task
+    n_rows = cells.count()
+    if frequency is not None:
+        rows = np.flatnonzero(cells.notna())
+        counts = row_amounts(table, frequency, "frequency", rows)
+        cells = cells.take(rows[counts > 0])
+        n_rows = counts.sum()
     if cells.head(1_000).nunique() > FEW_VALUES:
         return "regression"
     distinct = cells.dropna().unique()
-    few = len(distinct) <= min(FEW_VALUES, max(2, cells.count() // 2)) and (distinct % 1 == 0).all()
+    few = len(distinct) <= min(FEW_VALUES, max(2, n_rows // 2)) and (distinct % 1 == 0).all()
     return "classification" if few else "regression"
 
 
-def describe_target(table: Table, target: str, task: str) -> Schema:
-    """A schema with the target alone."""
-    cells, form = target_cells(table, target).dropna(), table.formats[target]
+def describe_target(table: Table, target: str, task: str, rows: Array | None = None) -> Schema:
+    """A schema with the target alone. Its classes are those of `rows`, by default all."""
+    cells = target_cells(table, target)
+    cells = (cells if rows is None else cells.take(rows)).dropna()
+    form = table.formats[target]
     if cells.empty:
         raise InputError(f"No rows have a value for “{target}”. Pick another target.")
     if (cells == cells.iloc[0]).all():
@@ -94,10 +80,12 @@ def describe_target(table: Table, target: str, task: str) -> Schema:
             "Pick another target or, for a number, use regression."
         )
     classes: list[ClassValue] = sorted(int(v) if isinstance(v, float) and v % 1 == 0 else v for v in distinct)
-    if form.kind == "numeric" and len({float(value) for value in classes}) < len(classes):
-        raise InputError(f"“{target}” has numbers too long to tell apart. Make it text, or categorical.")
     if form.kind == "identifier":
-        form = ColumnFormat("categorical", markers=form.markers, keep_case=True)
+        form = ColumnFormat(
+            "categorical", markers=form.markers, labels=tuple(map(str, classes)), keep_case=True
+        )
+    elif form.ordered:
+        classes.sort(key=form.labels.index)
     return Schema((), Column(target, form, tuple(map(str, classes))), tuple(classes))
 
 
@@ -107,53 +95,143 @@ def encode(
     task: str = "auto",
     ignore: Collection[str] = (),
     rows: Array | None = None,
+    *,
+    frequency: str | None = None,
+    weights: str | None = None,
+    date_parts: bool | Collection[str] = False,
 ) -> Dataset:
-    """Encode `rows` (by default all that have a target). Categories are learned from those rows alone."""
-    table, target = as_table(data), str(target)
-    schema = describe_target(table, target, task)
-    ignore = _ignored(table, ignore)
-    names = [n for n, kind in table.kinds.items() if kind != "identifier" and n != target and n not in ignore]
-    if not names:
-        raise InputError(f"No column is left to predict “{target}” from. Use at least one other column.")
+    """Encode `rows`, by default all that have a target and count. Categories are learned from them alone.
+
+    `frequency` and `weights` name columns, which are then no predictors. `date_parts` adds the month,
+    weekday and hour of every date that is not ignored, or of the dates that it names.
+    """
+    table = as_table(data)
+    target = str(target)
+    roles = _roles(target, frequency, weights)
+    task = task_of(table, target, task, roles.get("frequency"))
+    counted = _counted_rows(table, target, roles, rows)
+    schema = describe_target(table, target, task, counted if rows is None else None)
+    rows = counted if rows is None else rows
     numbers = schema.encode_target(table)
-    if rows is None and np.isnan(numbers).any():
-        rows = np.flatnonzero(~np.isnan(numbers))
     numbers = numbers if rows is None else numbers[rows]
+    if np.isnan(numbers).any() or (schema.classes and (numbers < 0).any()):
+        raise InputError(f"Some of the rows to learn from have no usable value for “{target}”.")
     if len(numbers) > entries.MAX_ROWS:
         raise InputError(
             f"A tree can learn from at most {entries.MAX_ROWS:,} rows. Use a sample of the table."
         )
-    classes = np.zeros(len(numbers), np.int64) if schema.regression else numbers.astype(np.int64)
-    values, lists = np.empty((len(names), len(numbers))), np.empty((len(names) + 1, len(numbers)), np.int64)
-    lists[-1] = classes << entries.ROW_BITS | np.arange(len(numbers))
-    cells = [table.frame[name] for name in names]
+    if isinstance(data, pd.DataFrame) and table.kinds[target] == "categorical":
+        original = data.iloc[:, list(table.kinds).index(target)]
+        schema = replace(schema, classes=_own_values(original, numbers, rows, schema))
+    columns = _predictors(table, rows, ignore, date_parts, [target, *roles.values()])
+    if not columns:
+        raise InputError(f"No column is left to predict “{target}” from. Use at least one other column.")
+    schema = replace(schema, columns=columns, frequency=roles.get("frequency"), weights=roles.get("weights"))
+    amounts = {role: row_amounts(table, name, role, rows) for role, name in roles.items()}
+    dataset = _encoded(table, rows, schema, numbers)
+    return replace(dataset, frequency=amounts.get("frequency"), weights=amounts.get("weights"))
+
+
+def _roles(target: str, frequency: str | None, weights: str | None) -> dict[Role, str]:
+    given: dict[Role, str | None] = {"frequency": frequency, "weights": weights}
+    for role, name in given.items():
+        if is_list_like(name):
+            raise InputError(f"{role} must be the name of a column. Add the numbers to the table as one.")
+    roles = {role: str(name) for role, name in given.items() if name is not None}
+    if target in roles.values():
+        raise InputError(f"“{target}” is the target, so it cannot also count or weigh the rows.")
+    if len(set(roles.values())) < len(roles):
+        raise InputError(f"“{frequency}” cannot be both the frequency and the weights. Choose one.")
+    return roles
+
+
+def _counted_rows(table: Table, target: str, roles: dict[Role, str], rows: Array | None) -> Array | None:
+    """Those of `rows` that have a target, and no frequency or weight of 0. None stands for every row."""
+    has_target = target_cells(table, target).notna().to_numpy()
+    if not roles and has_target.all():
+        return rows
+    counted = np.flatnonzero(has_target) if rows is None else rows[has_target[rows]]
+    for role, name in roles.items():
+        above_zero = row_amounts(table, name, role, counted) > 0
+        if len(counted) and not above_zero.any():
+            raise InputError(
+                f"“{name}” is 0 in every row to learn from, so none counts. Pick another column."
+            )
+        counted = counted[above_zero]
+    return counted
+
+
+def _predictors(
+    table: Table,
+    rows: Array | None,
+    ignore: Collection[str],
+    date_parts: bool | Collection[str],
+    reserved: Collection[str],
+) -> tuple[Column, ...]:
+    """The columns to split on, without their labels yet. Each date's parts follow it."""
+    ignored = listed_names(ignore)
+    dates = [name for name, kind in table.kinds.items() if kind == "date"]
+    all_parts = {part_name(name, part) for name in dates for part in PART_LABELS}
+    for name in ignored:
+        if name not in table.kinds and name not in all_parts:
+            raise InputError(f"The table has no column named “{name}” to ignore.")
+    if isinstance(date_parts, bool | np.bool_):
+        with_parts = [name for name in dates if date_parts and name not in ignored]
+    else:
+        with_parts = listed_names(date_parts)
+    if strays := [name for name in with_parts if name not in dates]:
+        raise InputError(f"date_parts must be True, False or columns of dates, and “{strays[0]}” is not one.")
+    columns = []
+    for name, kind in table.kinds.items():
+        column = Column(name, table.formats[name])
+        if kind != "identifier" and name not in reserved:
+            columns.append(column)
+        if name in with_parts:
+            columns += _parts_of(column, table, rows)
+    return tuple(column for column in columns if column.name not in ignored)
+
+
+def listed_names(given: Collection[str] | None) -> list[str]:
+    """A lone name is one column, not a list of letters."""
+    if given is None:
+        return []
+    return [str(name) for name in given] if is_list_like(given) else [str(given)]
+
+
+def _parts_of(date: Column, table: Table, rows: Array | None) -> list[Column]:
+    """Without the hour if no row has one, and without any part whose name a column of the table has."""
+    cells = table.frame[date.name] if rows is None else table.frame[date.name].take(rows)
+    date = replace(date, has_missing=cells.hasnans)
+    return [
+        Column(part_name(date.name, part), part_format(date.format, part), source=date, part=part)
+        for part in PART_LABELS
+        if part_name(date.name, part) not in table.kinds and (part != "hour" or (cells.dt.hour > 0).any())
+    ]
+
+
+def _encoded(table: Table, rows: Array | None, schema: Schema, target: Array) -> Dataset:
+    """Encode and sort each of the schema's columns, and fill in its labels."""
+    n_rows = len(target)
+    classes = np.zeros(n_rows, np.int64) if schema.regression else target.astype(np.int64)
+    values = np.empty((len(schema.columns), n_rows))
+    lists = np.empty((len(schema.columns) + 1, n_rows), np.int64)
+    lists[-1] = classes << entries.ROW_BITS | np.arange(n_rows)
+    cells = [column.cells(table.frame) for column in schema.columns]
     class_bits = int(classes.max(initial=0)).bit_length()
-    tags = np.arange(len(numbers)) << class_bits | classes
+    tags = np.arange(n_rows) << class_bits | classes
 
     def encode_column(column_index: int) -> Column:
+        column = schema.columns[column_index]
         own = cells[column_index] if rows is None else cells[column_index].take(rows)
-        column = Column(names[column_index], table.formats[names[column_index]], _labels_present(own))
+        column = replace(column, labels=column.format.labels if column.ordered else _labels_present(own))
         column.encode(own, values[column_index])
         if column.kind == "date":
             _check_years(column.name, values[column_index])
-        known = _sort(values[column_index], tags, entries.ROW_BITS + class_bits, lists[column_index])
-        return replace(column, has_missing=known < len(numbers))
+        n_known = _sort(values[column_index], tags, entries.ROW_BITS + class_bits, lists[column_index])
+        return replace(column, has_missing=n_known < n_rows)
 
-    columns = tuple(map_threads(encode_column, range(len(names)), len(numbers)))
-    if isinstance(data, pd.DataFrame) and table.kinds[target] == "categorical":
-        schema = replace(
-            schema, classes=_own_values(data.iloc[:, list(table.kinds).index(target)], numbers, rows, schema)
-        )
-    return Dataset(replace(schema, columns=columns), values, numbers, classes, lists)
-
-
-def _ignored(table: Table, ignore: Collection[str]) -> list[str]:
-    """A lone name is one column, not a list of letters."""
-    names = [str(name) for name in (ignore if is_list_like(ignore) else [] if ignore is None else [ignore])]
-    for name in names:
-        if name not in table.kinds:
-            raise InputError(f"The table has no column named “{name}” to ignore.")
-    return names
+    columns = tuple(map_threads(encode_column, range(len(schema.columns)), n_rows))
+    return Dataset(replace(schema, columns=columns), values, target, classes, lists)
 
 
 def _check_years(name: str, seconds: Array) -> None:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
+from explorer.data.date_parts import DatePart, part_cells
 from explorer.table.conform import conform
 from explorer.table.formats import ColumnFormat
 from explorer.table.labels import TRUTH
@@ -25,12 +26,31 @@ ClassValue = str | int | float | bool
 class Column:
     name: str
     format: ColumnFormat
-    labels: tuple[str, ...] = ()  # the categories among the training rows; a label's code is its place
+    # The categories among the training rows or, if ordered, the whole scale. A label's code is its index.
+    labels: tuple[str, ...] = ()
     has_missing: bool = False  # among the training rows
+    # Set for a column that is not in the table, but is worked out from one of its dates.
+    source: "Column | None" = None
+    part: DatePart | None = None
 
     @property
     def kind(self) -> str:
         return self.format.kind
+
+    @property
+    def ordered(self) -> bool:
+        """Whether it holds labels that run from low to high, and so is split between neighbours."""
+        return self.kind == "categorical" and self.format.ordered
+
+    @property
+    def input(self) -> "Column":
+        """The column that a table must hold to give this one's values."""
+        return self.source or self
+
+    def cells(self, frame: pd.DataFrame) -> pd.Series:
+        """Its cells, from a typed frame that holds its `input`."""
+        cells = frame[self.input.name]
+        return part_cells(cells, self.part) if self.part else cells
 
     @cached_property
     def codes(self) -> dict[str, int]:
@@ -77,6 +97,8 @@ class Schema:
     columns: tuple[Column, ...]
     target: Column
     classes: tuple[ClassValue, ...]  # in the target's own values; none for regression
+    frequency: str | None = None  # the name of the column that says how many real rows each row stands for
+    weights: str | None = None  # the name of the column of survey weights
 
     @property
     def regression(self) -> bool:
@@ -96,10 +118,18 @@ class Schema:
             raise InputError(f"“{name}” is not one of the columns that the tree can use.")
         return self._column_indices[name]
 
+    def inputs(self, columns: Iterable[Column]) -> list[Column]:
+        """The columns that a table must hold to give these: a date stands once for all its parts."""
+        return list({column.input.name: column.input for column in columns}.values())
+
     def typed(self, data: Table | pd.DataFrame, columns: Iterable[Column]) -> pd.DataFrame:
         """Those columns of any table, typed as in training."""
         frame = data.frame if isinstance(data, Table) else with_text_names(data)
-        return conform(frame, {column.name: column.format for column in columns})
+        columns = list(columns)
+        frame = conform(frame, {column.name: column.format for column in self.inputs(columns)})
+        if any(column.part for column in columns):
+            return pd.DataFrame({column.name: column.cells(frame) for column in columns}, copy=False)
+        return frame
 
     def encode(self, data: Table | pd.DataFrame, column_indices: Iterable[int] | None = None) -> Array:
         """The values, shaped (columns, rows). Columns not among `column_indices` are left unset."""

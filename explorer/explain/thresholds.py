@@ -41,7 +41,7 @@ def _sums(scores: NodeScores, intervals: Array, size: int) -> Array:
     data = scores.plan.data
     rows, fractions = scores.members
     classes = data.classes.take(rows)
-    weights = fractions * scores.tree.class_weight[classes]
+    weights = scores.plan.row_weights(rows, fractions) * scores.tree.class_weight[classes]
     amounts = weights
     if data.schema.regression:
         target = data.target.take(rows)

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 
 from explorer.base.arrays import Array
-from explorer.data.encode import Dataset
+from explorer.data.dataset import Dataset
 from explorer.kernels.binning import best_cut
 from explorer.kernels.entries import known_entries, rows_of
 from explorer.kernels.thresholds import tidy_cut
@@ -16,61 +17,93 @@ from explorer.settings import Settings
 from explorer.tree.tree import impurity
 
 
-def bin_edges(
-    data: Dataset, column_index: int, entries: Array, step: float, xlogx: Array, settings: Settings
-) -> Array:
-    """Ascending edges of the bins (a, b] of the column at `column_index`; none if the method finds no cut.
+@dataclass(frozen=True, eq=False)
+class Discretizer:
+    data: Dataset
+    weights: Array | None  # survey weights by row, as in `Plan.weights`
+    xlogx: Array
+    settings: Settings
 
-    `entries` are the column's sorted training rows. Every value is a multiple of `step`, unless that is 0.
-    """
-    entries = known_entries(entries)
-    values = data.values[column_index].take(rows_of(entries))
-    if len(values) == 0 or values[0] == values[-1]:
-        return np.empty(0)
-    method, inner, noise = settings.discretize, np.arange(1, settings.bins) / settings.bins, 0.0
-    if method in ("best_gain", "mdl"):
+    def edges(self, column_index: int, entries: Array, step: float) -> Array:
+        """Ascending edges of a column's bins (a, b]; none if the method finds no cut.
+
+        `entries` are the column's sorted training rows. Values are multiples of `step`, unless that is 0.
+        """
+        entries = known_entries(entries)
+        values = self.data.values[column_index].take(rows_of(entries))
+        if len(values) == 0 or values[0] == values[-1]:
+            return np.empty(0)
+        # A mean of 0.3 computed as 0.29999999999999993 must still have 0.3 on its left.
+        noise = 2.0 if self.settings.discretize in ("mean", "equal_width") else 0.0
+        edges = set()
+        for cut in self._cuts(entries, values):
+            above = np.searchsorted(values, cut + noise * np.spacing(abs(cut)), "right")
+            if 0 < above < len(values):
+                edges.add(tidy_cut(cut, values[above - 1], values[above], step))
+        return np.array(sorted(edges), dtype=np.float64)
+
+    def _cuts(self, entries: Array, values: Array) -> list[float]:
+        counts = self.data.row_counts(rows_of(entries))
+        weights = counts if self.weights is None else counts * self.weights[rows_of(entries)]
+        shares = np.arange(1, self.settings.bins) / self.settings.bins
+        match self.settings.discretize:
+            case "mean":
+                return [np.average(values, weights=weights)]
+            case "equal_width":
+                return list(values[0] * (1 - shares) + values[-1] * shares)
+            case "median":
+                return _quantiles(values, weights, counts.sum(), np.array([0.5]))
+            case "equal_frequency":
+                return _quantiles(values, weights, counts.sum(), shares)
+            case "best_gain":
+                positions = [self._best_cut(entries)]
+            case "mdl":
+                positions = self._mdl(entries, counts, weights)
+            case unknown:
+                raise ValueError(f"no discretization named {unknown!r}")
+        return [values[i] / 2 + values[i + 1] / 2 for i in positions if i >= 0]
+
+    @cached_property
+    def _best_cut(self) -> Callable[[Array], int]:
+        """`best_cut` of some entries, by variance or entropy, without class weights."""
+        data = self.data
         rules = rules_record(growth_rules("variance" if data.schema.regression else "gain"))
-        search = partial(
-            best_cut,
-            rules,
-            data.target,
-            np.empty(0),
-            np.empty(0),
-            np.ones(len(data.schema.classes) or 1),
-            xlogx,
-        )
-        positions = _mdl(search, entries, data) if method == "mdl" else [search(entries)]
-        cuts = [values[i] / 2 + values[i + 1] / 2 for i in positions if i >= 0]
-    elif method in ("mean", "equal_width"):
-        cuts = [values.mean()] if method == "mean" else list(values[0] * (1 - inner) + values[-1] * inner)
-        noise = 2.0  # a mean of 0.3 computed as 0.29999999999999993 must still have 0.3 on its left
-    else:
-        cuts = list(np.quantile(values, [0.5] if method == "median" else inner))
-    edges = set()
-    for cut in cuts:
-        above = np.searchsorted(values, cut + noise * np.spacing(abs(cut)), "right")
-        if 0 < above < len(values):
-            edges.add(tidy_cut(cut, values[above - 1], values[above], step))
-    return np.array(sorted(edges), dtype=np.float64)
+        rules["weighted"] = data.row_weights is not None
+        frequency = np.ones(len(data)) if data.frequency is None else data.frequency
+        weights = np.empty(0) if self.weights is None else self.weights
+        class_weight = np.ones(len(data.schema.classes) or 1)
+        return partial(best_cut, rules, data.target, frequency, weights, class_weight, self.xlogx)
+
+    def _mdl(self, entries: Array, counts: Array, weights: Array) -> list[int]:
+        """Fayyad and Irani's cuts, as the position of the last entry left of each."""
+        classes = self.data.classes.take(rows_of(entries))
+        n_classes = len(self.data.schema.classes)
+        signs = np.array([1, -1, -1])  # of the whole interval, its left side and its right side
+        positions = []
+        intervals = [(0, len(entries))]
+        while intervals:
+            start, end = intervals.pop()
+            middle = start + self._best_cut(entries[start:end]) + 1
+            if middle == start:
+                continue
+            left = np.bincount(classes[start:middle], weights[start:middle], n_classes)
+            right = np.bincount(classes[middle:end], weights[middle:end], n_classes)
+            sums = np.array([left + right, left, right])
+            entropy = impurity(sums, "gain")
+            present = (sums > 0).sum(axis=1)
+            bits_saved = signs @ (sums.sum(axis=1) * entropy)
+            choices = (int(counts[start:end].sum()) - 1) * (3 ** int(present[0]) - 2)
+            if bits_saved > math.log2(choices) - signs @ (present * entropy):
+                positions.append(middle - 1)
+                intervals += [(start, middle), (middle, end)]
+        return positions
 
 
-def _mdl(search: Callable[[Array], int], entries: Array, data: Dataset) -> list[int]:
-    """Fayyad and Irani's cuts, as the position of the last entry left of each."""
-    classes, n_classes = data.classes.take(rows_of(entries)), len(data.schema.classes)
-    signs = np.array([1, -1, -1])
-    positions, intervals = [], [(0, len(entries))]
-    while intervals:
-        start, end = intervals.pop()
-        middle = start + search(entries[start:end]) + 1
-        if middle == start:
-            continue
-        left = np.bincount(classes[start:middle], minlength=n_classes)
-        right = np.bincount(classes[middle:end], minlength=n_classes)
-        counts = np.array([left + right, left, right], dtype=np.float64)
-        entropy, present = impurity(counts, "gain"), (counts > 0).sum(axis=1)
-        bits_saved = signs @ (counts.sum(axis=1) * entropy)
-        bits_spent = math.log2((end - start - 1) * (3 ** int(present[0]) - 2)) - signs @ (present * entropy)
-        if bits_saved > bits_spent:
-            positions.append(middle - 1)
-            intervals += [(start, middle), (middle, end)]
-    return positions
+def _quantiles(values: Array, weights: Array, n_rows: float, shares: Array) -> list[float]:
+    """NumPy's quantiles of `n_rows` rows, among which each of the sorted `values` recurs as it weighs."""
+    ends = weights.cumsum() * (n_rows / weights.sum())
+    quantiles = []
+    for position in (n_rows - 1) * shares:
+        middles = position // 1 + np.array([0.5, 1.5])  # of the rows on either side of that position
+        quantiles.append(np.quantile(values.take(ends.searchsorted(middles), mode="clip"), position % 1))
+    return quantiles

@@ -13,8 +13,8 @@ from explorer.base.threads import N_THREADS, WORTH_A_THREAD, current_job, submit
 from explorer.kernels import records as r
 from explorer.kernels.growth import Problem, Task, grow_subtree, make_scratch
 from explorer.kernels.pruning import cheapest_subtree
-from explorer.learn.plan import Plan
-from explorer.tree.split import Split, split_records
+from explorer.learn.plan import NodeRows, Plan
+from explorer.tree.split import Split, split_records, with_label_splits
 from explorer.tree.tree import Tree, graft
 
 # C4.5 drops a subtree that saves no more training errors than this.
@@ -22,16 +22,6 @@ COLLAPSE_SLACK = 0.001
 _NODES_AT_ONCE = 2**15  # in one call of the kernel
 
 _Joint = tuple[int, int]  # a subtree's index, and a node of it
-
-
-@dataclass(frozen=True, eq=False)
-class NodeRows:
-    """The rows of the node that growth starts from."""
-
-    block: Array  # growth rearranges it
-    size: int
-    fractions: Array | None = None  # of each row, in row order, if some are not whole
-    depth: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +63,7 @@ def grow_stump(
 
 def node_rows(plan: Plan, rows: Array, fractions: Array, depth: int) -> NodeRows:
     """A start for some of the plan's rows, given in ascending order."""
-    return NodeRows(plan.block(rows), len(rows), None if (fractions == 1.0).all() else fractions, depth)
+    return NodeRows(plan.block(rows), None if (fractions == 1.0).all() else fractions, depth)
 
 
 class _Growth:
@@ -84,7 +74,9 @@ class _Growth:
         self.start = start
         self.forced = forced
         rules = problem.rules.copy()
-        rules["weighted"] |= plan.shares_rows or start.fractions is not None
+        rules["weighted"] |= (
+            plan.shares_rows or start.fractions is not None or plan.data.row_weights is not None
+        )
         self.problem = problem._replace(rules=rules, cancelled=current_job().cancelled)
         self.max_depth = int(rules["max_depth"][0])
         self.root, self.root_keys = _root(plan, forced, start.depth)
@@ -96,15 +88,13 @@ class _Growth:
     def run(self) -> tuple[Tree, Array]:
         """The tree, and the candidates of the last node that the first call searched."""
         start = self.start
-        if start.fractions is not None:
-            row_counts = start.fractions.copy()
-        else:
-            row_counts = np.ones(start.size if self.problem.rules["weighted"][0] else 0)
+        rows = start.rows if self.problem.rules["weighted"][0] else np.empty(0, np.int64)
+        row_counts = self.plan.data.row_counts(rows, start.fractions)
         top = self._subtree(Task(start.block, row_counts, 0, start.size, 0, 0, 0), self.root, self.root_keys)
         tree = graft(*self._all_subtrees(top))
         if self.plan.rules.cuts_at_values:
             _lower_cuts(tree, self.plan, first=1 if self.forced else 0)
-        return tree, top.candidates
+        return self.plan.with_real_rows(with_label_splits(tree), rows, start.fractions), top.candidates
 
     def _all_subtrees(self, subtree: _Subtree) -> tuple[list[Tree], list[_Joint]]:
         """Grow what `subtree` left over, and what those leave over in turn. Returns `graft`'s arguments."""

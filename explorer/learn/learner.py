@@ -6,7 +6,7 @@ from typing import Protocol
 
 from explorer.base.arrays import Array
 from explorer.data.encode import Dataset
-from explorer.learn.grower import NodeRows, grow, node_rows
+from explorer.learn.grower import grow, node_rows
 from explorer.learn.plan import Plan, make_plan
 from explorer.settings import Settings
 from explorer.tree.split import Split
@@ -61,8 +61,8 @@ class Greedy:
     """Takes the split with the best score at each node, until a limit or purity stops it."""
 
     def __init__(self, data: Dataset, rows: Array, settings: Settings) -> None:
-        self.plan, block = make_plan(data, rows, settings)
-        self._tree = grow(self.plan, NodeRows(block, len(rows)))
+        self.plan, start = make_plan(data, rows, settings)
+        self._tree = grow(self.plan, start)
 
     def grow(self, max_leaves: int | None) -> Tree:
         return self._tree

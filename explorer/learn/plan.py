@@ -6,15 +6,21 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.base.arrays import Array
+from explorer.base.errors import InputError
 from explorer.base.threads import WORTH_A_THREAD, current_job, map_threads
-from explorer.data.encode import Dataset
+from explorer.data.dataset import Dataset
 from explorer.data.schema import DAY
 from explorer.kernels import entries
 from explorer.kernels import records as r
 from explorer.kernels.growth import Problem
-from explorer.learn.discretize import bin_edges
+from explorer.learn.discretize import Discretizer
 from explorer.learn.rules import GrowthRules, growth_rules, rules_record
 from explorer.settings import Settings
+from explorer.tree.recount import with_real_rows
+from explorer.tree.tree import Tree
+
+# C4.5 leaves a column with this many categories for each row out of its average gain.
+MANY_VALUED = 0.3
 
 _CATEGORY_STYLES = {"multiway": r.MULTIWAY, "subsets": r.SUBSETS, "one_vs_rest": r.ONE_VS_REST}
 _LARGEST_STEPS = {"categorical": 0.0, "numeric": 1.0, "date": float(DAY)}
@@ -25,7 +31,7 @@ class Plan:
     """How trees are grown on `rows` of `data`."""
 
     data: Dataset
-    rows: Array
+    rows: Array  # ascending; none has a frequency or weight of 0
     settings: Settings
     problem: Problem
     bins: dict[int, Array]  # the edges of each discretized column, by its index
@@ -33,6 +39,29 @@ class Plan:
     @property
     def rules(self) -> GrowthRules:
         return growth_rules(self.settings.criterion)
+
+    @property
+    def n_rows(self) -> int:
+        """Real rows."""
+        return self.data.count(self.rows)
+
+    @property
+    def weights(self) -> Array | None:
+        """Survey weights by row, scaled so that the training rows weigh `n_rows`."""
+        return self.problem.weights if len(self.problem.weights) else None
+
+    def row_weights(self, rows: Array, fractions: Array | None = None) -> Array:
+        """What each of `rows`, or the given fraction of it, weighs before class weights."""
+        counts = self.data.row_counts(rows, fractions)
+        return counts if self.weights is None else counts * self.weights[rows]
+
+    def with_real_rows(self, tree: Tree, rows: Array, fractions: Array | None = None) -> Tree:
+        """The kernels count survey weights alone. This adds the real rows to their tree of `rows`."""
+        if self.weights is None:
+            return tree
+        frequency = np.zeros(len(self.data))
+        frequency[rows] = self.data.row_counts(rows, fractions)
+        return with_real_rows(tree, self.data.values, self.data.target, rows, frequency, self.weights)
 
     def splits_singly(self, column_index: int) -> bool:
         """Whether the column is split as one category against the rest."""
@@ -55,18 +84,32 @@ class Plan:
         return _ranked_by_bin(_sorted_lists(self.data, rows), len(rows), self.data, self.bins)
 
 
-def make_plan(data: Dataset, rows: Array, settings: Settings) -> tuple[Plan, Array]:
-    """The plan, and the block of all its rows."""
-    block, n_columns = _sorted_lists(data, rows), len(data.values)
-    largest_steps = np.array([_LARGEST_STEPS[column.kind] for column in data.schema.columns])
-    columns, numbers = np.zeros(n_columns, r.COLUMN), largest_steps > 0
-    columns["source"] = np.arange(n_columns)
-    columns["style"] = np.where(numbers, r.THRESHOLD, _CATEGORY_STYLES[settings.categories])
-    entries.describe_columns(block, len(rows), data.values, columns, largest_steps)
-    columns["n_levels"][numbers] = 0
-    if settings.categories == "subsets" and settings.max_grouped is not None:
-        columns["style"][~numbers & (columns["n_levels"] > settings.max_grouped)] = r.ONE_VS_REST
+@dataclass(frozen=True, eq=False)
+class NodeRows:
+    """The rows of the node that growth starts from."""
 
+    block: Array  # growth rearranges it
+    fractions: Array | None = None  # of each row, in row order, if some are not whole
+    depth: int = 0
+
+    @property
+    def size(self) -> int:
+        return self.block.shape[1] - 1
+
+    @property
+    def rows(self) -> Array:
+        """Ascending, until growth rearranges the block."""
+        return entries.rows_of(self.block[-1, :-1])
+
+
+def make_plan(data: Dataset, rows: Array, settings: Settings) -> tuple[Plan, NodeRows]:
+    """The plan, and all its rows, to grow from."""
+    rows = data.taking_part(rows)
+    if len(rows) == 0:
+        raise InputError("Every row to learn from has a frequency or weight of 0. Use more rows.")
+    block = _sorted_lists(data, rows)
+    columns = _columns(data, block, settings)
+    weights = data.scaled_weights(rows)
     needs_logs = growth_rules(settings.criterion).impurity == r.ENTROPY or settings.discretize in (
         "best_gain",
         "mdl",
@@ -74,33 +117,59 @@ def make_plan(data: Dataset, rows: Array, settings: Settings) -> tuple[Plan, Arr
     xlogx = _xlogx_table(len(rows).bit_length() if needs_logs else 0)
     bins = {}
     if settings.discretize != "none":
-        column_indices = np.flatnonzero(numbers).tolist()
-
-        def learn(column_index: int) -> Array:
-            return bin_edges(
-                data,
-                column_index,
-                block[column_index, : len(rows)],
-                columns["step"][column_index],
-                xlogx,
-                settings,
-            )
-
-        bins = dict(zip(column_indices, map_threads(learn, column_indices, len(rows)), strict=True))
-        n_edges = np.array([len(edges) for edges in bins.values()], dtype=np.int64)
-        columns["style"][numbers] = r.BANDS if settings.categories == "multiway" else r.BINNED
-        columns["n_levels"][numbers], columns["first_edge"][numbers] = n_edges + 1, n_edges.cumsum() - n_edges
-    many_valued = ~np.isin(columns["style"], r.ONE_CUT) & (columns["n_levels"] > 0.3 * len(rows) - r.CLOSE)
+        bins = _learn_bins(Discretizer(data, weights, xlogx, settings), block, columns)
+    crowded = columns["n_levels"] > MANY_VALUED * data.count(rows) - r.CLOSE
+    many_valued = crowded & ~np.isin(columns["style"], r.ONE_CUT)
     columns["many_valued"] = many_valued & ~many_valued.all()
 
-    class_counts = np.bincount(data.classes[rows], minlength=len(data.schema.classes))
-    weights = _class_weights(data, class_counts, settings)
-    edges = np.concatenate([np.empty(0), *bins.values()])
-    rules = _rules(settings, int(np.count_nonzero(class_counts)))
-    problem = Problem(
-        rules, columns, edges, data.values, data.target, np.empty(0), weights, xlogx, current_job().cancelled
+    row_weights = (
+        None
+        if data.row_weights is None
+        else data.row_counts(rows, None if weights is None else weights[rows])
     )
-    return Plan(data, rows, settings, problem, bins), _ranked_by_bin(block, len(rows), data, bins)
+    class_counts = np.bincount(data.classes[rows], row_weights, len(data.schema.classes))
+    problem = Problem(
+        rules=_rules(settings, int(np.count_nonzero(class_counts))),
+        columns=columns,
+        edges=np.concatenate([np.empty(0), *bins.values()]),
+        values=data.values,
+        target=data.target,
+        weights=np.empty(0) if weights is None else weights,
+        class_weight=_class_weights(data, class_counts, settings),
+        xlogx=xlogx,
+        cancelled=current_job().cancelled,
+    )
+    return Plan(data, rows, settings, problem, bins), NodeRows(_ranked_by_bin(block, len(rows), data, bins))
+
+
+def _columns(data: Dataset, block: Array, settings: Settings) -> Array:
+    """A `COLUMN` record for each, before any discretization. Ordered labels are split as their codes."""
+    kinds = ["numeric" if column.ordered else column.kind for column in data.schema.columns]
+    largest_steps = np.array([_LARGEST_STEPS[kind] for kind in kinds])
+    numbers = largest_steps > 0
+    columns = np.zeros(len(kinds), r.COLUMN)
+    columns["source"] = np.arange(len(kinds))
+    columns["style"] = np.where(numbers, r.THRESHOLD, _CATEGORY_STYLES[settings.categories])
+    entries.describe_columns(block, block.shape[1] - 1, data.values, columns, largest_steps)
+    columns["n_levels"][numbers] = 0
+    if settings.categories == "subsets" and settings.max_grouped is not None:
+        columns["style"][~numbers & (columns["n_levels"] > settings.max_grouped)] = r.ONE_VS_REST
+    return columns
+
+
+def _learn_bins(discretizer: Discretizer, block: Array, columns: Array) -> dict[int, Array]:
+    """The edges of each column that has thresholds. Its record in `columns` is changed to use them."""
+    numbers = np.flatnonzero(columns["style"] == r.THRESHOLD).tolist()
+
+    def edges_of(column_index: int) -> Array:
+        return discretizer.edges(column_index, block[column_index, :-1], columns["step"][column_index])
+
+    edges = map_threads(edges_of, numbers, block.shape[1])
+    n_edges = np.array([len(own) for own in edges], dtype=np.int64)
+    columns["style"][numbers] = r.BANDS if discretizer.settings.categories == "multiway" else r.BINNED
+    columns["n_levels"][numbers] = n_edges + 1
+    columns["first_edge"][numbers] = n_edges.cumsum() - n_edges
+    return dict(zip(numbers, edges, strict=True))
 
 
 def _rules(settings: Settings, n_classes: int) -> Array:
@@ -120,7 +189,7 @@ def _class_weights(data: Dataset, counts: Array, settings: Settings) -> Array:
     if settings.class_weight is None:
         return np.ones(len(counts))
     if isinstance(settings.class_weight, str):
-        weights = 1.0 / np.maximum(counts, 1)
+        weights = 1.0 / np.where(counts > 0, counts, 1.0)
     else:
         given = dict(settings.class_weight)
         weights = np.array([given.get(label, 1.0) for label in data.schema.labels])

@@ -11,8 +11,8 @@ from explorer.base.arrays import Array
 from explorer.base.threads import map_threads
 from explorer.kernels.impurity import falls_in_mass
 from explorer.kernels.records import CLOSE
-from explorer.learn.grower import NodeRows, grow_stump, node_rows
-from explorer.learn.plan import Plan
+from explorer.learn.grower import grow_stump, node_rows
+from explorer.learn.plan import NodeRows, Plan
 from explorer.learn.rules import growth_rules
 from explorer.tree.routing import rows_at
 from explorer.tree.tree import Tree, impurity
@@ -157,10 +157,8 @@ class NodeScores:
             rows, fractions = self.members
             missing = np.isnan(data.values[column_index].take(rows))
             if not missing.all():
-                shared = (
-                    np.bincount(data.classes[rows[missing]], fractions[missing], len(shared))
-                    * tree.class_weight
-                )
+                weights = self.plan.row_weights(rows[missing], fractions[missing])
+                shared = np.bincount(data.classes[rows[missing]], weights, len(shared)) * tree.class_weight
         branches = tree.weighted[children] - tree.nodes["share"][children, None] * shared
         return Arithmetic(np.where(branches > 1e-9, branches, 0.0), shared)
 

@@ -40,16 +40,18 @@ def in_batches(tree: Tree, values: Array, rows: Array | None = None) -> Iterator
 
 
 def leaves_of(tree: Tree, case: Array) -> tuple[Array, Array]:
-    """The leaves that one row, shaped (columns, 1), reaches, and its part in each."""
+    """The leaves that one row, shaped (columns, 1), reaches, and its fraction in each."""
     _, (_, leaves, fractions) = next(in_batches(tree, case))
     return leaves, fractions
 
 
 def outputs(tree: Tree, values: Array, rows: Array | None = None) -> Array:
     """(rows, classes) probabilities or (rows, 1) values, averaged over each row's leaves by weight."""
-    found, start = np.empty((values.shape[1] if rows is None else len(rows), tree.outputs.shape[1])), 0
+    found = np.empty((values.shape[1] if rows is None else len(rows), tree.outputs.shape[1]))
+    start = 0
     for batch, (positions, leaves, fractions) in in_batches(tree, values, rows):
-        out, start = found[start : start + len(batch)], start + len(batch)
+        out = found[start : start + len(batch)]
+        start += len(batch)
         if len(positions) == len(batch):
             tree.outputs.take(leaves, axis=0, out=out, mode="clip")  # any other mode works on a copy
         else:
@@ -61,7 +63,7 @@ def outputs(tree: Tree, values: Array, rows: Array | None = None) -> Array:
 
 
 def rows_at(tree: Tree, node: int, values: Array, rows: Array | None = None) -> tuple[Array, Array]:
-    """Those of `rows` that reach `node`, and the part of each that does."""
+    """Those of `rows` that reach `node`, and the fraction of each that does."""
     # Routing down the path alone keeps this quick in a large tree.
     stop = np.full(len(tree), PRUNED)
     path = tree.path(node)
@@ -78,17 +80,23 @@ def rows_at(tree: Tree, node: int, values: Array, rows: Array | None = None) -> 
     return np.concatenate(found), np.concatenate(their_fractions)
 
 
-def tally(tree: Tree, values: Array, target: Array, rows: Array | None = None) -> Array:
+def tally(
+    tree: Tree, values: Array, target: Array, rows: Array | None = None, weights: Array | None = None
+) -> Array:
     """What reaches each node: (nodes, classes) rows, or for regression (nodes, 3) rows and the sum and the
-    sum of squares of the target's distance from the root's mean."""
+    sum of squares of the target's distance from the root's mean.
+
+    A row counts for its item in `weights`, which is indexed by row, like `target`.
+    """
     sums = np.zeros((len(tree), 3 if tree.schema.regression else tree.counts.shape[1]))
     for batch, (positions, leaves, fractions) in in_batches(tree, values, rows):
         truth = target[batch][positions]
+        amounts = fractions if weights is None else fractions * weights[batch][positions]
         if tree.schema.regression:
             for power in range(3):
-                np.add.at(sums[:, power], leaves, fractions * (truth - tree.nodes["mean"][0]) ** power)
+                np.add.at(sums[:, power], leaves, amounts * (truth - tree.nodes["mean"][0]) ** power)
         else:
-            np.add.at(sums.reshape(-1), leaves * sums.shape[1] + truth.astype(np.int64), fractions)
+            np.add.at(sums.reshape(-1), leaves * sums.shape[1] + truth.astype(np.int64), amounts)
     return tree.sum_upwards(sums)
 
 
@@ -100,7 +108,8 @@ def squared_errors(tree: Tree, tallied: Array) -> Array:
     if tree.schema.regression:
         shift = tree.nodes["mean"] - tree.nodes["mean"][0]
         return np.maximum(tallied[:, 2] - 2 * shift * tallied[:, 1] + shift**2 * tallied[:, 0], 0.0)
-    shares, weights = tree.outputs, tree.class_weight
+    shares = tree.outputs
+    weights = tree.class_weight
     right = np.einsum("nc,nc,c->n", tallied, shares, weights)
     return (tallied @ weights) * (1.0 + np.einsum("nc,nc->n", shares, shares)) - 2.0 * right
 

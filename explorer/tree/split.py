@@ -34,7 +34,9 @@ class Split:
 
 def split_at(tree: Tree, node: int) -> Split:
     """The split of an inner node."""
-    record, keys, children = tree.nodes[node], tree.keys_of(node), tree.children(node)
+    record = tree.nodes[node]
+    keys = tree.keys_of(node)
+    children = tree.children(node)
     column = tree.schema.columns[record["column"]]
     takers = np.flatnonzero(tree.nodes["share"][children.start : children.stop])
     missing = int(takers[0]) if len(takers) == 1 else None
@@ -59,10 +61,34 @@ def split_records(split: Split, schema: Schema) -> tuple[Array, Array]:
     for branch, group in enumerate(split.groups):
         pairs += [(column.codes[label], branch) for label in group if label in column.codes]
     node = np.zeros(1, NODE)
-    node["column"], node["ordered"], node["other"] = (
-        column_index,
-        not split.groups,
-        -1 if split.other is None else split.other,
-    )
-    node["n_children"], node["n_keys"] = split.n_branches, len(pairs)
+    node["column"] = column_index
+    node["ordered"] = not split.groups
+    node["other"] = -1 if split.other is None else split.other
+    node["n_children"] = split.n_branches
+    node["n_keys"] = len(pairs)
     return node, np.array(sorted(pairs), dtype=KEY)
+
+
+def with_label_splits(tree: Tree) -> Tree:
+    """Each cut along the codes of ordered labels, rewritten as a split that lists every label's branch.
+
+    Learners search such a column as numbers; everything after them sees ordinary groups of categories.
+    """
+    is_ordered = np.array([column.ordered for column in tree.schema.columns])
+    at_codes = tree.nodes["ordered"] & is_ordered[tree.split_columns]
+    if not at_codes.any():
+        return tree
+    nodes = tree.nodes.copy()
+    keys = [tree.keys]
+    for column_index, n_cuts in set(nodes[["column", "n_keys"]][at_codes].tolist()):
+        at = np.flatnonzero(at_codes & (nodes["column"] == column_index) & (nodes["n_keys"] == n_cuts))
+        cuts = tree.keys["value"][nodes["first_key"][at, None] + np.arange(n_cuts)]
+        codes = np.arange(len(tree.schema.columns[column_index].labels))
+        listed = np.zeros((len(at), len(codes)), KEY)
+        listed["value"] = codes
+        listed["branch"] = (cuts[:, :, None] < codes).sum(axis=1)
+        nodes["first_key"][at] = sum(map(len, keys)) + np.arange(len(at)) * len(codes)
+        nodes["n_keys"][at] = len(codes)
+        keys.append(listed.ravel())
+    nodes["ordered"][at_codes] = False
+    return replace(tree, nodes=nodes, keys=np.concatenate(keys, dtype=KEY)).cut()

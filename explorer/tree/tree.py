@@ -35,9 +35,11 @@ class Tree:
 
     schema: Schema
     nodes: Array
-    counts: Array  # (nodes, classes): training rows, without class weights; one column for regression
+    counts: Array  # (nodes, classes): real training rows, without any weights; one column for regression
     keys: Array
     class_weight: Array
+    # With survey weights, (nodes, classes + 1): each class's summed weights, then the summed squared weights.
+    survey: Array | None = None
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -60,17 +62,47 @@ class Tree:
         """Training rows at each node; fractional where missing values were shared out."""
         return self.counts.sum(axis=1)
 
+    @property
+    def is_weighted(self) -> bool:
+        """Whether the training rows had survey weights."""
+        return self.survey is not None
+
+    @property
+    def weighted_counts(self) -> Array:
+        """`counts` under the survey weights, which add up to the rows at the root. Rates come from these."""
+        return self.counts if self.survey is None else self.survey[:, :-1]
+
+    @cached_property
+    def total_weights(self) -> Array:
+        """`rows` under the survey weights."""
+        return self.weighted_counts.sum(axis=1) if self.is_weighted else self.rows
+
+    @cached_property
+    def effective_rows(self) -> Array:
+        """Kish's effective sample size: how many unweighted rows would give a rate as precisely."""
+        if self.survey is None:
+            return self.rows
+        return self.total_weights**2 / np.where(self.rows > 0, self.survey[:, -1], 1.0)
+
     @cached_property
     def weighted(self) -> Array:
-        return self.counts * self.class_weight
+        """`counts` under both survey and class weights, as growth and pruning see them."""
+        return self.weighted_counts * self.class_weight
+
+    @property
+    def nearest_with_rows(self) -> Array:
+        """Each node itself or, if no training row reached it, the nearest ancestor that one did."""
+        nearest = np.arange(len(self))
+        while (empty := (self.rows[nearest] <= 0) & (nearest > 0)).any():
+            nearest[empty] = self.parents[nearest[empty]]
+        return nearest
 
     @cached_property
     def outputs(self) -> Array:
         """What each node predicts: (nodes, classes) probabilities, or (nodes, 1) means."""
         if self.schema.regression:
             return self.nodes["mean"][:, None].copy()
-        sources = np.where(self.rows > 0, np.arange(len(self)), self.nodes["parent"])
-        weighted = self.weighted.take(sources, axis=0)
+        weighted = self.weighted.take(self.nearest_with_rows, axis=0)
         weighted /= weighted.sum(axis=1, keepdims=True)
         return weighted
 
@@ -197,9 +229,9 @@ class Tree:
             np.empty(len(self), np.int64),
         )
         n_nodes, n_keys = reshaping.compact(self.nodes, self.keys, stop, nodes, keys, source)
-        return replace(
-            self, nodes=nodes[:n_nodes], counts=self.counts.take(source[:n_nodes], axis=0), keys=keys[:n_keys]
-        )
+        counts = self.counts.take(source[:n_nodes], axis=0)
+        survey = None if self.survey is None else self.survey.take(source[:n_nodes], axis=0)
+        return replace(self, nodes=nodes[:n_nodes], counts=counts, keys=keys[:n_keys], survey=survey)
 
     def as_grown(self) -> "Tree":
         """Make each node its own origin. Only for a tree that nothing else refers to yet."""
@@ -256,7 +288,8 @@ class Node:
     @property
     def spread(self) -> float:
         """For regression, the standard deviation of its training rows."""
-        return float(np.sqrt(self.tree.squared_errors[self.number] / (self.tree.rows[self.number] or 1.0)))
+        weight = self.tree.total_weights[self.number]
+        return float(np.sqrt(self.tree.squared_errors[self.number] / (weight or 1.0)))
 
 
 def graft(subtrees: list[Tree], joints: list[tuple[int, int]]) -> Tree:
@@ -268,14 +301,20 @@ def graft(subtrees: list[Tree], joints: list[tuple[int, int]]) -> Tree:
     # As plain bytes, records are copied whole and not field by field.
     nodes = np.concatenate([subtree.nodes.view(np.uint8) for subtree in subtrees]).view(NODE)
     keys = np.concatenate([subtree.keys.view(np.uint8) for subtree in subtrees]).view(KEY)
-    counts = np.concatenate([subtree.counts for subtree in subtrees])
     nodes["first_child"] += np.repeat(starts[:-1], sizes)
     nodes["first_key"] += np.repeat(key_starts[:-1], sizes)
     replaced = [starts[subtree] + node for subtree, node in joints]
     shares = nodes["share"][replaced]
-    nodes[replaced], counts[replaced] = nodes[starts[1:-1]], counts[starts[1:-1]]
+    nodes[replaced] = nodes[starts[1:-1]]
     nodes["share"][replaced] = shares
-    return replace(subtrees[0], nodes=nodes, counts=counts, keys=keys).cut()
+
+    def joined(name: str) -> Array:
+        figures = np.concatenate([getattr(subtree, name) for subtree in subtrees])
+        figures[replaced] = figures[starts[1:-1]]
+        return figures
+
+    survey = joined("survey") if subtrees[0].is_weighted else None
+    return replace(subtrees[0], nodes=nodes, counts=joined("counts"), keys=keys, survey=survey).cut()
 
 
 def impurity(weights: Array, criterion: str) -> Array:

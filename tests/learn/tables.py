@@ -1,9 +1,12 @@
 """Small seeded tables, and a plain description of a tree for comparing two."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 import explorer
+from explorer.learn.trainer import Trainer
 from explorer.tree.split import split_at
 from explorer.ui.samples import SAMPLES
 
@@ -34,16 +37,25 @@ def sample_model(title, **settings):
     return explorer.fit(explorer.read_table(SAMPLES[title].path), SAMPLES[title].target, **settings)
 
 
-def outline(tree):
-    """Each node's split (None at a leaf), by the branches that lead to it."""
-    places, splits = {0: ()}, {}
+def learned(data, **options):
+    """A model of an encoded table."""
+    trainer = Trainer(data)
+    return trainer.fit(trainer.settings(options))
+
+
+def outline(tree, digits=None):
+    """Each node's split (None at a leaf), by the branches that lead to it. `digits` rounds the cuts."""
+    paths, splits = {0: ()}, {}
     for node in range(len(tree)):
-        places |= {child: (*places[node], branch) for branch, child in enumerate(tree.children(node))}
-        splits[places[node]] = None if tree.is_leaf[node] else split_at(tree, node)
+        paths |= {child: (*paths[node], branch) for branch, child in enumerate(tree.children(node))}
+        split = None if tree.is_leaf[node] else split_at(tree, node)
+        if split and digits:
+            split = replace(split, cuts=tuple(round(cut, digits) for cut in split.cuts))
+        splits[paths[node]] = split
     return splits
 
 
-def assert_same_tree(one, other):
-    assert outline(one) == outline(other)
+def assert_same_tree(one, other, digits=None):
+    assert outline(one, digits) == outline(other, digits)
     np.testing.assert_allclose(one.counts, other.counts, atol=1e-9)
     np.testing.assert_allclose(one.outputs, other.outputs, atol=1e-9)

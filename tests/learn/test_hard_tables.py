@@ -42,7 +42,7 @@ def test_the_weather_table_gives_the_textbook_gains_and_tree():
 def test_close_values_are_separated_by_the_printed_threshold(low, high, algorithm):
     frame = pd.DataFrame({"x": [low, high] * 10, "y": ["low", "high"] * 10})
     model = explorer.fit(frame, "y", algorithm=algorithm)
-    printed = float(rule_text(branch_conditions(model.tree, 0)[:1]).removeprefix("x ≤ "))
+    printed = float(rule_text(branch_conditions(model.tree, 0)[:1]).removeprefix("x ≤ ").replace(",", ""))
     assert low <= printed < high
     rows = pd.DataFrame({"x": [low, printed, np.nextafter(printed, np.inf), high]})
     assert model.predict(rows).tolist() == ["low", "low", "high", "high"]

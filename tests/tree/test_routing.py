@@ -108,7 +108,7 @@ def test_small_batches_change_nothing(routed, monkeypatch):
 
 def test_rows_shared_among_many_leaves_take_little_memory():
     frame = pd.DataFrame({"town": [f"t{n}" for n in range(2_000)], "y": np.arange(2_000) % 4 == 0})
-    model, unknown = explorer.fit(frame, "y", algorithm="id3"), frame.assign(town=None)
+    model, unknown = explorer.fit(frame.astype("category"), "y", algorithm="id3"), frame.assign(town=None)
     model.predict_proba(unknown.head(2))
     tracemalloc.start()
     found = model.predict_proba(unknown)

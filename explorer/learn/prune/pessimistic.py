@@ -17,13 +17,14 @@ from explorer.tree.tree import Tree
 
 
 def pessimistic(grown: Tree, plan: Plan, settings: Settings) -> Pruned:
-    data, protected = plan.data, protected_nodes(grown)
+    data = plan.data
+    protected = protected_nodes(grown)
     n_codes = max(len(column.labels) for column in data.schema.columns)
     room = 2 * max(len(grown), len(grown.keys)) + 4 * n_codes + 16
     while True:  # raising copies subtrees, and how many is not known in advance
         draft = Draft(
             nodes=_padded(grown.nodes, room),
-            counts=_padded(grown.counts, room),
+            counts=_padded(grown.weighted_counts, room),
             keys=_padded(grown.keys, room),
             used=np.array([len(grown), len(grown.keys)]),
             values=data.values,
@@ -36,15 +37,15 @@ def pessimistic(grown: Tree, plan: Plan, settings: Settings) -> Pruned:
             z=NormalDist().inv_cdf(1 - settings.confidence),
             cancelled=current_job().cancelled,
         )
-        decisions, fractions = np.zeros(len(grown), DECISION), np.ones(len(plan.rows))
+        decisions = np.zeros(len(grown), DECISION)
+        weights = plan.row_weights(plan.rows)
         fitted = prune_pessimistically(
-            draft, plan.rows, fractions, settings.subtree_raising, protected, np.empty(room), decisions
+            draft, plan.rows, weights, settings.subtree_raising, protected, np.empty(room), decisions
         )
         current_job().check()
         if fitted:
-            return Pruned(
-                replace(grown, nodes=draft.nodes, counts=draft.counts, keys=draft.keys).cut(), decisions
-            )
+            tree = replace(grown, nodes=draft.nodes, counts=draft.counts, keys=draft.keys, survey=None).cut()
+            return Pruned(plan.with_real_rows(tree, plan.rows), decisions)
         room *= 4
 
 
