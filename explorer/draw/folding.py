@@ -1,16 +1,16 @@
 """Which part of a tree is shown. The work depends on what is shown, not on the size of the tree."""
 
 import heapq
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import networkx as nx
 import numpy as np
 
 from explorer.base.arrays import Array
-from explorer.draw.layout import tidy_layout
 from explorer.tree.tree import Tree, impurity
 
-MOST_NODES = 27
+_MOST_REFUSED = 6  # nodes that did not fit, after which the room counts as full
 BRANCHES_AT_ONCE = 6  # of a split with many; the smaller ones wait behind one "more" card
 
 
@@ -20,7 +20,6 @@ class Folding:
     opened: frozenset[int] = frozenset()  # nodes whose children are shown
     widened: tuple[int, ...] = ()  # a node shows one more batch of branches each time it is listed
     pinned: frozenset[int] = frozenset()  # shown even if among the smaller branches
-    sideways: bool = False  # left to right
 
     def branches(self, tree: Tree, node: int) -> tuple[list[int], list[int]]:
         """The children of `node` that are shown, and those behind its "more" card."""
@@ -44,17 +43,6 @@ class Folding:
                 waiting += shown
         return graph
 
-    def positions(self, tree: Tree) -> dict[int, tuple[float, int]]:
-        """Each shown node's place across and its level."""
-        graph = self.graph(tree)
-        levels = nx.single_source_shortest_path_length(graph, self.root)
-        last = max(levels.values())
-        # A stand-in child keeps the space below a folded node free for its tag.
-        folded = [node for node, level in levels.items() if level < last and self.hides_below(tree, node)]
-        graph.add_edges_from((node, ("tag", node)) for node in folded)
-        positions = tidy_layout(graph, self.root)
-        return {node: positions[node] for node in levels}
-
     def hides_below(self, tree: Tree, node: int) -> bool:
         return node >= 0 and not tree.is_leaf[node] and node not in self.opened
 
@@ -75,16 +63,17 @@ class Folding:
         return replace(self, root=root, opened=self.opened.union(path[:-1]), pinned=self.pinned.union(path))
 
 
-def whole_tree(tree: Tree, sideways: bool = False) -> Folding:
+def whole_tree(tree: Tree, root: int = 0) -> Folding:
     """Every node."""
-    inner = frozenset(np.flatnonzero(~tree.is_leaf).tolist())
-    return Folding(0, inner, pinned=frozenset(range(len(tree))), sideways=sideways)
+    return Folding(
+        root, frozenset(np.flatnonzero(~tree.is_leaf).tolist()), pinned=frozenset(range(len(tree)))
+    )
 
 
 def opening_view(
-    tree: Tree, across: float, levels: int, root: int = 0, sideways: bool = False, first: Array | None = None
+    tree: Tree, fits: Callable[[Folding], bool], root: int = 0, first: Array | None = None
 ) -> Folding:
-    """The most informative part that fits in `across` cards by `levels` levels.
+    """The most informative part that `fits`, and at least the first split.
 
     Large, mixed nodes open first, and before them all those that `first` marks, highest mark first.
     """
@@ -94,18 +83,15 @@ def opening_view(
         mass = tree.squared_errors[node] + impurity(weighted, "gini") * weighted.sum()
         return 0 if first is None else -int(first[node]), -float(mass), node
 
-    folding, waiting = Folding(root, sideways=sideways), [urgency(root)]
-    while waiting:
+    folding, waiting, n_refused = Folding(root), [urgency(root)], 0
+    while waiting and n_refused < _MOST_REFUSED:
         node = heapq.heappop(waiting)[2]
         if tree.is_leaf[node]:
             continue
-        wider = folding.unfold(node)
-        positions = wider.positions(tree).values()
-        fits = len(positions) <= MOST_NODES and all(
-            position + 1 <= across and level < levels for position, level in positions
-        )
-        if fits or node == root:
-            folding = wider
+        if node == root or fits(folding.unfold(node)):
+            folding = folding.unfold(node)
             for child in folding.branches(tree, node)[0]:
                 heapq.heappush(waiting, urgency(child))
+        else:
+            n_refused += 1
     return folding

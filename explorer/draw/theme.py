@@ -51,6 +51,12 @@ def blend(base: str, colour: str, amount: float) -> str:
     return "#" + "".join(f"{round(a + (b - a) * amount):02X}" for a, b in pairs)
 
 
+def ink_on(colour: str) -> str:
+    """Black or white, whichever has more contrast with a #RRGGBB colour."""
+    red, green, blue = ((int(colour[i : i + 2], 16) / 255) ** 2.2 for i in (1, 3, 5))
+    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#FFFFFF"
+
+
 def literal(text: object) -> str:
     """Users' text for a figure. Plotly reads tags and $…$, and Streamlit rewrites #000001."""
     escaped = html.escape(str(text), quote=False).replace("#", "&#35;")

@@ -1,124 +1,123 @@
 """A picture of a tree as a Plotly figure whose cards can be clicked."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
 
-from explorer.draw.picture import FONT_SIZE, STRIP_HEIGHT, TAG_HEIGHT, Picture
-from explorer.draw.theme import DARK, blend, figure, literal
+from explorer.draw.shapes import Box, Line, Picture, Text
+from explorer.draw.theme import DARK, figure, literal
 
+_CLEAR = "rgba(0,0,0,0)"
 _UNDIMMED = {"marker": {"opacity": 1}}
+_POSITIONS = {"start": "middle right", "middle": "middle center", "end": "middle left"}
+_HALO = 2.5  # pixels around a card that still take a click
 
 
-def tree_figure(picture: Picture, selected: int | None = None) -> go.Figure:
-    """A click's `customdata` is ["card", node], with ~node for a "more" card, or ["tag", node].
+def tree_figure(picture: Picture) -> go.Figure:
+    """Drawn at the picture's own size, so that no text shrinks.
 
-    Cards are bars, because a whole bar takes a click and can be highlighted without changing the figure,
-    which would reset the zoom.
+    The last bar trace is unseen and has a bar over each of `picture.cards`, since a whole bar takes a click.
+    A click's `customdata` is the card's kind and node.
     """
-    hidden = {"visible": False, "constrain": "range"}
+    shapes = list(picture.shapes())
+    width, height = math.ceil(picture.width), math.ceil(picture.height)
+    hidden = {"visible": False, "fixedrange": True}
     return figure(
-        [*_edges(picture), _cards(picture, selected), _strips(picture), _tags(picture)],
-        max(round(picture.height), 90),
+        [
+            *_lines([shape for shape in shapes if isinstance(shape, Line)]),
+            *_boxes([shape for shape in shapes if isinstance(shape, Box)]),
+            _targets(picture),
+            _texts([shape for shape in shapes if isinstance(shape, Text)]),
+        ],
+        height,
         picture.theme == DARK,
-        xaxis=hidden | {"range": [0, picture.width]},
-        yaxis=hidden | {"range": [max(picture.height, 90), 0], "scaleanchor": "x"},
+        width=width,
+        xaxis=hidden | {"range": [0, width]},
+        yaxis=hidden | {"range": [height, 0]},
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
         barmode="overlay",
         showlegend=False,
-        dragmode="pan",
-        modebar={
-            "bgcolor": picture.theme.paper,
-            "color": picture.theme.muted,
-            "activecolor": picture.theme.ink,
-        },
+        dragmode=False,
     )
 
 
-def _boxes(boxes: Sequence[tuple[float, float, float, float]], **style: Any) -> dict[str, Any]:
-    """Rectangles, given as left, top, width and height, as one bar trace."""
+def _bars(boxes: Sequence[Box], **style: Any) -> dict[str, Any]:
     return {
         "type": "bar",
         "orientation": "h",
-        "base": [box[0] for box in boxes],
-        "x": [box[2] for box in boxes],
-        "y": [box[1] + box[3] / 2 for box in boxes],
-        "width": [box[3] for box in boxes],
-        "textposition": "inside",
-        "insidetextanchor": "middle",
-        "textangle": 0,
+        "base": [round(box.x, 1) or 0.01 for box in boxes],  # Plotly rounds both ends only off the axis
+        "x": [round(box.width, 1) for box in boxes],
+        "y": [round(box.y + box.height / 2, 1) for box in boxes],
+        "width": [round(box.height, 1) for box in boxes],
         "unselected": _UNDIMMED,
     } | style
 
 
-def _cards(picture: Picture, selected: int | None) -> dict[str, Any]:
-    cards, theme = picture.cards, picture.theme
-    inks = [card.ink for card in cards]
-    return _boxes(
-        [(card.x, card.y, picture.card_width, picture.card_height - STRIP_HEIGHT) for card in cards],
+def _boxes(boxes: Sequence[Box]) -> list[dict[str, Any]]:
+    """A trace for each radius. Square boxes lie on rounded ones, and dots on both."""
+    by_radius: dict[tuple[int, float], list[Box]] = defaultdict(list)
+    for box in boxes:
+        layer = 2 if 2 * box.radius >= box.width > 0 else 0 if box.radius else 1
+        by_radius[layer, box.radius].append(box)
+    return [
+        _bars(
+            alike,
+            marker={
+                "color": [box.fill or _CLEAR for box in alike],
+                "cornerradius": radius,
+                "line": {
+                    "color": [box.border or _CLEAR for box in alike],
+                    "width": [box.border_width if box.border else 0 for box in alike],
+                },
+            },
+            hoverinfo="skip",
+        )
+        for (_, radius), alike in sorted(by_radius.items())
+    ]
+
+
+def _targets(picture: Picture) -> dict[str, Any]:
+    cards = picture.cards
+    halo = _HALO if picture.layout == "tree" else -1.0
+    boxes = [card.box for card in cards]
+    return _bars(
+        [Box(box.x - halo, box.y - halo, box.width + 2 * halo, box.height + 2 * halo) for box in boxes],
         name="cards",
-        text=[
-            "<br>".join([*(f"<b>{literal(line)}</b>" for line in card.title), *map(literal, card.lines)])
-            for card in cards
-        ],
-        textfont={"size": FONT_SIZE, "color": inks},
+        marker={"color": _CLEAR, "cornerradius": 6 if halo > 0 else 3, "line": {"width": 0}},
         hovertext=["<br>".join(map(literal, card.hover)) for card in cards],
         hoverinfo="text",
-        customdata=[["card", card.node] for card in cards],
-        marker={
-            "color": [card.fill for card in cards],
-            "line": {
-                "color": [card.border for card in cards],
-                "width": [card.border_width for card in cards],
-            },
-        },
-        # Inverted, since any hue could be taken for a class's. Plotly cannot outline a selected bar.
-        selected={"marker": {"color": theme.ink}, "textfont": {"color": theme.paper}},
-        unselected=_UNDIMMED | {"textfont": {"color": theme.ink}},
-        selectedpoints=[i for i, card in enumerate(cards) if card.node == selected] or None,
+        hoverlabel={"bordercolor": picture.theme.line},
+        customdata=[[card.kind, card.node] for card in cards],
     )
 
 
-def _strips(picture: Picture) -> dict[str, Any]:
-    boxes, colours = [], []
-    for card in picture.cards:
-        left, top = card.x, card.y + picture.card_height - STRIP_HEIGHT
-        for colour, share in card.strips:
-            boxes.append((left, top, share * picture.card_width, STRIP_HEIGHT))
-            colours.append(colour)
-            left += share * picture.card_width
-    return _boxes(boxes, name="strips", marker={"color": colours, "line": {"width": 0}}, hoverinfo="skip")
-
-
-def _tags(picture: Picture) -> dict[str, Any]:
-    tags, theme = picture.tags, picture.theme
-    faint, rim = blend(theme.paper, theme.muted, 0.8), blend(theme.paper, theme.line, 0.55)
-    return _boxes(
-        [(tag.x, tag.y, tag.width, TAG_HEIGHT) for tag in tags],
-        name="tags",
-        text=[tag.text for tag in tags],
-        textfont={"size": FONT_SIZE, "color": [faint if tag.faded else theme.accent for tag in tags]},
-        constraintext="none",
-        hovertext="Click to unfold",
-        hoverinfo="text",
-        customdata=[["tag", tag.node] for tag in tags],
-        marker={
-            "color": theme.paper,
-            "line": {"color": [rim if tag.faded else theme.line for tag in tags], "width": 1},
+def _texts(texts: Sequence[Text]) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "name": "words",
+        "x": [round(text.x, 1) for text in texts],
+        "y": [round(text.y + text.size / 12, 1) for text in texts],  # Plotly sets a line a little high
+        "text": [f"<b>{literal(text.text)}</b>" if text.bold else literal(text.text) for text in texts],
+        "textposition": [_POSITIONS[text.anchor] for text in texts],
+        "textfont": {
+            "size": [round(text.size, 1) for text in texts],
+            "color": [text.colour for text in texts],
         },
-        selected={"textfont": {"color": theme.accent}},  # without one, Plotly fails on a click
-        unselected=_UNDIMMED | {"textfont": {"color": theme.muted}},
-    )
+        "hoverinfo": "skip",
+        "cliponaxis": False,
+    }
 
 
-def _edges(picture: Picture) -> list[dict[str, Any]]:
-    """A trace for each style of line, with lit lines on top."""
-    paths: dict[tuple[bool, float, str, bool], list[tuple[float | None, float | None]]] = defaultdict(list)
-    for edge in picture.edges:
-        paths[edge.colour == picture.theme.accent, edge.width, edge.colour, edge.dashed] += [
-            *edge.points,
+def _lines(lines: Sequence[Line]) -> list[dict[str, Any]]:
+    """A trace for each style of line, the wider on top."""
+    paths: dict[tuple[float, str, bool], list[tuple[float | None, float | None]]] = defaultdict(list)
+    for line in lines:
+        paths[round(line.width, 1), line.colour, line.dashed] += [
+            *((round(x, 1), round(y, 1)) for x, y in line.points),
             (None, None),
         ]
     return [
@@ -127,9 +126,13 @@ def _edges(picture: Picture) -> list[dict[str, Any]]:
             "mode": "lines",
             "x": [x for x, _ in points],
             "y": [y for _, y in points],
-            "line": {"width": width, "color": colour, "dash": "dot" if dashed else "solid"},
+            "line": {
+                "width": width,
+                "color": colour,
+                "dash": "dot" if dashed else "solid",
+                "simplify": False,
+            },
             "hoverinfo": "skip",
-            "zorder": -1,
         }
-        for (_, width, colour, dashed), points in sorted(paths.items())
+        for (width, colour, dashed), points in sorted(paths.items())
     ]

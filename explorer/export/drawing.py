@@ -1,122 +1,89 @@
-"""A tree's picture as boxes, lines and words, which the SVG and the PNG both draw."""
+"""A tree's picture as a file holds it: with a title, the target and a key."""
 
-import heapq
-from dataclasses import dataclass, field
+from dataclasses import replace
 
-from explorer.base.wording import shorten, text_width
-from explorer.draw.folding import Folding, whole_tree
-from explorer.draw.picture import (
-    FONT_SIZE,
-    LINE_HEIGHT,
-    STRIP_HEIGHT,
-    TAG_HEIGHT,
-    Card,
-    Edge,
-    Picture,
-    fitting_view,
-    make_picture,
-)
-from explorer.draw.theme import LIGHT, class_colours
+from explorer.base.wording import joined
+from explorer.draw.folding import Folding, opening_view, whole_tree
+from explorer.draw.lettering import NORMAL, SMALL, line_height, width_of, wrap
+from explorer.draw.look import Look
+from explorer.draw.picture import fitting_view, make_picture
+from explorer.draw.shapes import Box, Picture, Placing, Shape, Text
 from explorer.model import FittedTree
-from explorer.tree.tree import Tree
 
+SLIDE = Look(width=1_240, height=590)  # with its title and key, about 1,280 by 720 pixels
 MOST_CARDS = 300
-_PAGE = (920, 480)
-_LEGEND_LINE, _MARGIN, _NARROWEST = 20, 6, 320
+_MARGIN = 16
+_NARROWEST = 440
+_TITLE_SIZE = 20
+_MOST_LABELS = 60
 
 
-@dataclass(frozen=True)
-class Box:
-    x: float
-    y: float
-    width: float
-    height: float
-    fill: str
-    border: str | None = None
-    border_width: float = 1.0
+def export_picture(
+    model: FittedTree, look: Look | None = None, folding: Folding | None = None, title: str | None = None
+) -> Picture:
+    """By default, as much as fits on a slide. An empty title leaves it out."""
+    look = look or SLIDE
+    picture = make_picture(model, folding or fitting_view(model, look), look)
+    width = max(picture.width, _NARROWEST)
+    title = f"A decision tree for {model.schema.target.name}" if title is None else title
+    sheet = _Sheet(width)
+    if title:
+        sheet.write(title, _TITLE_SIZE, picture.theme.ink, bold=True)
+    sheet.write(picture.caption, NORMAL, picture.theme.muted)
+    picture = picture.placed(Placing(_MARGIN + (width - picture.width) / 2, sheet.y + 8))
+    sheet.y = picture.height + 8
+    sheet.legend(picture)
+    for group in dict.fromkeys(picture.groups):
+        members = joined(group.labels, _MOST_LABELS)
+        sheet.write(f"{group.column}, “{group.name}”: {members}", SMALL, picture.theme.muted)
+    extras = picture.extras + sheet.shapes
+    return replace(picture, extras=extras, width=width + 2 * _MARGIN, height=sheet.y + _MARGIN)
 
 
-@dataclass(frozen=True)
-class Words:
-    x: float  # of the middle, or without `room` of the start
-    y: float  # of the baseline
-    text: str
-    colour: str
-    room: float | None = None  # the width to stay within
-    bold: bool = False
+def plain_picture(model: FittedTree, sideways: bool, top: bool) -> Picture:
+    """Sideways, it is an outline of up to `MOST_CARDS` lines; with `top`, of what fits on a slide."""
+    look = replace(SLIDE, layout="outline" if sideways else "auto")
+    return export_picture(model, look, largest_nodes(model) if sideways and not top else None)
 
 
-@dataclass
-class Drawing:
-    width: float
-    height: float
-    paper: str
-    edges: list[Edge]
-    boxes: list[Box] = field(default_factory=list)
-    words: list[Words] = field(default_factory=list)
-
-
-def make_drawing(model: FittedTree, sideways: bool = False, top: bool = False) -> Drawing:
-    """The whole tree or, of a large one, the nodes with most rows. With `top`, what fits on a page."""
-    folding = _top(model.tree, sideways) if top else _folding(model.tree, sideways)
-    colours, room = class_colours(model.schema.labels), _PAGE[0] if top else 190 * MOST_CARDS
-    picture = make_picture(model, folding, colours, LIGHT, room=room, rate_of=model.rare_class)
-    drawing = Drawing(max(picture.width, _NARROWEST), picture.height, LIGHT.paper, picture.edges)
-    for card in picture.cards:
-        _add_card(drawing, card, picture)
-    for tag in picture.tags:
-        drawing.boxes.append(Box(tag.x, tag.y, tag.width, TAG_HEIGHT, LIGHT.paper, LIGHT.line))
-        drawing.words.append(Words(tag.x + tag.width / 2, tag.y + 13, tag.text, LIGHT.accent, tag.width))
-    _add_legend(drawing, picture)
-    return drawing
-
-
-def _top(tree: Tree, sideways: bool) -> Folding:
-    return fitting_view(tree, *_PAGE, sideways=sideways)
-
-
-def fits_a_page(tree: Tree, sideways: bool = False) -> bool:
-    return sum(node >= 0 for node in _top(tree, sideways).graph(tree)) == len(tree)
-
-
-def _folding(tree: Tree, sideways: bool) -> Folding:
+def largest_nodes(model: FittedTree) -> Folding:
+    """The whole tree or, of a large one, about `MOST_CARDS` nodes."""
+    tree = model.tree
     if len(tree) <= MOST_CARDS:
-        return whole_tree(tree, sideways)
-    folding, waiting, n_cards = Folding(sideways=sideways), [(0.0, 0)], 1
-    while waiting and n_cards < MOST_CARDS:
-        node = heapq.heappop(waiting)[1]
-        if not tree.is_leaf[node]:
-            folding = folding.unfold(node)
-            for child in folding.branches(tree, node)[0]:
-                heapq.heappush(waiting, (-tree.rows[child], child))
-                n_cards += 1
-    return folding
+        return whole_tree(tree)
+    return opening_view(tree, lambda folding: len(folding.graph(tree)) <= MOST_CARDS)
 
 
-def _add_card(drawing: Drawing, card: Card, picture: Picture) -> None:
-    width, height, left = picture.card_width, picture.card_height - STRIP_HEIGHT, card.x
-    drawing.boxes.append(Box(card.x, card.y, width, height, card.fill, card.border, card.border_width))
-    for colour, share in card.strips:
-        drawing.boxes.append(Box(left, card.y + height, share * width, STRIP_HEIGHT, colour))
-        left += share * width
-    lines = [*card.title, *card.lines]
-    first = card.y + (height - len(lines) * LINE_HEIGHT) / 2 + FONT_SIZE
-    for i, line in enumerate(lines):
-        bold = i < len(card.title)
-        drawing.words.append(
-            Words(card.x + width / 2, first + i * LINE_HEIGHT, line, card.ink, width - 4, bold)
-        )
+def fits_a_page(model: FittedTree, sideways: bool = False) -> bool:
+    look = replace(SLIDE, layout="outline" if sideways else "auto")
+    return sum(node >= 0 for node in fitting_view(model, look).graph(model.tree)) == len(model.tree)
 
 
-def _add_legend(drawing: Drawing, picture: Picture) -> None:
-    """Below the tree, on as many lines as it takes."""
-    x, y = float(_MARGIN), drawing.height + _MARGIN
-    for label, colour in picture.legend:
-        text = shorten(label, (drawing.width - 50) / FONT_SIZE)
-        width = text_width(text) * FONT_SIZE + 32
-        if x + width > drawing.width and x > _MARGIN:
-            x, y = _MARGIN, y + _LEGEND_LINE
-        drawing.boxes.append(Box(x, y, 11, 11, colour))
-        drawing.words.append(Words(x + 16, y + 10, text, LIGHT.ink))
-        x += width
-    drawing.height = y + _LEGEND_LINE
+class _Sheet:
+    """Writes from the top down."""
+
+    def __init__(self, width: float) -> None:
+        self.width = width
+        self.y = float(_MARGIN)
+        self.shapes: list[Shape] = []
+
+    def write(self, text: str, size: float, colour: str, bold: bool = False) -> None:
+        for line in wrap(text, self.width, size, bold, most_lines=12):
+            height = line_height(size) + 3
+            self.shapes.append(Text(_MARGIN, self.y + height / 2, line, size, colour, bold, "start"))
+            self.y += height
+
+    def legend(self, picture: Picture) -> None:
+        x = 0.0
+        for label, colour in picture.legend:
+            text = wrap(label, self.width - 40, NORMAL, most_lines=1)[0]
+            width = width_of(text, NORMAL) + 32
+            if x + width > self.width and x > 0:
+                x = 0.0
+                self.y += 18
+            self.shapes.append(Box(_MARGIN + x, self.y + 2, 11, 11, colour))
+            self.shapes.append(
+                Text(_MARGIN + x + 16, self.y + 8, text, NORMAL, picture.theme.ink, anchor="start")
+            )
+            x += width
+        self.y += 20 * bool(picture.legend)

@@ -3,16 +3,17 @@
 import io
 import math
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import Any
+
+from PIL import Image, ImageDraw, ImageFont
+from PIL.ImageFont import FreeTypeFont
 
 from explorer.base.errors import InputError
-from explorer.draw.picture import FONT_SIZE
-from explorer.export.drawing import Words, make_drawing
+from explorer.draw.shapes import Box, Line, Picture, Placing, Text
+from explorer.export.drawing import plain_picture
 from explorer.export.rules import one_line
 from explorer.model import FittedTree
-
-if TYPE_CHECKING:
-    from PIL.ImageFont import FreeTypeFont
 
 MOST_PIXELS, MOST_SIDE = 40_000_000, 32_000  # beyond these, viewers refuse an image
 # Regular and bold, as Linux, Windows and macOS name them. From Noto to Arial Unicode they cover Chinese.
@@ -27,31 +28,37 @@ FONTS = (
     ("Arial Unicode.ttf", "Arial Unicode.ttf"),
     ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"),
 )
-_SIMPLER = str.maketrans({"≤": "<=", "✎": "*", "…": "...", "·": "-"})
+_MOST_SMOOTHED = 1_500_000
+_ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
+_SIMPLER = str.maketrans({"≤": "<=", "✎": "*", "…": "...", "·": "-", "–": "-", "“": '"', "”": '"'})
 
 
 def to_png(model: FittedTree, sideways: bool = False, top: bool = False) -> bytes:
-    """Two pixels to each of the SVG's, or fewer for a large tree."""
-    from PIL import Image, ImageDraw  # slow to import
+    return png_of(plain_picture(model, sideways, top))
 
-    drawing = make_drawing(model, sideways, top)
-    width, height = drawing.width, drawing.height
+
+def png_of(picture: Picture) -> bytes:
+    """Two pixels to each of the SVG's, or fewer for a large tree."""
+    width, height = picture.width, picture.height
     scale = min(2.0, MOST_SIDE / max(width, height), math.sqrt(MOST_PIXELS / (width * height)))
-    image = Image.new("RGB", (round(width * scale), round(height * scale)), drawing.paper)
-    pen, fonts = ImageDraw.Draw(image), _Fonts(FONT_SIZE * scale)
-    for edge in drawing.edges:
-        points = [(x * scale, y * scale) for x, y in edge.points]
-        pen.line(points, edge.colour, max(round(edge.width * scale), 1), "curve")
-    for box in drawing.boxes:
-        corners = [scale * side for side in (box.x, box.y, box.x + box.width, box.y + box.height)]
-        pen.rectangle(corners, box.fill, box.border, max(round(box.border_width * scale), 1))
-    for words in drawing.words:
-        text, font = fonts.for_words(words)
-        if words.room and (excess := font.getlength(text) / (words.room * scale)) > 1:
-            font = font.font_variant(size=font.size / excess)
-        pen.text((words.x * scale, words.y * scale), text, words.colour, font, "ms" if words.room else "ls")
+    # Pillow does not smooth lines, so a small picture is drawn larger and then reduced.
+    excess = 2 if width * height < _MOST_SMOOTHED else 1
+    large = picture.placed(Placing(scale=scale * excess))
+    image = Image.new("RGB", (round(large.width), round(large.height)), picture.theme.paper)
+    pen, fonts = ImageDraw.Draw(image), cache(_Fonts)
+    for shape in large.shapes():
+        if isinstance(shape, Line):
+            pen.line(shape.points, shape.colour, max(round(shape.width), 1), "curve")
+        elif isinstance(shape, Box):
+            corners = (shape.x, shape.y, shape.x + shape.width, shape.y + shape.height)
+            pen.rounded_rectangle(
+                corners, shape.radius, shape.fill, shape.border, max(round(shape.border_width), 1)
+            )
+        else:
+            text, font = fonts(shape.size).for_words(shape)
+            pen.text((shape.x, shape.baseline), text, shape.colour, font, _ANCHORS[shape.anchor])
     file = io.BytesIO()
-    image.save(file, "PNG", dpi=(96 * scale, 96 * scale))
+    image.reduce(excess).save(file, "PNG", dpi=(96 * scale, 96 * scale))
     return file.getvalue()
 
 
@@ -59,8 +66,6 @@ class _Fonts:
     """Pillow does not borrow a missing letter from another font, so each line gets one that has them all."""
 
     def __init__(self, size: float) -> None:
-        from PIL import ImageFont
-
         self._by_weight: list[list[Any]] = [[], []]
         self._known: dict[tuple[FreeTypeFont, str], bool] = {}
         for bold, fonts in enumerate(self._by_weight):
@@ -69,7 +74,7 @@ class _Fonts:
                     fonts.append(ImageFont.truetype(names[bold], size))
             fonts.append(ImageFont.load_default(size))
 
-    def for_words(self, words: Words) -> tuple[str, "FreeTypeFont"]:
+    def for_words(self, words: Text) -> tuple[str, FreeTypeFont]:
         fonts, written = self._by_weight[words.bold] + self._by_weight[False], one_line(words.text)
         for text in (written, written.translate(_SIMPLER)):
             for font in fonts:
@@ -80,7 +85,7 @@ class _Fonts:
             "these letters, such as Noto Sans CJK for Chinese."
         )
 
-    def _has(self, font: "FreeTypeFont", letter: str) -> bool:
+    def _has(self, font: FreeTypeFont, letter: str) -> bool:
         """A font draws the same box for every letter that it lacks."""
         if (font, letter) not in self._known:
             own, box = (bytes(font.getmask(sign)) for sign in (letter, "\uffff"))

@@ -1,0 +1,156 @@
+"""The short answers on a split's branches."""
+
+import math
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from explorer.base.arrays import Array
+from explorer.base.wording import joined
+from explorer.data.schema import Column
+from explorer.data.values import value_text
+from explorer.draw.lettering import SMALL, width_of, wrap
+from explorer.draw.shapes import Group
+from explorer.learn.learned import LearnedTree
+from explorer.model import FittedTree
+from explorer.tree.conditions import Condition, own_conditions
+from explorer.tree.routing import rows_at
+from explorer.tree.tree import Tree
+
+_FEW_LABELS = 3
+_YEARS = range(1_800, 2_101)  # these read wrongly with a comma
+
+
+@dataclass(frozen=True)
+class Answer:
+    column: str
+    words: str = ""  # all of it, unless it is a list of labels
+    labels: tuple[str, ...] = ()  # largest first
+    or_missing: bool = False
+
+    def text(self, width: float) -> str:
+        """Naming as many labels as fit in `width` pixels, and always the largest."""
+        return (self._named(width)[0] if self.labels else self.words) + " or missing" * self.or_missing
+
+    def lines(self, width: float, room: float, most_lines: int = 3) -> tuple[str, ...]:
+        """`text(room)`, wrapped to `width`."""
+        lines = wrap(self.text(room), width, SMALL, most_lines=most_lines)
+        if lines[-1].endswith("…") and len(self.labels) > 1:
+            return (*lines, f"+{len(self.labels) - 1:,} more")
+        return lines
+
+    def group(self, width: float) -> Group | None:
+        """If `text` leaves labels out."""
+        name, n_named = self._named(width)
+        return Group(self.column, name, self.labels) if n_named < len(self.labels) else None
+
+    def _named(self, width: float) -> tuple[str, int]:
+        for n_named in range(min(len(self.labels), _FEW_LABELS + 1), 0, -1):
+            named, n_others = self.labels[:n_named], len(self.labels) - n_named
+            text = f"{', '.join(named)} +{n_others:,}" if n_others else joined(named, word="or")
+            if n_named == 1 or width_of(text, SMALL) <= width:
+                return text, n_named
+        return "", 0
+
+
+@dataclass
+class Answers:
+    """By child. They are worked out when first asked for, since that takes a pass over the training rows."""
+
+    model: FittedTree
+    _known: dict[int, Answer] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if isinstance(self.model, LearnedTree):
+            self._known = _KNOWN.setdefault(self.model.tree, self._known)
+
+    def __getitem__(self, child: int) -> Answer:
+        if child not in self._known:
+            tree = self.model.tree
+            conditions = own_conditions(tree, [child])
+            values = self._values(int(tree.parents[child]), list(conditions.values()))
+            self._known.update(_answers(conditions, values))
+        return self._known[child]
+
+    def _values(self, node: int, conditions: list[Condition]) -> Array:
+        """The split column's known values at a node, if the rows are at hand and would change the words."""
+        split = self.model.tree.node(node)
+        has_group = any(condition.n_labels > 1 for condition in conditions)
+        has_long_cut = split.column.kind == "numeric" and any(
+            float(f"{cut:.3g}") != cut for cut in split.cuts
+        )
+        if not (isinstance(self.model, LearnedTree) and (has_group or has_long_cut)):
+            return np.empty(0)
+        plan = self.model.training.plan
+        rows = rows_at(self.model.tree, node, plan.data.values, plan.rows)[0]
+        values = plan.data.values[split.column_index][rows]
+        return values[~np.isnan(values)]
+
+
+_KNOWN: WeakKeyDictionary[Tree, dict[int, Answer]] = WeakKeyDictionary()
+
+
+def _answers(conditions: dict[int, Condition], values: Array) -> dict[int, Answer]:
+    column = next(iter(conditions.values())).column
+    by_label = column.kind == "categorical"
+    sizes = np.bincount(values[values >= 0].astype(int), minlength=len(column.labels)) if by_label else values
+    answers = {}
+    for child, condition in conditions.items():
+        words, labels = "", []
+        if condition.takes_no_value:
+            words = "missing" if condition.missing else "other"
+        elif condition.takes_every_value:
+            words = "any value" if condition.missing else "known"
+        elif not by_label:
+            words = _range_text(condition, values)
+        elif _is_run(condition):
+            words = f"{condition.labels[0]} to {condition.labels[-1]}"
+        else:
+            labels = sorted(condition.labels, key=lambda label: -sizes[column.codes[label]])
+        answers[child] = Answer(column.name, words, tuple(labels), condition.also_takes_missing)
+    return answers
+
+
+def _is_run(condition: Condition) -> bool:
+    """Whether it takes three or more neighbours on a scale."""
+    if not condition.column.format.ordered or condition.n_labels < 3:
+        return False
+    codes = [condition.column.codes[label] for label in condition.labels]
+    return codes[-1] - codes[0] + 1 == len(codes)
+
+
+def _range_text(condition: Condition, values: Array) -> str:
+    column = condition.column
+    sides = [(">", condition.low), ("≤", condition.high)]
+    return ", ".join(
+        f"{sign} {amount_text(short_cut(cut, values) if column.kind == 'numeric' else cut, column)}"
+        for sign, cut in sides
+        if math.isfinite(cut)
+    )
+
+
+def short_cut(cut: float, values: Array) -> float:
+    """The number near `cut` with fewest digits, at least three, that parts `values` in the same way."""
+    below, above = values[values <= cut], values[values > cut]
+    if not (len(below) and len(above) and cut):
+        return cut
+    low, high = below.max(), above.min()
+    magnitude = math.floor(math.log10(abs(cut)))
+    for decimals in range(max(2 - magnitude, 0), 15 - magnitude):
+        nearest = round(cut, decimals)
+        # A cut at a row's own value can only move upwards.
+        for candidate in (nearest, round(nearest + 10.0**-decimals, decimals)):
+            if low <= candidate < high:
+                return candidate
+    return cut
+
+
+def amount_text(value: float, column: Column) -> str:
+    """With the column's unit, digits in groups and no exponent."""
+    text = value_text(value, column)
+    if column.kind != "numeric" or value in _YEARS or not (value == 0 or 1e-7 <= abs(value) < 1e18):
+        return text
+    whole, point, decimals = np.format_float_positional(abs(value), trim="-").partition(".")
+    grouped = f"{int(whole):,}{point}{decimals}"
+    return text.replace(repr(abs(float(value))).removesuffix(".0"), grouped, 1)

@@ -1,0 +1,234 @@
+"""The outline layout, one line a node: for narrow panels, long names and splits with many branches."""
+
+from dataclasses import dataclass, replace
+
+import networkx as nx
+
+from explorer.base.wording import count, shorten_apart
+from explorer.draw.cards import TAG_HEIGHT, class_bar, tag_card
+from explorer.draw.folding import Folding
+from explorer.draw.lettering import NORMAL, SMALL, line_height, width_of, wrap
+from explorer.draw.marking import branch, faded_if_marked
+from explorer.draw.shapes import Box, Card, Picture, Placing, Shape, Text
+from explorer.draw.summary import Summary
+from explorer.draw.theme import blend, ink_on
+
+_WIDEST = 820
+_LEFT = 8  # leaves room for the mark where trees part
+_HEADING = 15
+_GAP = 5
+_LEAST_PADDING = 2
+_MOST_PADDING = 12
+_LEAST_TEXT = 90
+
+
+@dataclass(frozen=True)
+class _Columns:
+    """The left sides and widths of what follows the conditions."""
+
+    gauge: Box  # the rate, mean or class bar
+    prediction: Box  # or, for regression, the spread
+    right: float  # where the row counts end
+    names: dict[str, str]  # the classes, shortened to fit
+
+
+@dataclass(frozen=True)
+class _Row:
+    node: int
+    indent: float
+    lines: tuple[str, ...]
+    room: float
+    size: float
+
+    @property
+    def height(self) -> float:
+        return len(self.lines) * line_height(self.size)
+
+
+class Outline:
+    def __init__(self, summary: Summary) -> None:
+        self.summary = summary
+        self._width = min(summary.look.room[0], _WIDEST)
+        self._columns = self._make_columns()
+
+    def fits(self, folding: Folding, at_ease: bool = False) -> bool:
+        rows = self._rows(folding, folding.graph(self.summary.model.tree))
+        return self._spare(rows) >= _LEAST_PADDING + 3 * at_ease
+
+    def _spare(self, rows: list[_Row]) -> float:
+        """The height that is left for each row."""
+        return (self.summary.look.room[1] - _HEADING - 2 - sum(row.height for row in rows)) / len(rows)
+
+    def _make_columns(self) -> _Columns:
+        summary, labels = self.summary, self.summary.model.schema.labels
+        right = self._width - 4
+        if summary.model.schema.regression:
+            names = {}
+            prediction = width_of(summary.spread(0), SMALL) + 8
+            gauge = width_of(summary.lead(0), SMALL, bold=True) + 16
+        else:
+            most = self._width * (0.26 if summary.has_class_bars else 0.18) / SMALL
+            names = dict(zip(labels, shorten_apart(labels, most), strict=True))
+            prediction = max(34, *(width_of(name, SMALL) + 6 for name in names.values()))
+            gauge = 34
+        gauge = max(gauge, self._width / 6 - 22)
+        left = right - max(width_of(self._rows_text(0), SMALL), 24) - _GAP - prediction
+        return _Columns(Box(left - _GAP - gauge, 0, gauge, 0), Box(left, 0, prediction, 0), right, names)
+
+    def _rows_text(self, node: int) -> str:
+        model = self.summary.model
+        by_class = self.summary.look.counts and 0 < len(model.schema.classes) <= 5
+        amounts = model.tree.counts[node] if by_class else [model.tree.rows[node]]
+        return " : ".join(count(amount, "row").split()[0] for amount in amounts)
+
+    def _rows(self, folding: Folding, graph: nx.DiGraph) -> list[_Row]:
+        depths = nx.single_source_shortest_path_length(graph, folding.root)
+        is_narrow = self._width < 480
+        size = SMALL if is_narrow else NORMAL
+        step = min(
+            8 if is_narrow else 18, (self._columns.gauge.x - _LEFT - _LEAST_TEXT) / max(*depths.values(), 1)
+        )
+        rows = []
+        for node in nx.dfs_preorder_nodes(graph, folding.root):
+            indent = _LEFT + depths[node] * max(step, 0)
+            room = self._columns.gauge.x - indent - _GAP
+            if folding.hides_below(self.summary.model.tree, node):
+                room = min(room, self._tag(node).box.x - indent - _GAP)
+            lines = wrap(self._condition(folding, node, room, size), room, size, most_lines=8)
+            rows.append(_Row(node, indent, lines, room, size))
+        return rows
+
+    def _condition(self, folding: Folding, node: int, room: float, size: float) -> str:
+        tree = self.summary.model.tree
+        if node < 0:
+            return f"+{tree.widths[folding.branches(tree, ~node)[1]].sum():,} more"
+        edited = " ✎" * tree.node(node).is_edited
+        if node == 0:
+            return "All rows" + edited
+        answer = self.summary.answers[node]
+        text = answer.text(self._answer_room(node, room, size))
+        return f"{answer.column}{' ' if text[:1] in '≤>' and not answer.labels else ': '}{text}{edited}"
+
+    def _answer_room(self, node: int, room: float, size: float) -> float:
+        return room * SMALL / size - width_of(self.summary.answers[node].column + ": ", SMALL)
+
+    def _tag(self, node: int) -> Card:
+        """It stands in place of the prediction, and of the rate too if it needs the room."""
+        tag, room = tag_card(self.summary, node), self._columns.prediction
+        if tag.box.width <= room.width + _GAP:
+            return tag.placed(Placing(room.x + room.width / 2))
+        return tag.placed(Placing(self._columns.gauge.x - _GAP - tag.box.width / 2))
+
+    def picture(self, folding: Folding) -> Picture:
+        summary, tree = self.summary, self.summary.model.tree
+        graph = folding.graph(tree)
+        rows = self._rows(folding, graph)
+        padding = min(max(self._spare(rows) // 1, _LEAST_PADDING), _MOST_PADDING)
+        cards, branches, groups = [], [], []
+        corners: dict[int, tuple[float, float]] = {}  # where the lines to a drawn split's children start
+        bottom = float(_HEADING)
+        for row in rows:
+            box = Box(0, bottom, self._width, row.height + padding)
+            bottom += box.height
+            parent = next(graph.predecessors(row.node), None)
+            if parent is not None and parent not in corners:
+                continue
+            if summary.marks.is_made(row.node):
+                corners[row.node] = (row.indent + 2, bottom - padding / 2)
+            if parent is not None:
+                y = box.y + padding / 2 + line_height(row.size) / 2
+                points = [
+                    corners[parent],
+                    (corners[parent][0], y),
+                    (max(row.indent - 2, corners[parent][0]), y),
+                ]
+                branches.append(branch(summary, parent, row.node, points, 1.0))
+            cards += [faded_if_marked(summary, card) for card in self._cards(folding, row, box)]
+            if row.node > 0:
+                groups.append(
+                    summary.answers[row.node].group(self._answer_room(row.node, row.room, row.size))
+                )
+        picture = Picture(
+            cards, branches, self._width, bottom + 2, summary.theme, "outline", self._headings()
+        )
+        return replace(picture, groups=[group for group in groups if group]).placed(
+            Placing(scale=summary.look.scale)
+        )
+
+    def _headings(self) -> list[Shape]:
+        summary, columns = self.summary, self._columns
+        if summary.model.schema.regression:
+            words = ["mean", "spread"]
+        else:
+            labels = summary.model.schema.labels
+            words = [
+                "mix" if summary.rate_of is None else f"% {columns.names[labels[summary.rate_of]]}",
+                "predicts",
+            ]
+        gauge, prediction, muted = columns.gauge, columns.prediction, summary.theme.muted
+        return [
+            Text(gauge.x + gauge.width - 2, _HEADING / 2, words[0], SMALL, muted, anchor="end"),
+            Text(prediction.x + prediction.width / 2, _HEADING / 2, words[1], SMALL, muted),
+            Text(columns.right, _HEADING / 2, "rows", SMALL, muted, anchor="end"),
+        ]
+
+    def _cards(self, folding: Folding, row: _Row, box: Box) -> list[Card]:
+        summary, node, theme = self.summary, row.node, self.summary.theme
+        middle = box.y + box.height / 2
+        first = middle - (row.height - line_height(row.size)) / 2
+        colour = theme.accent if node < 0 else theme.ink
+        texts = [
+            Text(row.indent, first + i * line_height(row.size), line, row.size, colour, anchor="start")
+            for i, line in enumerate(row.lines)
+        ]
+        if node < 0:
+            return [Card(~node, "more", box, texts=tuple(texts), hover=("Click to show more branches",))]
+        is_leaf = summary.model.tree.is_leaf[node] or not summary.marks.is_made(node)
+        texts.append(
+            Text(self._columns.right, middle, self._rows_text(node), SMALL, theme.muted, anchor="end")
+        )
+        shapes = [*self._marks(node, box), *self._gauge(node, middle, is_leaf), *texts]
+        shapes += self._prediction(node, middle) if is_leaf else []
+        bars = tuple(shape for shape in shapes if isinstance(shape, Box))
+        words = tuple(shape for shape in shapes if isinstance(shape, Text))
+        cards = [Card(node, "leaf" if is_leaf else "split", box, bars, words, summary.hover(node))]
+        if folding.hides_below(summary.model.tree, node) and not is_leaf:
+            cards.append(self._tag(node).placed(Placing(0, middle - TAG_HEIGHT / 2)))
+        return cards
+
+    def _marks(self, node: int, box: Box) -> list[Box]:
+        """A lit row is shaded, as far as its share of lit rows."""
+        marks, theme = self.summary.marks, self.summary.theme
+        boxes = []
+        if marks.is_lit(node):
+            width = max((marks.lit_share(node) or 1.0) * (self._columns.gauge.x - 7), 3)
+            boxes.append(Box(5, box.y + 1, width, box.height - 2, blend(theme.paper, theme.accent, 0.22)))
+        if node in marks.parted:
+            boxes.append(Box(0, box.y + 1, 4, box.height - 2, theme.accent))
+        return boxes
+
+    def _gauge(self, node: int, middle: float, is_leaf: bool) -> list[Shape]:
+        summary, theme = self.summary, self.summary.theme
+        room = replace(self._columns.gauge, y=middle - 6.5, height=13)
+        if summary.has_class_bars:
+            return list(class_bar(summary, node, room if is_leaf else replace(room, y=middle - 2, height=4)))
+        colour = theme.ink if is_leaf else theme.muted
+        text = Text(room.x + room.width - 2, middle, summary.lead(node), SMALL, colour, is_leaf, "end")
+        if not is_leaf:
+            return [text]
+        share = summary.level(node) if summary.rate_of is None else summary.shares(node)[summary.rate_of]
+        return [
+            replace(room, fill=blend(theme.paper, theme.line, 0.2)),
+            replace(room, width=room.width * share, fill=blend(theme.paper, summary.hue, 0.5)),
+            text,
+        ]
+
+    def _prediction(self, node: int, middle: float) -> list[Shape]:
+        summary = self.summary
+        room = replace(self._columns.prediction, y=middle - 6.5, height=13)
+        x = room.x + room.width / 2
+        if summary.model.schema.regression:
+            return [Text(x, middle, summary.spread(node), SMALL, summary.theme.muted)]
+        colour = summary.class_colour(summary.model.node_predictions[node])
+        name = self._columns.names[summary.prediction(node)]
+        return [replace(room, fill=colour), Text(x, middle, name, SMALL, ink_on(colour))]

@@ -1,0 +1,170 @@
+"""What a picture says of each node, and in which colours."""
+
+import textwrap
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from explorer.base.arrays import Array
+from explorer.base.wording import count, percent, shorten
+from explorer.draw.answers import Answers, amount_text
+from explorer.draw.look import Look, Marks
+from explorer.draw.theme import Theme, blend
+from explorer.explain.conditions import condition_text
+from explorer.model import FittedTree
+from explorer.tree.conditions import Condition, path_conditions
+
+_STRONGEST_TINT = 0.5  # text stays legible on it
+_MOST_CONDITIONS = 8
+_MOST_LABELS = 30
+_MOST_CLASSES = 5
+_HOVER_LETTERS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    model: FittedTree
+    look: Look
+    colours: Mapping[str, str]
+    theme: Theme
+    marks: Marks
+
+    @cached_property
+    def answers(self) -> Answers:
+        return Answers(self.model)
+
+    @cached_property
+    def rate_of(self) -> int | None:
+        """The class whose rate every node leads with."""
+        n_classes = len(self.model.schema.classes)
+        if self.look.rate_of is not None and self.look.rate_of < n_classes:
+            return self.look.rate_of
+        return self.model.positive if n_classes == 2 else None
+
+    @property
+    def has_class_bars(self) -> bool:
+        return self.rate_of is None and not self.model.schema.regression
+
+    @property
+    def hue(self) -> str:
+        """Of the rate or the mean."""
+        return self.theme.accent if self.rate_of is None else self.class_colour(self.rate_of)
+
+    def class_colour(self, code: int) -> str:
+        return self.colours[self.model.schema.labels[code]]
+
+    def shares(self, node: int) -> Array:
+        """Of the classes, whatever the class weights."""
+        counts = self.model.tree.counts[node]
+        return counts / (counts.sum() or 1.0)
+
+    def lead(self, node: int) -> str:
+        """The rate or the mean; with class bars, the predicted class."""
+        if self.model.schema.regression:
+            return self._amount(self.model.node_predictions[node])
+        if self.rate_of is None:
+            return self.prediction(node)
+        return percent(self.shares(node)[self.rate_of]) if self.model.tree.rows[node] else "–"
+
+    def prediction(self, node: int) -> str:
+        return self.model.schema.labels[self.model.node_predictions[node]]
+
+    def spread(self, node: int) -> str:
+        return "± " + self._amount(self.model.tree.node(node).spread, digits=3)
+
+    def _amount(self, value: float, digits: int = 4) -> str:
+        rounded = round(value) if abs(value) >= 10**digits else float(f"{value:.{digits}g}")
+        return amount_text(rounded, self.model.schema.target)
+
+    def rows(self, node: int) -> str:
+        rows = self.model.tree.rows[node]
+        return count(rows, "row") if rows else "no rows"
+
+    def class_counts(self, node: int) -> list[str]:
+        """Such as "9 yes": both of two classes, or the largest of more."""
+        counts, labels = self.model.tree.counts[node], self.model.schema.labels
+        codes = [code for code in np.argsort(-counts, kind="stable") if counts[code] > 0]
+        shown = range(len(labels)) if len(labels) == 2 else codes[:_MOST_CLASSES]
+        lines = [count(counts[code], name := shorten(labels[code], 14), name) for code in shown]
+        return lines + [f"+{count(len(codes) - len(shown), 'class', 'classes')}"] * (len(codes) > len(shown))
+
+    def class_bar(self, node: int) -> list[tuple[str, float]]:
+        """Colours and their shares of its length."""
+        shares = self.shares(node)
+        return [(self.class_colour(code), float(shares[code])) for code in np.flatnonzero(shares)]
+
+    @cached_property
+    def _values(self) -> Array:
+        tree = self.model.tree
+        if self.rate_of is None:
+            return tree.means
+        return tree.counts[:, self.rate_of] / np.maximum(tree.rows, 1e-300)
+
+    @cached_property
+    def _span(self) -> tuple[float, float]:
+        """The range of means or rates, among nodes large enough not to be flukes."""
+        rows = self.model.tree.rows
+        values = self._values[rows >= max(rows[0] / 200, 1e-9)]
+        return float(values.min()) if self.rate_of is None else 0.0, float(values.max())
+
+    def level(self, node: int) -> float:
+        """Where its rate or mean lies among the tree's, from 0 to 1."""
+        low, high = self._span
+        return min(max((float(self._values[node]) - low) / (high - low), 0.0), 1.0) if high > low else 0.5
+
+    def tint(self, node: int) -> str:
+        if self.model.tree.rows[node] == 0:
+            return self.theme.paper
+        if self.has_class_bars:
+            predicted = self.model.node_predictions[node]
+            colour, strength = self.class_colour(predicted), 0.6 * self.shares(node)[predicted]
+        else:
+            colour, strength = self.hue, self.level(node)
+        return blend(self.theme.paper, colour, 0.05 + (_STRONGEST_TINT - 0.05) * strength)
+
+    def hover(self, node: int) -> tuple[str, ...]:
+        tree, marks = self.model.tree, self.marks
+        lines = [*self._rule(node), f"{self.rows(node)}, {percent(tree.rows[node] / tree.rows[0])} of all"]
+        if self.model.schema.regression:
+            lines.append(f"→ mean {self.lead(node)} {self.spread(node)}")
+        else:
+            lines += [" · ".join(self.class_counts(node)), f"→ predicts {shorten(self.prediction(node), 40)}"]
+        if marks.lit_share(node):
+            lines.append(f"{percent(marks.lit_share(node))} of these rows are selected")
+        lines += ["✎ edited by hand"] * tree.node(node).is_edited + [marks.note(node)]
+        return tuple(part for line in lines for part in textwrap.wrap(line, _HOVER_LETTERS, max_lines=10))
+
+    def _rule(self, node: int) -> list[str]:
+        """The conditions in the order of their latest use, so that the node's own is always there."""
+        tree = self.model.tree
+        latest = {
+            tree.node(parent).column.name: step for step, (parent, _) in enumerate(pairwise(tree.path(node)))
+        }
+        conditions: list[Condition] = sorted(
+            path_conditions(tree, node), key=lambda one: latest[one.column.name]
+        )
+        n_left_out = len(conditions) - _MOST_CONDITIONS
+        lines = [f"… {count(n_left_out, 'earlier condition')}"] if n_left_out > 0 else []
+        lines += [
+            condition_text(condition, _MOST_LABELS if condition is conditions[-1] else 6)
+            for condition in conditions[-_MOST_CONDITIONS:]
+        ]
+        return lines or ["All rows"]
+
+    def caption(self) -> str:
+        target = shorten(self.model.schema.target.name, 24)
+        if self.model.schema.regression:
+            return f"Figures are the mean {target}, ± its standard deviation."
+        if self.rate_of is None:
+            return f"Bars show the mix of {target}; a leaf names its prediction."
+        label = shorten(self.model.schema.labels[self.rate_of], 20)
+        return f"Figures are the share with {target} = {label}; a leaf's label is its prediction."
+
+    def legend(self, nodes: list[int]) -> list[tuple[str, str]]:
+        """Labels and colours: every class if they are few, or else those that `nodes` predict."""
+        labels = self.model.schema.labels
+        codes = range(len(labels)) if len(labels) <= 8 else np.unique(self.model.node_predictions[nodes])
+        return [(labels[code], self.class_colour(code)) for code in codes]
