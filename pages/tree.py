@@ -1,7 +1,5 @@
 """What did the tree find, and why this split here?"""
 
-from functools import partial
-
 import streamlit as st
 
 from explorer.explain.node import stop_reason
@@ -16,7 +14,7 @@ from explorer.ui.widgets import Tab, open_tab
 
 page = enter()
 selection = select(page)
-rate_of = headline(selection)
+headline(selection)
 cautions(page)
 editing.edit_bar(page)
 
@@ -32,7 +30,7 @@ tabs = [Tab("leaves", "Leaves", whole.leaves), Tab("importance", "Importance", w
 # These take the tree's place, so that a projector shows them whole.
 own_picture = [
     Tab("map", "Map", whole.region_map),
-    Tab("steps", "Step by step", partial(step_by_step, rate_of=rate_of)),
+    Tab("steps", "Step by step", step_by_step),
 ]
 if page.study:
     tabs = about_node + tabs + own_picture
@@ -40,7 +38,7 @@ if page.study:
 with st.container(key="picture"):
     if not page.study or page.workspace.tabs.get("tree") not in [tab.key for tab in own_picture]:
         breadcrumb(selection)
-        show_tree(page, page.model, selection.view, rate_of=rate_of)
+        show_tree(page, page.model, selection.view)
         node_bar(selection)
         if not page.study and page.model.tree.is_leaf[selection.node]:
             st.caption(plain(f"Why it stops: {stop_reason(page.model, selection.node)}"))

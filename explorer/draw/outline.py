@@ -183,7 +183,7 @@ class Outline:
         ]
         if node < 0:
             return [Card(~node, "more", box, texts=tuple(texts), hover=("Click to show more branches",))]
-        is_leaf = summary.model.tree.is_leaf[node] or not summary.marks.is_made(node)
+        is_leaf = bool(summary.model.tree.is_leaf[node]) or not summary.marks.is_made(node)
         texts.append(
             Text(self._columns.right, middle, self._rows_text(node), SMALL, theme.muted, anchor="end")
         )

@@ -1,4 +1,4 @@
-"""A tree's picture as plain shapes, in pixels with y downwards. Plotly, SVG, PNG and slides all draw these."""
+"""A tree's picture as plain shapes, in pixels with y downwards. Pages and exports all draw these."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace

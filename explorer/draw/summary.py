@@ -94,7 +94,7 @@ class Summary:
     def class_bar(self, node: int) -> list[tuple[str, float]]:
         """Colours and their shares of its length."""
         shares = self.shares(node)
-        return [(self.class_colour(code), float(shares[code])) for code in np.flatnonzero(shares)]
+        return [(self.class_colour(code), float(shares[code])) for code in np.flatnonzero(shares).tolist()]
 
     @cached_property
     def _values(self) -> Array:

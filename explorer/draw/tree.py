@@ -109,6 +109,8 @@ def _texts(texts: Sequence[Text]) -> dict[str, Any]:
         },
         "hoverinfo": "skip",
         "cliponaxis": False,
+        "selected": {"textfont": {"color": _CLEAR}},  # none ever is, but without this a click dims them all
+        "unselected": _UNDIMMED,
     }
 
 

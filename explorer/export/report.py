@@ -60,7 +60,7 @@ def to_html(model: FittedTree, study: Study | None = None) -> str:
 
 def _pictures(model: FittedTree) -> str:
     top = f'<figure class="top">{to_svg(model, top=True)}</figure>'
-    if fits_a_page(model.tree):
+    if fits_a_page(model):
         return top
     title = "The whole tree" if len(model.tree) <= MOST_CARDS else f"About {MOST_CARDS} of the largest nodes"
     return (

@@ -1,146 +1,236 @@
 """A tree on a page: it can be clicked, unfolded and focused."""
 
 import html
+import math
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from weakref import ref
 
+import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
 from explorer.base.arrays import Array
 from explorer.base.wording import shorten
 from explorer.draw.folding import Folding
-from explorer.draw.picture import Marks, Picture, fitting_view, make_picture
+from explorer.draw.look import Layout, Look, Marks
+from explorer.draw.picture import fitting_view, make_picture
+from explorer.draw.shapes import Picture
 from explorer.draw.tree import tree_figure
 from explorer.model import FittedTree
+from explorer.tree.edit import Path, path_to
+from explorer.tree.split import split_at
 from explorer.tree.tree import Tree
 from explorer.ui.shell import Page
-from explorer.ui.window import USUAL_WIDTH, page_width
+from explorer.ui.widgets import PLOT_CONFIG
+from explorer.ui.window import page_width
 
-HEIGHT = 440  # pixels, in a 1440 by 900 window
-SQUEEZED = 11 / 12  # as far as a tree may shrink to fit, with its text still legible; then it scrolls
-_CONFIG = {
-    "displaylogo": False,
-    "showSendToCloud": False,
-    "modeBarButtons": [["zoomIn2d", "zoomOut2d", "resetScale2d", "toImage"]],
-    "toImageButtonOptions": {"format": "png", "filename": "tree", "scale": 2},
-}
+HEIGHT = 430  # pixels, in a window of 1366 by 768
+MAIN = "main"  # the key of the Tree page's view
+
+
+@dataclass
+class ViewChoices:
+    """For every table."""
+
+    layout: Layout = "auto"
+    counts: bool = False
+    scale: float = 1.0
+
+
+@dataclass
+class _Bookmark:
+    """A node that can be found again in another tree, or else its nearest ancestor there."""
+
+    path: Path = ()
+    node: int = 0
+
+    def move_to(self, tree: Tree, node: int) -> None:
+        # An ancestor that stands in for the node does not replace it, so Undo finds the node again.
+        if node != self.node:
+            self.path = path_to(tree, node)
+            self.node = node
+
+    def find_in(self, tree: Tree) -> int:
+        self.node = 0
+        for split, branch in self.path:
+            if tree.is_leaf[self.node] or split_at(tree, self.node).test != split.test:
+                break
+            self.node = tree.children(self.node)[branch]
+        return self.node
 
 
 @dataclass(eq=False)
 class TreeView:
-    """What a visitor has unfolded and selected in one tree."""
+    """What a visitor has unfolded and selected. Both outlast a change of the tree, as far as they can."""
 
     key: str
-    tree: ref[Tree]  # weak, so that a page which is no longer open keeps no old tree alive
-    width: int
-    height: int
-    folding: Folding
+    model: ref[FittedTree]  # weak, so that a page which is no longer open keeps no old table alive
+    look: Look
+    folding: Folding = field(default_factory=Folding)
     selected: int = 0
-    drawn: tuple[Hashable, Picture, go.Figure] | None = None
-    version: int = 0  # raised to draw the figure anew, with the selection as it is here
+    picture: Picture | None = None
+    version: int = 0  # rises with each new picture
+    fitted_to: Hashable = None
+    clicked: int = 0  # what Plotly takes to be selected
+    drawn: tuple[Hashable, go.Figure] | None = None
+    _selection: _Bookmark = field(default_factory=_Bookmark)
+    _focus: _Bookmark = field(default_factory=_Bookmark)
 
-    def select(self, tree: Tree, node: int) -> None:
-        """From anywhere but a click on its card."""
-        self.selected, self.folding = node, self.folding.reveal(tree, node)
-        self.version += 1
+    def select(self, node: int) -> None:
+        """It is unfolded to, if need be."""
+        if model := self.model():
+            if node not in self.folding.graph(model.tree):
+                self.folding = self.folding.reveal(model.tree, node)
+            self.selected = node
+            self.bookmark(model.tree)
 
-    def focus(self, tree: Tree, root: int, sideways: bool | None = None) -> None:
-        sideways = self.folding.sideways if sideways is None else sideways
-        self.folding, self.selected = fitting_view(tree, self.width, self.height, root, sideways), root
+    def focus(self, root: int) -> None:
+        if model := self.model():
+            self.folding = fitting_view(model, self.look, root)
+            self.select(root)
 
     def refold(self, folding: Folding) -> None:
         self.folding = folding
 
+    def bookmark(self, tree: Tree) -> None:
+        self._selection.move_to(tree, self.selected)
+        self._focus.move_to(tree, self.folding.root)
+
+    def refit(self, model: FittedTree, first: Array | None) -> None:
+        tree = model.tree
+        self.selected = self._selection.find_in(tree)
+        root = self._focus.find_in(tree)
+        if tree.is_leaf[root]:
+            root = self._focus.node = max(int(tree.parents[root]), 0)
+        if first is None and self.selected:
+            first = np.isin(np.arange(len(tree)), tree.path(self.selected)[:-1])
+        self.folding = fitting_view(model, self.look, root, first)
+        self.select(self.selected)
+
 
 @dataclass
 class TreeViews:
+    """For one table and target."""
+
     by_key: dict[str, TreeView] = field(default_factory=dict)
+    rate_of: str | None = None  # a class
+
+
+def chosen_look(page: Page, width: float | None = None, height: float = HEIGHT) -> Look:
+    choices, labels = page.workspace.preference(ViewChoices), page.model.schema.labels
+    label = page.state(TreeViews).rate_of
+    rate_of = labels.index(label) if label in labels else None
+    return Look(choices.layout, rate_of, choices.counts, choices.scale, width or page_width(), height)
 
 
 def tree_view(
     page: Page,
-    tree: Tree,
+    model: FittedTree,
     key: str,
-    width: int = USUAL_WIDTH,
-    height: int = HEIGHT,
+    width: float | None = None,
+    height: float = HEIGHT,
+    layout: Layout | None = None,
     first: Array | None = None,
 ) -> TreeView:
-    """The view named `key` (letters and hyphens), begun afresh if the tree is another one.
+    """The view named `key` (letters and hyphens).
 
-    It opens on what fits in `width` by `height` pixels, the nodes that `first` marks before others. The
-    width is scaled to the visitor's window.
+    A new tree opens on what fits in `width` by `height` pixels, the nodes that `first` marks before others.
     """
-    width = width * page_width() // USUAL_WIDTH
-    old = page.state(TreeViews).by_key.get(key)
-    if old and old.tree() is tree:
-        if old.width != width:
-            old.width, selected = width, old.selected
-            old.folding = fitting_view(tree, width, height, old.folding.root, old.folding.sideways, first)
-            old.select(tree, selected)
-        return old
-    folding = fitting_view(tree, width, height, sideways=bool(old and old.folding.sideways), first=first)
-    view = TreeView(key, ref(tree), width, height, folding, version=old.version + 1 if old else 0)
-    page.state(TreeViews).by_key[key] = view
+    look = chosen_look(page, width, height)
+    look = replace(look, layout=layout or look.layout)
+    view = page.state(TreeViews).by_key.setdefault(key, TreeView(key, ref(model), look))
+    view.model = ref(model)
+    view.look = look
+    # An equal tree is made anew after a return to its table.
+    contents = (model.tree.split_columns, model.tree.rows, first)
+    fitted_to = (look, *(None if array is None else hash(array.tobytes()) for array in contents))
+    if view.fitted_to == fitted_to:
+        view.bookmark(model.tree)
+    else:
+        view.fitted_to = fitted_to
+        view.refit(model, first)
     return view
 
 
+def on_screen(page: Page, model: FittedTree) -> tuple[Look, Folding]:
+    """How the Tree page shows its tree."""
+    known = page.state(TreeViews).by_key.get(MAIN)
+    room = known.look if known else Look()
+    view = tree_view(page, model, MAIN, room.width, room.height)
+    return view.look, view.folding
+
+
 def show_tree(
-    page: Page,
-    model: FittedTree,
-    view: TreeView,
-    marks: Marks | None = None,
-    marks_key: Hashable = None,
-    rate_of: int | str | None = "auto",
-    legend: bool = True,
+    page: Page, model: FittedTree, view: TreeView, marks: Marks | None = None, legend: bool = True
 ) -> None:
-    """Draw `model`'s tree. `marks_key` must change whenever `marks` do."""
-    rate = model.rare_class if isinstance(rate_of, str) else rate_of
-    looks = (view.folding, view.version, marks_key, rate, page.dark, model.settings)
-    if view.drawn is None or view.drawn[0] != looks:
-        picture = make_picture(
-            model, view.folding, page.colours, page.theme, room=view.width, rate_of=rate, marks=marks
-        )
-        view.version += 1
-        looks = (view.folding, view.version, *looks[2:])
-        view.drawn = (looks, picture, tree_figure(picture, view.selected or None))
-    _, picture, figure = view.drawn
+    """At its own size in pixels; one that is wider than the page scrolls."""
+    picture, figure = _drawn(page, model, view, marks)
     if legend:
-        show_legend(picture.legend)
+        show_legend(picture)
     chart = f"tree {view.key} {view.version}"
-    least = round(picture.width * SQUEEZED)
-    st.html(f"<style>.st-key-scroll-{view.key} > div {{ min-width: {least}px }}</style>")
+    st.html(f"<style>{_style(view, picture)}</style>")
     with st.container(key=f"scroll-{view.key}"):
         st.plotly_chart(
             figure,
+            width=math.ceil(picture.width),
             theme=None,
             key=chart,
-            config=_CONFIG,
+            config=PLOT_CONFIG,
             selection_mode="points",
             on_select=lambda: _clicked(view, chart),
         )
 
 
-def show_legend(legend: Iterable[tuple[str, str]]) -> None:
-    items = (
+def _drawn(page: Page, model: FittedTree, view: TreeView, marks: Marks | None) -> tuple[Picture, go.Figure]:
+    """The figure stays the same for as long as the picture does, since the browser redraws a new one."""
+    inputs = (ref(model), view.folding, view.look, page.dark, marks and object())
+    if view.picture is None or view.drawn is None or view.drawn[0] != inputs:
+        picture = make_picture(model, view.folding, view.look, page.colours, page.theme, marks)
+        if view.drawn is None or picture != view.picture:
+            view.version += 1
+            view.drawn = (inputs, tree_figure(picture))
+        view.picture = picture
+        view.drawn = (inputs, view.drawn[1])
+    return view.picture, view.drawn[1]
+
+
+def _style(view: TreeView, picture: Picture) -> str:
+    """A ring around the selected card. As a style, it follows `view.selected` with no change of figure."""
+    frame = f".st-key-scroll-{view.key}"
+    rules = f"{frame} > div {{ min-width: {math.ceil(picture.width)}px }}"
+    if card := picture.card_of(view.selected):
+        bar = f"{frame} .trace.bars:last-child .point:nth-child({picture.cards.index(card) + 1}) path"
+        ring = f"stroke: {picture.theme.ink} !important; stroke-opacity: 1 !important"
+        rules += f"{bar} {{ {ring}; stroke-width: {2.5 if picture.layout == 'tree' else 1.5}px !important }}"
+    return rules
+
+
+def show_legend(picture: Picture | None) -> None:
+    if picture:
+        show_colours(picture.legend, picture.caption)
+
+
+def show_colours(colours: Iterable[tuple[str, str]], caption: str = "") -> None:
+    """Labels and their colours, in a line."""
+    items = [f"<span>{html.escape(caption)}</span>"] * bool(caption) + [
         f'<span><i style="background:{colour}"></i>{html.escape(shorten(label, 30))}</span>'
-        for label, colour in legend
-    )
+        for label, colour in colours
+    ]
     st.html(f'<div class="legend">{"".join(items)}</div>')
 
 
 def _clicked(view: TreeView, chart: str) -> None:
-    """A click on a card must leave the figure as it is, or the zoom would be lost."""
     points = st.session_state[chart]["selection"]["points"]
-    if not points:  # a second click on the selected card
-        view.selected = view.folding.root
+    if not points:  # Plotly takes a second click on a card to mean that nothing is selected
+        view.select(view.clicked)
         return
     clicked = points[-1]["customdata"]
-    part, node = clicked.values() if isinstance(clicked, dict) else clicked
-    if part == "tag":
-        view.selected, view.folding = node, view.folding.unfold(node)
-    elif node < 0:
-        view.folding = view.folding.widen(~node)
-    else:
-        view.selected = node
+    kind, node = clicked.values() if isinstance(clicked, dict) else clicked
+    if kind == "more":
+        view.folding = view.folding.widen(node)
+        return
+    if kind == "tag":
+        view.folding = view.folding.unfold(node)
+    view.clicked = node
+    view.select(node)

@@ -114,11 +114,11 @@ class Visitor:
         self.settle()
 
     def card(self, text, view="main"):
-        return self.page.locator(f".st-key-scroll-{view} .bartext").filter(has_text=text).first
+        return self.page.locator(f".st-key-scroll-{view} .textpoint text").filter(has_text=text).first
 
     def cards(self, view="main"):
         self.card("", view).wait_for()
-        return self.page.locator(f".st-key-scroll-{view} .bartext").all_text_contents()
+        return self.page.locator(f".st-key-scroll-{view} .textpoint text").all_text_contents()
 
     def click_card(self, text, view="main"):
         """Plotly lays a sheet over its figure to catch clicks, so the mouse is aimed by position."""

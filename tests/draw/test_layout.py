@@ -1,58 +1,124 @@
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 import networkx as nx
 import numpy as np
 import pytest
 
-import explorer
 from explorer.draw.folding import Folding, whole_tree
-from explorer.draw.layout import tidy_layout
-from explorer.draw.picture import TAG_HEIGHT, fitting_view, make_picture
-from explorer.draw.theme import LIGHT, class_colours
+from explorer.draw.layout import Slot, tidy_layout
+from explorer.draw.look import Look, Marks
+from explorer.draw.picture import fitting_view, make_picture
+from explorer.draw.shapes import Box
 from tests.benchmarks.tables import make_table
+from tests.draw.trees import box_of, fit, mixed_table, sample, texts, whole
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_nodes_keep_apart_and_in_order_and_parents_are_centred(seed):
+@pytest.mark.parametrize("seed", range(20))
+def test_slots_of_any_size_keep_apart_and_in_order_and_parents_are_centred(seed):
     random = np.random.default_rng(seed)
-    graph = nx.DiGraph([(int(random.integers(max(0, n - 2 - seed), n)), n) for n in range(1, 80)])
-    places = tidy_layout(graph, 0)
-    level = [0]
-    while level:
-        assert all(places[b][0] - places[a][0] >= 1 - 1e-9 for a, b in pairwise(level))
-        for node in level:
-            if children := list(graph[node]):
-                assert places[node][0] == pytest.approx(
-                    (places[children[0]][0] + places[children[-1]][0]) / 2
-                )
-                assert {places[child][1] for child in children} == {places[node][1] + 1}
-        level = [child for node in level for child in graph[node]]
-    assert min(place for place, _ in places.values()) == pytest.approx(0)
+    graph = nx.DiGraph([(int(random.integers(max(0, n - 2 - 2 * seed), n)), n) for n in range(1, 60)])
+    slots = {0: Slot(50, 0, 30)}
+    for parent, child in nx.bfs_edges(graph, 0):
+        top = slots[parent].bottom + random.integers(5, 30)
+        slots[child] = Slot(random.integers(20, 150), top, top + random.integers(20, 70))
+    middles = tidy_layout(graph, 0, slots, gap=4)
+    boxes = [Box(middles[n] - s.width / 2, s.top, s.width + 3.99, s.bottom - s.top) for n, s in slots.items()]
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    assert min(box.x for box in boxes) == pytest.approx(0)
+    for node in graph:
+        if children := [middles[child] for child in graph[node]]:
+            assert all(a < b for a, b in pairwise(children))
+            assert middles[node] == pytest.approx((children[0] + children[-1]) / 2)
 
 
 def test_a_very_deep_tree_needs_no_recursion():
-    assert tidy_layout(nx.path_graph(3_000, nx.DiGraph), 0)[2_999] == (0, 2_999)
+    slots = {n: Slot(10, 2 * n, 2 * n + 1) for n in range(1_500)}
+    assert tidy_layout(nx.path_graph(1_500, nx.DiGraph), 0, slots, 1)[1_499] == 5
 
 
-@pytest.mark.parametrize("sideways", [False, True])
-@pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
-@pytest.mark.parametrize("seed", range(3))
-def test_the_opening_view_is_small_and_nothing_overlaps(seed, algorithm, sideways):
-    frame = make_table(3_000, 10, classes=3, categories=seed * 2, levels=50 // (seed + 1), seed=seed)
-    model = explorer.fit(frame, "y", algorithm=algorithm, pruning="none")
-    folding = fitting_view(model.tree, 1_100, 440, sideways=sideways)
-    picture = make_picture(model, folding, class_colours(model.schema.labels), LIGHT)
-    assert 3 <= len(picture.cards) <= 27
-    assert picture.width <= 1_110
-    boxes = [(card.x, card.y, picture.card_width, picture.card_height) for card in picture.cards]
-    boxes += [(tag.x, tag.y, tag.width, TAG_HEIGHT) for tag in picture.tags]
-    for (x0, y0, w0, h0), (x1, y1, w1, h1) in combinations(boxes, 2):
-        assert x0 + w0 <= x1 or x1 + w1 <= x0 or y0 + h0 <= y1 or y1 + h1 <= y0
+def check_legible(picture):
+    boxes = [(box_of(text), text.text) for text in texts(picture)]
+    assert min(text.size for text in texts(picture)) >= 11
+    assert not [(a[1], b[1]) for a, b in combinations(boxes, 2) if a[0].overlaps(b[0])]
+    for box, text in boxes:
+        assert -1 <= box.x <= picture.width - box.width + 1, text
+        assert 0 <= box.y <= picture.height - box.height, text
+    if picture.layout == "tree":
+        labels = [box_of(text) for branch in picture.branches for text in branch.texts]
+        solid = [card.box for card in picture.cards] + labels
+        assert not any(a.overlaps(b) for a, b in combinations(solid, 2))
+        crossed = (Box(x, y, 0, 0) for branch in picture.branches for x, y in branch.line.points[1:-2])
+        assert not any(point.overlaps(box) for point in crossed for box in solid)
+
+
+@pytest.mark.parametrize("look", [Look(), Look(counts=True), Look("outline"), Look(width=340, height=560)])
+@pytest.mark.parametrize(
+    ("algorithm", "classes"), [("id3", 2), ("c45", 2), ("c45", 3), ("cart", 2), ("cart", 3), ("cart", 0)]
+)
+def test_a_large_tree_opens_within_its_room_and_nothing_overlaps(algorithm, classes, look):
+    model = fit(mixed_table(classes, classes), algorithm=algorithm)
+    picture = make_picture(model, fitting_view(model, look), look)
+    assert 7 <= len(picture.cards) < len(model.tree)
+    assert picture.width <= look.width + 0.01
+    assert picture.height <= look.height + 0.01
+    check_legible(picture)
+
+
+@pytest.mark.parametrize("classes", [2, 3, 0])
+@pytest.mark.parametrize("seed", range(8))
+def test_sixteen_leaves_and_six_levels_are_whole_on_a_laptop(seed, classes):
+    model = fit(mixed_table(seed, classes), max_leaves=16, max_depth=6)
+    look = Look(width=1_026, height=430)
+    picture = make_picture(model, fitting_view(model, look), look)
+    assert [card.kind for card in picture.cards].count("leaf") == model.n_leaves == 16
+    assert picture.width <= 1_026.01
+    assert picture.height <= 430.01
+    check_legible(picture)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_sixteen_leaves_are_whole_in_a_third_of_the_page(seed):
+    model = fit(mixed_table(seed), max_leaves=16, max_depth=6)
+    look = Look(width=336, height=560)
+    picture = make_picture(model, fitting_view(model, look), look)
+    assert (picture.layout, len(picture.cards)) == ("outline", 31)
+    check_legible(picture)
+
+
+@pytest.mark.parametrize("layout", ["tree", "outline"])
+def test_nodes_keep_their_places_while_a_tree_grows(layout):
+    model = sample("Titanic")
+    inner = np.flatnonzero(~model.tree.is_leaf).tolist()
+    places = {}
+    for n_made in range(len(inner) + 1):
+        picture = whole(model, Marks(made=inner[:n_made]), layout=layout)
+        assert [card.kind for card in picture.cards].count("leaf") == n_made + 1
+        for card in picture.cards:
+            place = (card.box.x + card.box.width / 2, card.box.y, picture.width, picture.height)
+            assert places.setdefault(card.node, place) == pytest.approx(place)
+        check_legible(picture)
+
+
+def test_only_a_part_has_an_overview_which_picks_out_what_is_shown():
+    model = sample("Titanic")
+    assert not whole(model).extras
+    picture = make_picture(model, Folding().unfold(0))
+    lines = [shape for shape in picture.extras if hasattr(shape, "points")]
+    assert len(lines) == len(model.tree) - 1
+    assert sum(line.colour == picture.theme.accent for line in lines) == 2
+
+
+def test_a_scale_enlarges_all_text_and_still_fits():
+    look = replace(Look(), scale=1.4)
+    model = fit(mixed_table(0))
+    picture = make_picture(model, fitting_view(model, look), look)
+    assert min(text.size for text in texts(picture)) >= 15
+    assert picture.width <= look.width + 0.01
 
 
 def test_every_branch_of_a_wide_split_can_be_reached():
-    frame = make_table(3_000, 10, categories=1, levels=50)[["x0", "y"]]
-    tree = explorer.fit(frame, "y", algorithm="id3").tree
+    tree = fit(make_table(3_000, 10, categories=1, levels=50)[["x0", "y"]], algorithm="id3").tree
     folding = Folding().unfold(0)
     shown, hidden = folding.branches(tree, 0)
     assert len(shown) == 6

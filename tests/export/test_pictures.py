@@ -10,14 +10,15 @@ import explorer
 from explorer.evaluate.study import Study
 from explorer.export.drawing import MOST_CARDS
 from explorer.export.report import to_html
+from explorer.export.rules import to_rules
 from explorer.ui.samples import SAMPLES
-from tests.export.cases import staircase
+from tests.draw.trees import mixed_table
 
 MARKUP = pd.DataFrame({"<img src=x>": ["<script>", "a&b\x01"] * 3, "</title><a>": ["<i>", "]]>"] * 3})
 
 
-def svg_words(model):
-    return [node.text for node in ElementTree.fromstring(model.to_svg()).findall("{*}text")]
+def svg_words(model, **options):
+    return [node.text for node in ElementTree.fromstring(model.to_svg(**options)).findall("{*}text")]
 
 
 def parsed(page):
@@ -29,7 +30,7 @@ def parsed(page):
 
 def test_svg_keeps_markup_as_text():
     words = svg_words(explorer.fit(MARKUP, "</title><a>"))
-    assert {"<img src=x> = <script>", "<i>", "]]>"} <= set(words)
+    assert {"<img src=x>", "<script>", "<i>", "]]>"} <= set(words)
 
 
 def test_png_is_the_svg_at_twice_the_size():
@@ -40,8 +41,8 @@ def test_png_is_the_svg_at_twice_the_size():
     assert len(cards) == len(model.tree)
     for card in cards:
         x, y, width, height = (2 * float(card.get(name)) for name in ("x", "y", "width", "height"))
-        inside = image.crop((x + 4, y + 4, x + width - 4, y + height - 4))
-        assert "#{:02X}{:02X}{:02X}".format(*inside.getpixel((0, 0))) == card.get("fill")
+        inside = image.crop((x + 6, y + 6, x + width - 6, y + height - 6))
+        assert "#{:02X}{:02X}{:02X}".format(*max(inside.getcolors(2**16))[1]) == card.get("fill")
         assert inside.convert("L").getextrema()[0] < 80  # its words
 
 
@@ -51,13 +52,29 @@ def test_letters_that_no_font_has_are_refused_and_not_drawn_as_boxes(monkeypatch
     model = explorer.fit(pd.DataFrame({"年龄": [1, 2], "y": ["a", "b"]}), "y")
     with pytest.raises(explorer.InputError, match=r"年龄.*Use the SVG"):
         model.to_png()
-    assert "年龄 ≤ 1" in svg_words(model)
+    assert "年龄" in svg_words(model)
 
 
-def test_a_large_tree_is_folded():
-    words = svg_words(staircase(3_000)[0])
-    assert sum(" row" in text for text in words) <= MOST_CARDS + 2
-    assert any(text.startswith("+ 2,8") for text in words)
+def test_a_large_tree_is_folded_to_suit_a_slide():
+    model = explorer.fit(mixed_table(0), "y", pruning="none")
+    root = ElementTree.fromstring(model.to_svg())
+    assert int(root.get("width")) <= 1_280
+    assert int(root.get("height")) <= 800
+    assert f"part of {model.n_leaves} leaves" in svg_words(model)
+    assert (
+        MOST_CARDS - 2
+        <= sum(text[0].isdigit() and "%" in text for text in svg_words(model, sideways=True))
+        <= MOST_CARDS
+    )
+
+
+def test_a_picture_has_a_title_and_a_key_to_its_groups():
+    towns = [f"Little Snoring {n}" for n in range(14)]
+    words = " ".join(
+        svg_words(explorer.fit(pd.DataFrame({"town": towns * 3, "sold": ([0] * 7 + [1] * 7) * 3}), "sold"))
+    )
+    assert "A decision tree for sold" in words
+    assert all(town in words for town in towns)
 
 
 def test_report_keeps_markup_as_text_and_loads_nothing():
@@ -79,6 +96,6 @@ def test_report_gives_errors_rules_and_settings_and_no_rows():
             f"{one.n_leaves:,}",
             f"{(one.predict(test) != test['outcome']).mean():.1%}",
         )
-    assert {*model.to_rules()["rule"], "cost_complexity"} <= set(texts)
+    assert {*to_rules(model)["rule"], "cost_complexity"} <= set(texts)
     identifier = next(name for name, kind in table.kinds.items() if kind == "identifier")
     assert not any(cell in page for cell in table.frame[identifier])

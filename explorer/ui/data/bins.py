@@ -13,7 +13,7 @@ from explorer.ui.data.state import DataState
 from explorer.ui.settings_form import SettingsForm
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
-from explorer.ui.tree_view import show_legend
+from explorer.ui.tree_view import show_colours
 from explorer.ui.widgets import remembered, show
 
 ACROSS, AT_FIRST, AT_MOST = 3, 6, 18
@@ -43,7 +43,7 @@ def bins_tab(page: Page | None, findings: Findings) -> None:
         text = f"No cut was found in {quoted(uncut, 8)}, so the tree cannot split on {them}."
         st.warning(plain(f"{text} Another way of cutting may find one."))
     if 0 < len(page.colours) <= MOST_STACKED_CLASSES:
-        show_legend(page.colours.items())
+        show_colours(page.colours.items())
     for start in range(0, len(chosen), ACROSS):
         for pane, name in zip(st.columns(ACROSS), chosen[start : start + ACROSS], strict=False):
             with pane, st.container(gap=None):

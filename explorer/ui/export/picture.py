@@ -25,8 +25,8 @@ def picture_tab(page: Page) -> None:
     model, state = page.model, page.state(PictureState)
     bar = st.container(horizontal=True, vertical_alignment="center")
     with bar:
-        sideways = remembered(st.toggle, "Left to right", state, "sideways")
-        fits, hint = fits_a_page(model.tree, sideways), "What fits on a page or a slide."
+        sideways = remembered(st.toggle, "As an outline", state, "sideways")
+        fits, hint = fits_a_page(model, sideways), "What fits on a page or a slide."
         top = fits or remembered(st.toggle, "Only the top", state, "only_top", help=hint)
     looks = (sideways, top)
     svg = page.prepare("Drawing the tree", looks, lambda: to_svg(model, sideways, top))

@@ -7,7 +7,6 @@ import streamlit as st
 
 from explorer.base.errors import InputError
 from explorer.base.wording import count, shorten
-from explorer.draw.cards import Painter
 from explorer.explain.conditions import prediction_text
 from explorer.export.dialects import DIALECTS
 from explorer.export.rules import leaf_rules, node_values
@@ -101,9 +100,10 @@ def _leaves(page: Page, dialect: str, bar: st.delta_generator.DeltaGenerator) ->
             True,
         )
     largest = clauses.nlargest(_MOST_LEAVES, "training_rows")
-    cards = Painter(model, page.colours, page.theme, model.rare_class)
+    values = node_values(model)
     names = {
-        leaf: f"{cards.prediction_line(leaf, 20)} · {count(rows, 'row')} · {shorten(rule, 64)} · node {leaf}"
+        leaf: f"{prediction_text(values[leaf], model.schema.regression)} · "
+        f"{count(rows, 'row')} · {shorten(rule, 64)} · node {leaf}"
         for leaf, rule, _, rows, _ in largest.itertuples()
     }
     options = {"options": list(names), "format_func": names.get}

@@ -5,7 +5,7 @@ import streamlit as st
 
 from explorer.base.wording import percent
 from explorer.draw.folding import Folding
-from explorer.draw.picture import Marks
+from explorer.draw.look import Marks
 from explorer.draw.shares import probabilities_figure
 from explorer.explain.case import Case
 from explorer.explain.changes import Change, changes
@@ -71,8 +71,8 @@ def _all_changes(found: list[Change]) -> None:
 
 
 def _paths(page: Page, case: Case) -> None:
-    tree, fractions = page.model.tree, case.fractions
-    view, paths = tree_view(page, tree, "case"), tuple(case.leaves.items())
+    fractions = case.fractions
+    view, paths = tree_view(page, page.model, "case"), tuple(case.leaves.items())
     if page.state(CaseState).paths != (view, paths):
         page.state(CaseState).paths = (view, paths)
         view.refold(_unfolded(case))
@@ -81,7 +81,7 @@ def _paths(page: Page, case: Case) -> None:
         return f"{percent(fractions[node])} of this case comes here." if fractions[node] > 0 else ""
 
     lit = frozenset(fractions.nonzero()[0].tolist())
-    show_tree(page, page.model, view, Marks(faded=fractions == 0, lit=lit, note=note), paths)
+    show_tree(page, page.model, view, Marks(faded=fractions == 0, lit=lit, note=note))
     if len(paths) > 1:
         shares = ", ".join(percent(part) for _, part in paths[:8]) + ", …" * (len(paths) > 8)
         st.caption(plain(f"The lit paths take {shares} of the case. Point at a card to see its part."))
@@ -93,7 +93,7 @@ def _unfolded(case: Case) -> Folding:
     folding = Folding().reveal(tree, first, most_levels=40)
     for leaf in others:
         wider = folding.reveal(tree, leaf, most_levels=40)
-        across = max(position for position, _ in wider.positions(tree).values()) + 1
+        across = sum(degree == 0 for _, degree in wider.graph(tree).out_degree)
         if wider.root == folding.root and across <= _MOST_ACROSS:
             folding = wider
     return folding

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from explorer.base.arrays import Array
 from explorer.base.wording import count
-from explorer.draw.picture import Marks
+from explorer.draw.look import Marks
 from explorer.explain.conditions import rule_text
 from explorer.explain.pruning import Cuts
 from explorer.learn.learned import LearnedTree
@@ -28,17 +28,18 @@ def show_cut_tree(page: Page, whole: LearnedTree, pruned: LearnedTree, bar: Delt
     with bar:
         way = _way_to_show(page) if cuts.made.any() else "Before"
     if way == "After":
-        shown, view = pruned, tree_view(page, pruned.tree, "pruned")
+        shown, view = pruned, tree_view(page, pruned, "pruned")
     else:
-        shown, view = whole, tree_view(page, whole.tree, "cuts", first=_opened_first(cuts))
-    marks = Marks(cuts.gone, set(np.flatnonzero(cuts.made).tolist()), cuts.note) if way == "Both" else None
+        shown, view = whole, tree_view(page, whole, "cuts", first=_opened_first(cuts))
+    marks = (
+        Marks(cuts.gone, set(np.flatnonzero(cuts.made).tolist()), note=cuts.note) if way == "Both" else None
+    )
     selection = Selection(replace(page, model=shown), view)
     with st.container(key="picture"):
         breadcrumb(selection)
-        show_tree(page, shown, view, marks, marks and pruned.settings, legend=False)
+        show_tree(page, shown, view, marks, legend=False)
         with st.container(horizontal=True, vertical_alignment="center"):
-            if view.drawn:
-                show_legend(view.drawn[1].legend)
+            show_legend(view.picture)
             if marks:
                 st.caption(
                     "Faded branches were removed. Hover over an outlined card to see why.", width="content"
@@ -87,8 +88,8 @@ def _cut_list(cuts: Cuts, view: TreeView) -> None:
 
     def go_to(node: int | None) -> None:
         if node is not None:
-            view.focus(grown, max(int(grown.parents[node]), 0))
-            view.select(grown, node)
+            view.focus(max(int(grown.parents[node]), 0))
+            view.select(node)
             view.refold(view.folding.unfold(node))
 
     bound(

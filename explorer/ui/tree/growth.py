@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from explorer.base.wording import error_name, error_text
-from explorer.draw.picture import Marks
+from explorer.draw.look import Marks
 from explorer.draw.steps import steps_figure
 from explorer.explain.conditions import rule_text
 from explorer.explain.steps import MOST_STEPS, Steps, growth_steps
@@ -33,23 +33,22 @@ class Growth:
     def go_to(self, step: int) -> None:
         self.page.state(TreeState).step = step
 
-    def show(self, rate_of: int | None) -> None:
+    def show(self) -> None:
         """The buttons come first, so that they stay under the presenter's pointer as the tree grows."""
         self._controls()
-        self._picture(rate_of)
+        self._picture()
 
-    def _picture(self, rate_of: int | None) -> None:
+    def _picture(self) -> None:
         """The tree so far, with the newest branches lit."""
         model, last = self.page.remember(("step", self.step), lambda: self.steps.after(self.step))
-        view, newest = tree_view(self.page, model.tree, "growth"), model.tree.children(last)
+        view, newest = tree_view(self.page, model, "growth"), model.tree.children(last)
         if newest and last not in view.folding.opened:
             view.refold(view.folding.reveal(model.tree, newest[0], most_levels=5))
         if view.folding.root:
             rule = rule_text(path_conditions(model.tree, view.folding.root), most_labels=3)
             st.caption(plain(f"Only the newest part is shown, where {rule}."))
-        show_tree(self.page, model, view, Marks(lit=newest), self.step, rate_of, legend=False)
-        if view.drawn:
-            show_legend(view.drawn[1].legend)
+        show_tree(self.page, model, view, Marks(lit=newest), legend=False)
+        show_legend(view.picture)
 
     def _controls(self) -> None:
         page, study, steps, step = self.page, self.page.need_study(), self.steps, self.step
@@ -102,5 +101,5 @@ class Growth:
         return f"Split {self.step} divides {who} by {tree.schema.columns[tree.split_columns[node]].name}."
 
 
-def step_by_step(selection: Selection, rate_of: int | None) -> None:
-    Growth(selection.page).show(rate_of)
+def step_by_step(selection: Selection) -> None:
+    Growth(selection.page).show()

@@ -60,7 +60,7 @@ def _frame(study: Study, numbers: np.ndarray, weights: np.ndarray) -> pd.DataFra
 
 def stability(selection: Selection) -> None:
     page, tree, node = selection.page, selection.tree, selection.node
-    scores, asked = selection.scores(), (selection.view.tree, node)
+    scores, asked = selection.scores(), (selection.view.fitted_to, node)
     if page.state(TreeState).resampled != asked:
         st.markdown(
             "Would other rows of the same kind give the same split? "

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from explorer.base.arrays import Array
-from explorer.base.folders import APP_FOLDER
-from explorer.base.wording import count, shorten
+from explorer.base.wording import shorten
 from explorer.explain.conditions import condition_text
 from explorer.explain.node import node_sentence, tree_sentence
 from explorer.learn.scores import NodeScores
@@ -16,7 +15,7 @@ from explorer.tree.tree import Tree
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.tree.state import TreeState
-from explorer.ui.tree_view import HEIGHT, TreeView, tree_view
+from explorer.ui.tree_view import MAIN, TreeView, tree_view
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import bound, lead, remembered
 
@@ -52,7 +51,7 @@ class Selection:
     def pick_column(self, label: str = "Column", width: int = 300) -> int:
         """A select box that starts on the node's own column whenever another node is selected."""
         names = [column.name for column in self.tree.schema.columns]
-        state, at = self.page.state(TreeState), (self.view.tree, self.node)
+        state, at = self.page.state(TreeState), (self.view.fitted_to, self.node)
         if state.column_for != at:
             state.column_for = at
             state.column = names[max(self.tree.split_columns[self.node], 0)]
@@ -65,47 +64,11 @@ Panel = Callable[[Selection], None]
 
 
 def select(page: Page) -> Selection:
-    # The legend of many classes takes the room of a level, which keeps the bars in view.
-    view = tree_view(page, page.model.tree, "main", height=HEIGHT - 90 * (len(page.colours) > 8))
-    state = page.state(TreeState)
-    edited = state.edited_node
-    state.edited_node = None
-    if edited is not None and edited < len(
-        page.model.tree
-    ):  # an edit leaves the numbers up to its node alone
-        view.select(page.model.tree, edited)
-    return Selection(page, view)
+    return Selection(page, tree_view(page, page.model, MAIN))
 
 
-def headline(selection: Selection) -> int | None:
-    """The page's sentence and the view options. Returns the class whose rate colours the cards, if any."""
-    page, view, state = selection.page, selection.view, selection.page.state(TreeState)
-    with st.container(horizontal=True, vertical_alignment="center", key="headline"):
-        lead(tree_sentence(page.model, page.study))
-        if page.study and page.workspace.table.notices:
-            st.page_link(
-                APP_FOLDER / "pages" / "data.py",
-                label=f"⚠ {count(len(page.workspace.table.notices), 'note')} on reading",
-            )
-        with st.popover("View", type="tertiary"):
-            turn = lambda sideways: view.focus(selection.tree, view.folding.root, sideways)  # noqa: E731
-            bound(st.toggle, "Left to right", view.folding.sideways, turn, "sideways")
-            if page.model.schema.regression:
-                return None
-            ways = {-1: "Class and purity"} | {
-                code: f"Rate of {label}" for code, label in enumerate(page.model.schema.labels)
-            }
-            rare = page.model.rare_class
-            way = remembered(
-                st.selectbox,
-                "Colour by",
-                state,
-                "colour_by",
-                -1 if rare is None else rare,
-                options=list(ways),
-                format_func=ways.get,
-            )
-    return None if way < 0 else way
+def headline(selection: Selection) -> None:
+    lead(tree_sentence(selection.page.model, selection.page.study))
 
 
 def breadcrumb(selection: Selection) -> None:
@@ -119,7 +82,7 @@ def breadcrumb(selection: Selection) -> None:
                 key=f"crumb {node}",
                 type="tertiary",
                 on_click=view.focus,
-                args=(tree, node),
+                args=(node,),
             )
 
 
@@ -132,7 +95,7 @@ def node_bar(selection: Selection) -> None:
             st.selectbox,
             "Node",
             node,
-            lambda picked: view.select(tree, picked),
+            view.select,
             f"node {view.version}",  # another tree has other paths under the same numbers
             options=list(paths) if node in paths else [node, *paths],
             format_func=lambda listed: paths.get(listed) or f"Node {listed}",
@@ -151,7 +114,7 @@ def node_bar(selection: Selection) -> None:
             "Focus",
             disabled=is_leaf or node == view.folding.root,
             on_click=view.focus,
-            args=(tree, node),
+            args=(node,),
             help="Show only what lies below this node.",
         )
 

@@ -47,7 +47,7 @@ def leaves(selection: Selection) -> None:
 
     def pick() -> None:
         for row in st.session_state[key]["selection"]["rows"]:
-            selection.view.select(model.tree, int(table.index[row]))
+            selection.view.select(int(table.index[row]))
 
     shown = table.round({name: 3 for name in table if name.endswith("rate")})
     st.dataframe(

@@ -1,0 +1,114 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from explorer.base.wording import shorten_apart, text_width
+from explorer.draw.answers import short_cut
+from explorer.draw.axes import between_values
+from explorer.draw.folding import Folding
+from explorer.draw.look import Marks
+from explorer.draw.picture import make_picture
+from tests.draw.trees import answers, fit, sample, whole, words
+
+
+def test_a_split_asks_once_and_every_node_gives_the_rate_of_one_class():
+    picture = whole(fit({"sky": ["sun"] * 6 + ["rain"] * 4, "y": list("nnnnny") + list("yyyn")}))
+    assert answers(picture) == ["rain", "sun"]
+    assert list(map(words, picture.cards)) == [["sky", "40%"], ["75%", "4 rows", "y"], ["17%", "6 rows", "n"]]
+    assert "y = y" in picture.caption
+
+
+def test_class_counts_are_one_switch_away():
+    root = whole(sample("Weather", algorithm="id3"), counts=True).cards[0]
+    assert words(root)[-1] == "5 no · 9 yes"
+
+
+def test_more_classes_have_bars_in_proportion():
+    root = whole(fit({"x": range(8), "y": list("aaaabbcc")})).cards[0]
+    widths = np.array([bar.width for bar in root.bars])
+    assert widths / widths.sum() == pytest.approx([0.5, 0.25, 0.25])
+
+
+def test_large_numbers_are_grouped_and_a_leaf_gives_its_spread():
+    table = {"x": [1e11, 1.1e11, 3e11, 3.1e11], "y": [100_000.5, 120_000.5, 500_000.5, 500_000.5]}
+    picture = whole(fit(table, max_depth=1, task="regression"))
+    assert answers(picture) == ["≤ 205,000,000,000", "> 205,000,000,000"]
+    assert words(picture.cards[1]) == ["110,000", "± 10,000", "2 rows"]
+
+
+def test_a_group_is_named_by_its_largest_member_and_listed_in_full():
+    towns = [f"Little Snoring {n}" for n in range(14)]
+    picture = whole(fit({"town": towns + [towns[4]] * 9, "y": [0] * 7 + [1] * 7 + [0] * 9}))
+    assert answers(picture)[0].startswith("Little Snoring 4")
+    assert set(picture.groups[0].labels) == set(towns[:7])
+    assert all(town in " ".join(picture.cards[1].hover) for town in towns[:7])
+
+
+def test_few_labels_are_named_rather_than_negated_and_gaps_are_told():
+    picture = whole(fit({"spots": ["no", "dark", "pale", "tiny", None], "y": [1, 0, 0, 0, 0]}))
+    assert sorted(answers(picture)) == ["dark, pale or tiny or missing", "no"]
+
+
+def test_long_names_wrap_and_lose_nothing():
+    question = "How satisfied were you with the delivery of your order in the last 24 months?"
+    assert " ".join(words(whole(fit({question: [1, 2], "y": [0, 1]})).cards[0])[:-1]) == question
+
+
+def test_the_branches_of_a_wide_split_read_differently():
+    areas = [f"华东地区第{i}销售分公司直属营业部及其下属网点" for i in range(12)]
+    model = fit({"area": pd.Categorical(areas), "y": list("ab") * 6}, algorithm="id3")
+    assert {answer.replace(" ", "") for answer in answers(whole(model, layout="tree"))} == set(areas)
+
+
+def test_dates_stay_whole():
+    model = fit({"last seen": pd.to_datetime(["2025-09-15", "2025-09-17"]), "y": [0, 1]})
+    assert answers(whole(model))[0] == "≤ 2025-09-16"
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_shortened_threshold_moves_no_row(seed):
+    random = np.random.default_rng(seed)
+    values = np.sort(random.normal(size=200) * 10.0 ** random.integers(-4, 9))
+    for cut in [*values[:-1:7], *((values[1:] + values[:-1]) / 2)[::7]]:
+        short = short_cut(float(cut), values)
+        assert ((values <= short) == (values <= cut)).all()
+        assert len(repr(short)) < len(repr(float(cut)))
+
+
+def test_a_threshold_is_shortened_only_where_the_rows_are_known():
+    model = fit({"x": [1.23456, 1.29876], "y": [0, 1]})
+    assert answers(whole(model))[0] == "≤ 1.27"
+    assert answers(whole(model.without_rows()))[0] == "≤ 1.26666"
+
+
+def test_hover_keeps_a_deep_nodes_own_condition_and_marks_what_it_omits():
+    steps = {f"step {i}": [int(row == i) for row in range(14)] for i in range(13)}
+    model = fit(steps | {"y": [1] * 13 + [0]})
+    first, second = (card.hover for card in whole(model).cards[-2:])
+    assert first[:9] != second[:9]
+    assert "5 earlier conditions" in " ".join(first)
+
+
+def test_a_tag_is_faded_only_if_all_that_it_hides_is():
+    model = sample("Titanic")
+    cut, kept = model.tree.children(0)
+    faded = np.array([cut in model.tree.path(node)[:-1] for node in range(len(model.tree))])
+    picture = make_picture(model, Folding().unfold(0), marks=Marks(faded))
+    bright = {
+        card.node: card.texts[0].colour == picture.theme.accent
+        for card in picture.cards
+        if card.kind == "tag"
+    }
+    assert bright == {cut: False, kept: True}
+
+
+def test_names_that_differ_only_in_the_middle_stay_apart():
+    short = shorten_apart([f"家用电器与智能设备类别第{i}号产品线" for i in range(10, 20)], 8)
+    assert short == [f"…别第{i}号产…" for i in range(10, 20)]
+    assert max(map(text_width, short)) <= 8
+    assert shorten_apart(["class a", "class b"], 8) == ["class a", "class b"]
+
+
+def test_a_whole_number_cut_is_drawn_between_its_rows():
+    assert between_values(np.array([3.0]), np.array([3, np.nan, 4])) == [3.5]
+    assert between_values(np.array([3.0]), np.array([2.9, 3.1])) == [3]
