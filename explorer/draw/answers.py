@@ -8,8 +8,7 @@ import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.base.wording import joined
-from explorer.data.schema import Column
-from explorer.data.values import value_text
+from explorer.data.values import display_name, value_text
 from explorer.draw.lettering import SMALL, width_of, wrap
 from explorer.draw.shapes import Group
 from explorer.learn.learned import LearnedTree
@@ -19,7 +18,6 @@ from explorer.tree.routing import rows_at
 from explorer.tree.tree import Tree
 
 _FEW_LABELS = 3
-_YEARS = range(1_800, 2_101)  # these read wrongly with a comma
 
 
 @dataclass(frozen=True)
@@ -107,14 +105,16 @@ def _answers(conditions: dict[int, Condition], values: Array) -> dict[int, Answe
         elif _is_run(condition):
             words = f"{condition.labels[0]} to {condition.labels[-1]}"
         else:
-            labels = sorted(condition.labels, key=lambda label: -sizes[column.codes[label]])
-        answers[child] = Answer(column.name, words, tuple(labels), condition.also_takes_missing)
+            labels = condition.labels
+            if not column.ordered:
+                labels.sort(key=lambda label: -sizes[column.codes[label]])
+        answers[child] = Answer(display_name(column), words, tuple(labels), condition.also_takes_missing)
     return answers
 
 
 def _is_run(condition: Condition) -> bool:
     """Whether it takes three or more neighbours on a scale."""
-    if not condition.column.format.ordered or condition.n_labels < 3:
+    if not condition.column.ordered or condition.n_labels < 3:
         return False
     codes = [condition.column.codes[label] for label in condition.labels]
     return codes[-1] - codes[0] + 1 == len(codes)
@@ -124,7 +124,7 @@ def _range_text(condition: Condition, values: Array) -> str:
     column = condition.column
     sides = [(">", condition.low), ("≤", condition.high)]
     return ", ".join(
-        f"{sign} {amount_text(short_cut(cut, values) if column.kind == 'numeric' else cut, column)}"
+        f"{sign} {value_text(short_cut(cut, values) if column.kind == 'numeric' else cut, column)}"
         for sign, cut in sides
         if math.isfinite(cut)
     )
@@ -144,13 +144,3 @@ def short_cut(cut: float, values: Array) -> float:
             if low <= candidate < high:
                 return candidate
     return cut
-
-
-def amount_text(value: float, column: Column) -> str:
-    """With the column's unit, digits in groups and no exponent."""
-    text = value_text(value, column)
-    if column.kind != "numeric" or value in _YEARS or not (value == 0 or 1e-7 <= abs(value) < 1e18):
-        return text
-    whole, point, decimals = np.format_float_positional(abs(value), trim="-").partition(".")
-    grouped = f"{int(whole):,}{point}{decimals}"
-    return text.replace(repr(abs(float(value))).removesuffix(".0"), grouped, 1)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from explorer.base.wording import count
+from explorer.data.values import display_name
 from explorer.draw.lettering import LARGE, NORMAL, SMALL, line_height, width_of, wrap
 from explorer.draw.shapes import Box, Card, CardKind, Text
 from explorer.draw.summary import Summary
@@ -25,7 +26,7 @@ class _Words:
 def split_card(summary: Summary, node: int, width: float) -> Card:
     """The question, and under it the rate, the mean or the class bar."""
     theme, split = summary.theme, summary.model.tree.node(node)
-    name = wrap("✎ " * split.is_edited + split.column.name, width, NORMAL, bold=True, most_lines=4)
+    name = wrap("✎ " * split.is_edited + display_name(split.column), width, NORMAL, bold=True, most_lines=4)
     words = [_Words(line, NORMAL, theme.ink, bold=True) for line in name]
     if not summary.has_class_bars:
         words.append(_Words(summary.lead(node), SMALL, theme.muted))
@@ -43,6 +44,8 @@ def leaf_card(summary: Summary, node: int, width: float) -> Card:
     else:
         lead = summary.lead(node)
         words = [_Words(lead, LARGE if width_of(lead, LARGE, True) <= width else NORMAL, ink, bold=True)]
+    if name := model.segment_names.get(node):
+        words = [_Words(line, SMALL, ink, bold=True) for line in wrap(name, width, SMALL, True)] + words
     details = [summary.spread(node)] if model.schema.regression else []
     details += _count_lines(summary, node, width) if _shows_counts(summary) else [summary.rows(node)]
     if model.tree.is_leaf[node] and model.tree.node(node).is_edited:

@@ -102,12 +102,13 @@ class Outline:
         tree = self.summary.model.tree
         if node < 0:
             return f"+{tree.widths[folding.branches(tree, ~node)[1]].sum():,} more"
-        edited = " ✎" * tree.node(node).is_edited
+        name = self.summary.model.segment_names.get(node)
+        suffix = f" → {name}" * bool(name) + " ✎" * tree.node(node).is_edited
         if node == 0:
-            return "All rows" + edited
+            return "All rows" + suffix
         answer = self.summary.answers[node]
         text = answer.text(self._answer_room(node, room, size))
-        return f"{answer.column}{' ' if text[:1] in '≤>' and not answer.labels else ': '}{text}{edited}"
+        return f"{answer.column}{' ' if text[:1] in '≤>' and not answer.labels else ': '}{text}{suffix}"
 
     def _answer_room(self, node: int, room: float, size: float) -> float:
         return room * SMALL / size - width_of(self.summary.answers[node].column + ": ", SMALL)

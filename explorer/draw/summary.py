@@ -4,21 +4,19 @@ import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.base.wording import count, percent, shorten
-from explorer.draw.answers import Answers, amount_text
+from explorer.data.values import amount_text, display_name
+from explorer.draw.answers import Answers
 from explorer.draw.look import Look, Marks
 from explorer.draw.theme import Theme, blend
-from explorer.explain.conditions import condition_text
+from explorer.explain.conditions import rule_lines
 from explorer.model import FittedTree
-from explorer.tree.conditions import Condition, path_conditions
 
 _STRONGEST_TINT = 0.5  # text stays legible on it
-_MOST_CONDITIONS = 8
 _MOST_LABELS = 30
 _MOST_CLASSES = 5
 _HOVER_LETTERS = 64
@@ -58,13 +56,13 @@ class Summary:
 
     def shares(self, node: int) -> Array:
         """Of the classes, whatever the class weights."""
-        counts = self.model.tree.counts[node]
+        counts = self.model.tree.weighted_counts[node]
         return counts / (counts.sum() or 1.0)
 
     def lead(self, node: int) -> str:
         """The rate or the mean; with class bars, the predicted class."""
         if self.model.schema.regression:
-            return self._amount(self.model.node_predictions[node])
+            return amount_text(self.model.node_predictions[node], self.model.schema.target)
         if self.rate_of is None:
             return self.prediction(node)
         return percent(self.shares(node)[self.rate_of]) if self.model.tree.rows[node] else "–"
@@ -73,11 +71,10 @@ class Summary:
         return self.model.schema.labels[self.model.node_predictions[node]]
 
     def spread(self, node: int) -> str:
-        return "± " + self._amount(self.model.tree.node(node).spread, digits=3)
-
-    def _amount(self, value: float, digits: int = 4) -> str:
-        rounded = round(value) if abs(value) >= 10**digits else float(f"{value:.{digits}g}")
-        return amount_text(rounded, self.model.schema.target)
+        spread = self.model.tree.node(node).spread
+        return "± " + amount_text(
+            spread if spread >= 100 else float(f"{spread:.3g}"), self.model.schema.target
+        )
 
     def rows(self, node: int) -> str:
         rows = self.model.tree.rows[node]
@@ -101,7 +98,7 @@ class Summary:
         tree = self.model.tree
         if self.rate_of is None:
             return tree.means
-        return tree.counts[:, self.rate_of] / np.maximum(tree.rows, 1e-300)
+        return tree.weighted_counts[:, self.rate_of] / np.maximum(tree.total_weights, 1e-300)
 
     @cached_property
     def _span(self) -> tuple[float, float]:
@@ -127,7 +124,9 @@ class Summary:
 
     def hover(self, node: int) -> tuple[str, ...]:
         tree, marks = self.model.tree, self.marks
-        lines = [*self._rule(node), f"{self.rows(node)}, {percent(tree.rows[node] / tree.rows[0])} of all"]
+        lines = [self.model.segment_names.get(node, "")]
+        lines += rule_lines(tree, node, most_labels=_MOST_LABELS) or ["All rows"]
+        lines.append(f"{self.rows(node)}, {percent(tree.total_weights[node] / tree.total_weights[0])} of all")
         if self.model.schema.regression:
             lines.append(f"→ mean {self.lead(node)} {self.spread(node)}")
         else:
@@ -137,25 +136,8 @@ class Summary:
         lines += ["✎ edited by hand"] * tree.node(node).is_edited + [marks.note(node)]
         return tuple(part for line in lines for part in textwrap.wrap(line, _HOVER_LETTERS, max_lines=10))
 
-    def _rule(self, node: int) -> list[str]:
-        """The conditions in the order of their latest use, so that the node's own is always there."""
-        tree = self.model.tree
-        latest = {
-            tree.node(parent).column.name: step for step, (parent, _) in enumerate(pairwise(tree.path(node)))
-        }
-        conditions: list[Condition] = sorted(
-            path_conditions(tree, node), key=lambda one: latest[one.column.name]
-        )
-        n_left_out = len(conditions) - _MOST_CONDITIONS
-        lines = [f"… {count(n_left_out, 'earlier condition')}"] if n_left_out > 0 else []
-        lines += [
-            condition_text(condition, _MOST_LABELS if condition is conditions[-1] else 6)
-            for condition in conditions[-_MOST_CONDITIONS:]
-        ]
-        return lines or ["All rows"]
-
     def caption(self) -> str:
-        target = shorten(self.model.schema.target.name, 24)
+        target = shorten(display_name(self.model.schema.target), 24)
         if self.model.schema.regression:
             return f"Figures are the mean {target}, ± its standard deviation."
         if self.rate_of is None:

@@ -25,7 +25,7 @@ def export_picture(
     look = look or SLIDE
     picture = make_picture(model, folding or fitting_view(model, look), look)
     width = max(picture.width, _NARROWEST)
-    title = f"A decision tree for {model.schema.target.name}" if title is None else title
+    title = model.title if title is None else title
     sheet = _Sheet(width)
     if title:
         sheet.write(title, _TITLE_SIZE, picture.theme.ink, bold=True)

@@ -1,9 +1,9 @@
 import pytest
+from explorer.ui.export.reopening import exploration, reopened, with_its_table
 
 import explorer
 from explorer.evaluate.holdout import Holdout
 from explorer.storage.saved import to_json
-from explorer.ui.export.reopening import exploration, reopened, with_its_table
 from explorer.ui.samples import SAMPLES
 from explorer.ui.state.files import Reading, Upload
 from explorer.ui.state.workspace import Workspace
