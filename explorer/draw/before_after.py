@@ -8,7 +8,6 @@ from explorer.base.wording import error_text
 from explorer.draw.theme import figure, theme
 from explorer.evaluate.pruning_effect import Effect
 
-STAGES = ("Before pruning", "After pruning")
 HEIGHT = 196  # leaves room for the tree below
 
 

@@ -12,7 +12,7 @@ from explorer.draw.theme import blend, figure, literal, theme
 _MOST_NUMBERED = 12  # with more classes, the counts would not fit their cells
 
 
-def confusion_figure(counts: Array, labels: Sequence[str], dark: bool) -> go.Figure:
+def confusion_figure(counts: Array, labels: Sequence[str], dark: bool, height: int | None = None) -> go.Figure:
     """A cell's colour is its share of the actual class, so that a rare class shows as well as any."""
     colours, few = theme(dark), len(labels) <= _MOST_NUMBERED
     names = [literal(name) for name in shorten_apart(labels, 24)]
@@ -28,7 +28,7 @@ def confusion_figure(counts: Array, labels: Sequence[str], dark: bool) -> go.Fig
         "showscale": False,
         "xgap": 1,
         "ygap": 1,
-        "text": [[f"{n:,}" for n in row] for row in counts.tolist()],
+        "text": [[f"{n:,.0f}" for n in row] for row in counts.tolist()],
         "texttemplate": "%{text}" if few else "",
         "textfont": {"size": 14 if len(labels) <= 6 else 11, "color": colours.ink},
         "hovertext": [
@@ -50,7 +50,7 @@ def confusion_figure(counts: Array, labels: Sequence[str], dark: bool) -> go.Fig
     }
     return figure(
         [cells],
-        min(170 + 36 * len(labels), 580),
+        height or min(220 + 36 * len(labels), 580),
         dark,
         xaxis=axis | {"title": {"text": "Predicted"}} | ({} if few else {"tickangle": -90}),
         yaxis=axis | {"title": {"text": "Actual"}, "autorange": "reversed"},

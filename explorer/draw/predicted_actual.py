@@ -24,7 +24,7 @@ def predicted_actual_figure(outcome: Outcome, span: tuple[float, float], dark: b
     }
     return figure(
         [exact | {"line": {"color": colours.muted, "dash": "dash", "width": 1}}, points],
-        350,
+        460,
         dark,
         xaxis={"title": {"text": "Actual"}},
         yaxis={"title": {"text": "Predicted"}},

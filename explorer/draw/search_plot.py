@@ -1,19 +1,19 @@
-"""Every tree that the search tried: cross-validated error against leaves."""
+"""Every tree that the search tried: its cross-validated loss against leaves."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
 
-from explorer.base.wording import count, error_name, error_text
+from explorer.base.wording import count, number
 from explorer.draw.theme import blend, figure, literal, theme
 from explorer.evaluate.search import Search, Trial
 from explorer.settings import ALGORITHMS
 
-_SYMBOLS = {"id3": "triangle-up", "c45": "square", "cart": "circle"}
+_SYMBOLS = {"id3": "triangle-up", "c45": "square", "cart": "circle", "lookahead": "diamond"}
 
 
-def search_plot(search: Search, name: Callable[[Trial], str], regression: bool, dark: bool) -> go.Figure:
+def search_plot(search: Search, name: Callable[[Trial], str], dark: bool) -> go.Figure:
     colours = theme(dark)
 
     def points(label: str, trials: Sequence[Trial], **marker: Any) -> dict[str, Any]:
@@ -22,12 +22,12 @@ def search_plot(search: Search, name: Callable[[Trial], str], regression: bool, 
             "mode": "markers",
             "name": label,
             "x": [trial.n_leaves for trial in trials],
-            "y": [trial.error for trial in trials],
+            "y": [trial.loss for trial in trials],
             "marker": marker,
             "hoverinfo": "text",
             "hovertext": [
                 f"{literal(name(trial))}<br>{count(trial.n_leaves, 'leaf', 'leaves')}, "
-                f"error {error_text(trial.error, regression)}"
+                f"{search.loss_name} {number(trial.loss)}"
                 for trial in trials
             ],
         }
@@ -39,7 +39,7 @@ def search_plot(search: Search, name: Callable[[Trial], str], regression: bool, 
                 points(label, trials, symbol=_SYMBOLS[algorithm], size=8, color=colours.muted, opacity=0.6)
             )
     traces += [
-        points("Lowest error", [search.best], symbol="circle-open", size=22, color=colours.ink),
+        points("Best", [search.best], symbol="circle-open", size=22, color=colours.ink),
         points("Offered", [search.choice], symbol="star", size=17, color=colours.accent),
     ]
     band = {
@@ -47,17 +47,17 @@ def search_plot(search: Search, name: Callable[[Trial], str], regression: bool, 
         "xref": "paper",
         "x0": 0,
         "x1": 1,
-        "y0": search.best.error,
+        "y0": search.best.loss,
         "y1": search.noise_limit,
     }
     band |= {"fillcolor": blend(colours.paper, colours.accent, 0.2), "line": {"width": 0}, "layer": "below"}
-    title = error_name(regression, "Cross-validated")
+    title = f"Cross-validated {search.loss_name}"
     ticks = [step * 10**power for power in range(8) for step in (1, 2, 5)]
     return figure(
         traces,
         380,
         dark,
-        shapes=[band | {"name": "Within noise of the lowest", "showlegend": True}],
+        shapes=[band | {"name": "Within noise of the best", "showlegend": True}],
         xaxis={"type": "log", "title": {"text": "Leaves"}, "tickvals": ticks, "tickformat": ",d"},
-        yaxis={"title": {"text": title}, "tickformat": "" if regression else ".1~%", "zeroline": False},
+        yaxis={"title": {"text": title}, "zeroline": False},
     )

@@ -31,7 +31,7 @@ from explorer.ui.window import is_dark
 Result = TypeVar("Result")
 State = TypeVar("State")
 
-PAGES = ("data", "tree", "pruning", "compare", "predict", "export")
+PAGES = ("data", "tree", "pruning", "accuracy", "compare", "predict", "export")
 _SHEETS = sorted(Path(__file__).parent.rglob("*.css"))
 _STYLE = f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _SHEETS)}</style>"
 _running: ContextVar[Workspace | None] = ContextVar("running", default=None)

@@ -73,6 +73,7 @@ def contest_controls(page: Page) -> Contest:
             "yardsticks",
             [],
             options=list(YARDSTICKS),
+            format_func=YARDSTICKS.get,
             selection_mode="multi",
             label_visibility="collapsed",
         )
@@ -118,7 +119,7 @@ def _grow(page: Page, named: dict[str, Entry]) -> dict[str, LearnedTree]:
         return {name: results.get(key, partial(grow, name)) for name, key in keys.items()}
 
     with st.container(key="growing-contenders"):
-        grown = wait_for("Growing the contenders", grow_all, (id(study), *keys.values()))
+        grown = wait_for("Growing the contenders", grow_all, (page.workspace.study_key, *keys.values()))
         for name, model in grown.items():
             if isinstance(model, str):
                 st.error(plain(f"{name} is left out. {model}"))

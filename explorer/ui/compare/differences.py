@@ -4,7 +4,7 @@ import streamlit as st
 
 from explorer.base.wording import count
 from explorer.evaluate.difference import Disagreement, disagreement
-from explorer.explain.divergence import Divergence, divergence
+from explorer.explain.divergence import Divergence, divergence, same_splits_note
 from explorer.learn.learned import LearnedTree
 from explorer.ui.compare.contest import Contest
 from explorer.ui.compare.lineup import CompareState
@@ -48,12 +48,8 @@ def _chosen_pair(contest: Contest) -> dict[str, LearnedTree]:
 def _parting(contest: Contest, models: dict[str, LearnedTree], found: Divergence | None) -> None:
     if found is None:
         st.markdown("**These two trees split the training rows in the same way.**")
-        if len(contest.study.test):
-            st.caption("They can still differ on a row that has a gap, or a value between their two cuts.")
-        else:
-            st.caption(
-                "With a row left out, they may not: each row below is predicted by trees grown without it."
-            )
+        first, second = models.values()
+        st.caption(plain(same_splits_note(first, second, len(contest.study.test) > 0)))
         return
     st.markdown(f"**{plain(f'They first part {found.where}.')}**")
     for pane, name, reason in zip(st.columns(2), models, found.reasons, strict=True):

@@ -18,7 +18,7 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.vocabulary import NAMES
 
 MOST_CONTENDERS = 4
-YARDSTICKS = {"scikit-learn": "sklearn", "Baseline": "baseline"}
+YARDSTICKS = {"sklearn": "scikit-learn", "baseline": "Baseline"}
 _KEYS = count()
 _WORDS = {
     ("pruning", "none"): "unpruned",
@@ -35,6 +35,7 @@ _PATTERNS = {
     "bins": "{} bins",
     "max_grouped": "grouping up to {}",
     "max_depth": "depth {}",
+    "max_leaves": "up to {} leaves",
     "min_samples_split": "{} to split",
     "min_samples_leaf": "{} a leaf",
     "min_gain": "gain {:.3g}",

@@ -1,6 +1,7 @@
 """The tab that scores the contenders on many partitions and gives the verdict."""
 
 from dataclasses import asdict
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -8,16 +9,17 @@ import pandas as pd
 import streamlit as st
 
 from explorer.draw.score_histograms import score_histograms
-from explorer.evaluate.comparison import compare
+from explorer.evaluate.comparison import score
 from explorer.evaluate.paired import ranking, verdict
 from explorer.evaluate.scheme import MOST_REPEATS, Scheme
+from explorer.explain.comparison import division_note
 from explorer.ui.compare.contest import Contest
 from explorer.ui.compare.lineup import YARDSTICKS, CompareState
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import remembered, show
 
-_METHODS = ("Random splits", "Folds")
+_METHODS = {"splits": "Random splits", "folds": "Folds"}
 _TEST_HELP = (
     "In brackets: the 95% interval of the lead, by Nadeau and Bengio's paired test, which allows for "
     "overlapping training sets. If it includes zero, the lead could be luck."
@@ -26,81 +28,79 @@ _TEST_HELP = (
 
 def repeats(contest: Contest) -> None:
     scheme = _controls(contest)
-    scores = _scores(contest, scheme)
+    # Emptied first, or the last run's verdict and download would stay on the page during this one.
+    waiting, results = st.container(key="scoring"), st.empty()
+    with waiting:
+        scores = _scores(contest, scheme)
+    with results.container():
+        _results(contest, scheme, scores)
+
+
+def _results(contest: Contest, scheme: Scheme, scores: pd.DataFrame) -> None:
     if len(scores.columns) > 1:
         st.markdown(f"**{plain(verdict(scores))}**", help=_TEST_HELP)
     else:
         st.markdown("**Add a second contender or a yardstick for a verdict.**")
-    show(score_histograms(scores, contest.page.dark, YARDSTICKS), "score histograms")
+    show(score_histograms(scores, contest.page.dark, YARDSTICKS.values()), "score histograms")
     if len(scores.columns) > 2:
         st.dataframe(_every_pair(scores), hide_index=True, row_height=30, height="content")
     st.caption(plain(_small_print(contest, scheme, len(scores))))
     st.download_button(
         "Download the scores",
         scores.set_axis(scores.index + 1).to_csv().encode("utf-8-sig"),
-        f"{scores.attrs['metric']}.csv",
+        f"{scores.attrs['metric']}-{len(scores)}-{scores.index.name}s.csv",
         "text/csv",
+        key="download-scores",
         on_click="ignore",
     )
 
 
 def _controls(contest: Contest) -> Scheme:
-    workspace = contest.page.workspace
-    cells, chosen = workspace.table.frame.size, {"seed": workspace.holdout.seed}
+    study, state = contest.study, contest.page.state(CompareState)
+    cells = study.table.frame.size
+    chosen: dict[str, Any] = {"seed": study.holdout.seed}
 
-    def control(widget: Any, label: str, field: str, default: Any, **options: Any) -> Any:
-        return remembered(widget, label, workspace.state(CompareState), field, default, **options)
+    def number(label: str, field: str, usual: int, **limits: int) -> int:
+        # With any other `value`, an emptied box reports its minimum and not that it is empty.
+        box = partial(st.number_input, value=None, width=190, **limits)
+        return remembered(box, label, state, field, usual)
 
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        hint = "Each random split holds out a new share of the rows. Folds hold out every row exactly once."
-        method = control(
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium", key="scheme"):
+        method = remembered(
             st.segmented_control,
             "Divide by",
+            state,
             "method",
-            _METHODS[0],
-            options=_METHODS,
+            options=list(_METHODS),
+            format_func=(_METHODS | {"splits": "Splits"} if study.division.method == "time" else _METHODS).get,
             required=True,
-            help=hint,
+            help="Each split holds out a new share of the rows. Folds hold out no row twice.",
         )
-        if method == "Folds":
-            chosen["folds"] = control(
-                st.number_input, "Folds", "folds", 10, min_value=2, max_value=100, width=150
-            )
+        if method == "folds":
+            chosen["folds"] = number("Folds", "folds", 10, min_value=2, max_value=100)
         else:
             usual = 100 if cells < 200_000 else 20 if cells < 2_000_000 else 10
-            limits = {"min_value": 2, "max_value": MOST_REPEATS, "step": 10}
-            chosen["repeats"] = control(st.number_input, "Repeats", "repeats", usual, width=150, **limits)
-            limits = {"min_value": 5, "max_value": 90, "step": 5}
-            chosen["test_size"] = (
-                control(st.number_input, "Held out, %", "held_out", 25, width=150, **limits) / 100
-            )
-        stratify = True
-        if not contest.study.schema.regression and _groups(contest) is None:
+            chosen["repeats"] = number("Repeats", "repeats", usual, min_value=2, max_value=MOST_REPEATS, step=10)
+            held_out = number("Held out, %", "held_out", 25, min_value=5, max_value=90, step=5)
+            chosen["test_size"] = held_out / 100
+        if not study.schema.regression and study.division.column is None:
             hint = "Keep each class's share the same in the training and the held-out rows."
-            stratify = control(st.checkbox, "Stratified", "stratify", True, help=hint)
-    return Scheme(**chosen, stratify=stratify)
-
-
-def _groups(contest: Contest) -> str | None:
-    holdout = contest.study.holdout
-    return holdout.column if holdout.method == "groups" else None
+            chosen["stratify"] = remembered(st.checkbox, "Stratified", state, "stratify", help=hint)
+    return Scheme(**chosen)
 
 
 def _scores(contest: Contest, scheme: Scheme) -> pd.DataFrame:
-    study, table, groups = contest.study, contest.page.workspace.table, _groups(contest)
+    study = contest.study
     contenders: dict[str, Any] = {
         name: asdict(model.settings) | {"edits": model.edits} for name, model in contest.models.items()
     }
-    contenders |= {name: YARDSTICKS[name] for name in contest.yardsticks}
-    options: dict[str, Any] = {"groups": groups, "task": study.task, "ignore": study.ignore}
+    contenders |= {YARDSTICKS[yardstick]: yardstick for yardstick in contest.yardsticks}
     key = (repr(contenders), scheme)
 
     def run() -> pd.DataFrame:
-        return compare(table, study.schema.target.name, contenders=contenders, **asdict(scheme), **options)
+        return contest.lineup.runs(study).get(key, lambda: score(study.whole_table, contenders, scheme))
 
-    return wait_for(
-        "Scoring the contenders", lambda: contest.lineup.runs(study).get(key, run), (id(study), key)
-    )
+    return wait_for("Scoring the contenders", run, (contest.page.workspace.study_key, key))
 
 
 def _every_pair(scores: pd.DataFrame) -> pd.DataFrame:
@@ -113,16 +113,16 @@ def _every_pair(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def _small_print(contest: Contest, scheme: Scheme, n_parts: int) -> str:
-    parts = f"{n_parts:,} {'random splits' if scheme.folds is None else 'folds'}"
-    text = f"All got the same {parts} of the whole table, and learned their bins and pruning again in each."
-    if groups := _groups(contest):
-        text += f" Rows with the same “{groups}” stayed together."
+    division = contest.study.division
+    splits = "splits" if division.method == "time" else "random splits"
+    text = (
+        f"All got the same {n_parts:,} {splits if scheme.folds is None else 'folds'} of the whole table, "
+        f"and learned their bins and pruning again in each. {division_note(division)}"
+    )
     if contest.study.baseline.rare_class is not None:
         text += (
             " With a rare class, a tree that never predicts it scores well: add the Baseline to see how well."
         )
-    if contest.study.holdout.method == "latest":
-        text += " These ignore the order of time, so they do not show how well a tree predicts later rows."
     if any(model.edits for model in contest.models.values()):
         text += " Hand edits were chosen with many of the held-out rows in view, so they can score too well."
     return text

@@ -1,16 +1,25 @@
 """The tab that searches for a good tree."""
 
+from collections.abc import Callable
+
 import pandas as pd
 import streamlit as st
 
-from explorer.base.wording import count, error_name, error_text
+from explorer.base.wording import count, error_name, error_text, number
 from explorer.draw.search_plot import search_plot
 from explorer.evaluate.search import KEPT_OPTIONS, Search, Trial, find_good_tree
+from explorer.explain.comparison import division_note
 from explorer.ui.compare.contest import FULL, Contest
 from explorer.ui.compare.lineup import settings_name
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import show
+
+_NOISE_HELP = "Within noise means within one standard error of the best cross-validated score."
+_BRIER_HELP = (
+    " The Brier score is the squared error of the predicted probabilities, so lower is better. "
+    "Unlike a count of errors, it rewards a tree for finding where a rare class is likelier."
+)
 
 
 def search(contest: Contest) -> None:
@@ -43,46 +52,53 @@ def _asked() -> bool:
 
 def _result(contest: Contest, found: Search) -> None:
     study, choice, best = contest.study, found.choice, found.best
-    regression = study.schema.regression
 
     def name(trial: Trial) -> str:
         return settings_name(study.schema, study.n_rows, trial.options)
 
     def figures(trial: Trial) -> str:
-        error = error_text(trial.error, regression)
-        return f"{count(trial.n_leaves, 'leaf', 'leaves')}, {error_name(regression)} {error}"
+        return f"{count(trial.n_leaves, 'leaf', 'leaves')}, {found.loss_name} {number(trial.loss)}"
 
-    best_split = "One leaf, a plain guess," if choice.n_leaves == 1 else name(choice)
-    standing = "has the lowest error" if choice is best else "is the smallest tree within noise of the best"
+    offered = "One leaf, a plain guess," if choice.n_leaves == 1 else name(choice)
+    standing = "scores best" if choice is best else "is the smallest tree within noise of the best"
     st.markdown(
-        f"**{plain(f'{best_split} {standing}: {figures(choice)}.')}**",
-        help="Within noise means within one standard error of the lowest cross-validated error.",
+        f"**{plain(f'{offered} {standing}: {figures(choice)}.')}**",
+        help=_NOISE_HELP + ("" if study.schema.regression else _BRIER_HELP),
     )
     notes = [] if choice is best else [f"The best is {name(best)}: {figures(best)}."]
     st.caption(plain(" ".join([*notes, *_notes(contest, found)])))
-    show(search_plot(found, name, regression, contest.page.dark), "search plot")
+    show(search_plot(found, name, contest.page.dark), "search plot")
     _offer(contest, choice)
     with st.expander("Everything that was tried"):
-        trials = sorted(found.trials, key=lambda trial: (trial.error, trial.n_leaves))
-        rows = [(name(t), t.n_leaves, t.error if regression else round(t.error, 3)) for t in trials]
-        column = st.column_config.NumberColumn(format="%.4g" if regression else "percent")
-        frame = pd.DataFrame(rows, columns=["Settings", "Leaves", "Cross-validated error"])
-        st.dataframe(frame, hide_index=True, column_config={"Cross-validated error": column})
+        _trials(found, name, study.schema.regression)
+
+
+def _trials(found: Search, name: Callable[[Trial], str], regression: bool) -> None:
+    trials = sorted(found.trials, key=lambda trial: (trial.loss, trial.n_leaves))
+    loss = f"Cross-validated {found.loss_name}"
+    table = pd.DataFrame(
+        [(name(trial), trial.n_leaves, trial.loss) for trial in trials], columns=["Settings", "Leaves", loss]
+    )
+    formats = {loss: st.column_config.NumberColumn(format="%.4g")}
+    if not regression:
+        table["Wrong predictions"] = [100 * trial.error for trial in trials]
+        formats["Wrong predictions"] = st.column_config.NumberColumn(
+            format="%.1f%%", help="On the same folds, without class weights."
+        )
+    st.dataframe(table, hide_index=True, column_config=formats)
 
 
 def _notes(contest: Contest, found: Search) -> list[str]:
-    study, options = contest.study, found.choice.options
+    study, regression = contest.study, contest.study.schema.regression
     rows = count(len(study.train), "training row")
     notes = [f"{len(found.trials)} settings were tried on {found.n_folds} folds of the {rows}."]
-    if study.holdout.method == "latest":
-        notes.append("The folds ignore the order of time.")
-    if "class_weight" in options:
-        notes.append("Their errors count the class weights.")
-    elif found.choice.n_leaves == 1 and contest.page.model.rare_class is not None:
-        notes.append("To find a rare class, set the class weights under More to Balanced, and search again.")
+    notes.append(division_note(study.division))
     if len(study.test):
-        error = error_text(study.test_outcome(study.fit(options)).error, study.schema.regression)
-        notes.append(f"On the test rows, which the search never saw, the offered tree's error is {error}.")
+        error = error_text(study.test_outcome(study.fit(found.choice.options)).error, regression)
+        notes.append(
+            f"On the test rows, which the search never saw, the offered tree's {error_name(regression)} "
+            f"is {error}."
+        )
     return notes
 
 
@@ -95,7 +111,7 @@ def _offer(contest: Contest, choice: Trial) -> None:
             type="primary",
             on_click=lambda: workspace.choose("Use the found settings", options=choice.options),
             disabled=in_use,
-            help="They replace the sidebar's." + " Your hand edits stay." * bool(workspace.edits),
+            help="They replace the sidebar's. Your hand edits, cutoff and class weights stay.",
         )
         st.button(
             "Add as a contender",

@@ -11,6 +11,7 @@ from explorer.evaluate.metrics import beyond_noise, error_estimate, roc
 from explorer.evaluate.standings import Standing, scikit_learn_standing, standing
 from explorer.evaluate.study import Outcome
 from explorer.ui.compare.contest import Contest
+from explorer.ui.compare.lineup import YARDSTICKS
 from explorer.ui.compare.trees import show_trees
 
 _NAMES_WIDTH = 21  # in font sizes
@@ -37,17 +38,16 @@ def lead_sentence(contest: Contest) -> str:
 
 def side_by_side(contest: Contest) -> None:
     standings = {name: standing(contest.study, model) for name, model in contest.models.items()}
-    for name in contest.yardsticks:
-        standings[name] = contest.prepare(
-            f"Fitting {name}", id(contest.study), partial(_yardstick, contest, name)
-        )
+    for yardstick in contest.yardsticks:
+        name = YARDSTICKS[yardstick]
+        standings[name] = contest.prepare(f"Fitting {name}", None, partial(_yardstick, contest, yardstick))
     _table(contest, standings)
     show_trees(contest, contest.models, "side")
 
 
-def _yardstick(contest: Contest, name: str) -> Standing:
+def _yardstick(contest: Contest, yardstick: str) -> Standing:
     study = contest.study
-    return standing(study, study.baseline) if name == "Baseline" else scikit_learn_standing(study)
+    return standing(study, study.baseline) if yardstick == "baseline" else scikit_learn_standing(study)
 
 
 def _table(contest: Contest, standings: dict[str, Standing]) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 from explorer.base.wording import count, error_name, error_text
 from explorer.evaluate.pruning_effect import Effect, effect_of
 from explorer.evaluate.size_curve import Size
-from explorer.evaluate.study import Outcome
+from explorer.explain.accuracy import tested_rows
 from explorer.explain.pruning import sentence
 from explorer.ui.shell import Page
 from explorer.ui.waiting import wait_for
@@ -24,18 +24,6 @@ def measured(page: Page) -> tuple[Effect, float]:
     return page.remember(
         "pruning effect", lambda: (effect_of(study, model), study.test_outcome(study.baseline).error)
     )
-
-
-def outcomes(page: Page) -> list[Outcome]:
-    """On the test rows, before and after pruning."""
-    return [page.need_study().test_outcome(model) for model in (page.learned.unpruned, page.learned)]
-
-
-def tested_rows(page: Page) -> str:
-    study = page.need_study()
-    if len(study.test):
-        return f"the {count(len(study.test), 'test row')}, which the tree never saw"
-    return f"all {count(len(study.train), 'row')}, each predicted by a tree grown without it"
 
 
 def show_summary(page: Page, preview: Size | None) -> None:
@@ -61,7 +49,7 @@ def show_summary(page: Page, preview: Size | None) -> None:
         (
             error_name(regression, study.test_name.capitalize()),
             [error_text(each.test.value, regression) for each in pair],
-            f"{meaning}, on {tested_rows(page)}. Far above the training figure, it shows overfitting.",
+            f"{meaning}, on {tested_rows(study)}. Far above the training figure, it shows overfitting.",
         ),
         ("Baseline", [error_text(baseline, regression)], f"The error of always guessing {guess}."),
     ]

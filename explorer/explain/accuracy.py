@@ -1,0 +1,47 @@
+"""How well a tree does on rows that it never saw, in sentences."""
+
+from explorer.base.wording import count, error_text, percent, shorten
+from explorer.evaluate.metrics import confusion
+from explorer.evaluate.study import Outcome, Study
+from explorer.explain.case import predicted_text
+from explorer.model import FittedTree
+
+
+def accuracy_sentence(model: FittedTree, study: Study) -> str:
+    error, guessing = (study.test_outcome(each).error for each in (model, study.baseline))
+    where = on_which_rows(study)
+    if model.schema.regression:
+        return (
+            f"{where}, the tree's RMSE is {error_text(error, True)}, "
+            f"against {error_text(guessing, True)} for always guessing the mean."
+        )
+    guess = shorten(predicted_text(study.baseline, study.baseline.node_predictions[0].item()), 14)
+    return (
+        f"{where}, the tree gets {percent(1 - error, 1)} right, "
+        f"against {percent(1 - guessing, 1)} for always guessing “{guess}”."
+    )
+
+
+def on_which_rows(study: Study) -> str:
+    return f"On {count(len(study.test), 'test row')}" if len(study.test) else "In cross-validation"
+
+
+def tested_rows(study: Study) -> str:
+    if len(study.test):
+        return f"the {count(len(study.test), 'test row')}, which the tree never saw"
+    return f"{count(len(study.checked_rows), 'row')}, each predicted by a tree grown without it"
+
+
+def flagging_sentence(model: FittedTree, outcome: Outcome) -> str:
+    """For two classes: what the cutoff in force catches, and at what price."""
+    counts, positive = confusion(outcome), model.positive
+    hits, flagged, actual = counts[positive, positive], counts[:, positive].sum(), counts[positive].sum()
+    label = shorten(model.schema.labels[positive], 14)
+    if not flagged:
+        return f"The tree flags no row as “{label}”. Lower the cutoff to find some."
+    start = f"The tree flags {percent(flagged / counts.sum(), 1)} of the rows as “{label}”"
+    if not actual:
+        return f"{start}, but none of these rows is."
+    return (
+        f"{start}: a recall of {percent(hits / actual, 1)}, with a precision of {percent(hits / flagged, 1)}."
+    )

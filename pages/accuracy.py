@@ -1,0 +1,16 @@
+"""How often is the tree right, where do its errors fall, and what do they cost?"""
+
+from explorer.ui.accuracy.cutoff import show_two_classes
+from explorer.ui.accuracy.errors import show_classes, show_numbers
+from explorer.ui.accuracy.summary import show_summary
+from explorer.ui.shell import enter
+
+page = enter()
+schema = page.need_study().schema
+stages = show_summary(page)
+if schema.regression:
+    show_numbers(page, stages)
+elif len(schema.classes) == 2:
+    show_two_classes(page, stages)
+else:
+    show_classes(page, stages)
