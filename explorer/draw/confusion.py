@@ -12,7 +12,9 @@ from explorer.draw.theme import blend, figure, literal, theme
 _MOST_NUMBERED = 12  # with more classes, the counts would not fit their cells
 
 
-def confusion_figure(counts: Array, labels: Sequence[str], dark: bool, height: int | None = None) -> go.Figure:
+def confusion_figure(
+    counts: Array, labels: Sequence[str], dark: bool, height: int | None = None
+) -> go.Figure:
     """A cell's colour is its share of the actual class, so that a rare class shows as well as any."""
     colours, few = theme(dark), len(labels) <= _MOST_NUMBERED
     names = [literal(name) for name in shorten_apart(labels, 24)]

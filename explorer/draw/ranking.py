@@ -54,7 +54,14 @@ def _traces(
     common: dict[str, Any] = {"type": "scatter", "mode": "lines", "hovertemplate": hover + "<extra></extra>"}
     styles = [{"color": colours.muted, "dash": "dash"}, {"color": colours.accent, "width": 3}]
     traces: list[dict[str, Any]] = [
-        common | {"name": "Chance", "showlegend": False, "x": [0, 1], "y": chance, "line": {"color": colours.line, "dash": "dot"}},
+        common
+        | {
+            "name": "Chance",
+            "showlegend": False,
+            "x": [0, 1],
+            "y": chance,
+            "line": {"color": colours.line, "dash": "dot"},
+        },
         *(
             common | {"name": name, "x": x, "y": y, "line": style}
             for (name, (x, y)), style in zip(lines.items(), styles[-len(lines) :], strict=True)

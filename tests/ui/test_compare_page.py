@@ -1,9 +1,16 @@
 """The Compare page with hand edits and with the smallest table, without a browser."""
 
+import json
+import re
+
+import numpy as np
+import pandas as pd
 import pytest
 
 from explorer.ui.compare.lineup import CompareState, lineup_of
-from tests.ui.app import on_sample, open_app, words
+from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.workspace import Workspace
+from tests.ui.app import labelled, on_sample, open_app, run, words
 
 
 @pytest.fixture
@@ -45,3 +52,58 @@ def test_one_contender_on_five_rows(opened):
     assert "In cross-validation, ID3 has an error of" in words(show("side_by_side").markdown)
     assert "Add a second contender" in words(show("differences").info)
     assert "Add a second contender" in words(show("repeats").markdown)
+
+
+def searched(workspace):
+    app = open_app(workspace, "compare", "search")
+    labelled(app.button, "Find a good tree").click()
+    return run(app)
+
+
+@pytest.mark.slow
+def test_adopting_a_search_result_keeps_the_cutoff_and_is_one_step():
+    workspace = on_sample("Weather")
+    workspace.set_options("Set the cutoff", positive="no", cutoff=0.2, min_samples_leaf=3)
+    before = workspace.options
+    app = searched(workspace)
+    labelled(app.button, "Use these settings").click()
+    assert labelled(run(app).button, "These settings are in use")
+    assert (workspace.options["positive"], workspace.options["cutoff"]) == ("no", 0.2)
+    assert workspace.options != before
+    workspace.history.undo()
+    assert workspace.options == before
+
+
+@pytest.mark.slow
+def test_the_search_plots_the_loss_that_it_names():
+    workspace = on_sample("Weather")
+    workspace.set_options("Weigh the classes", class_weight="balanced")
+    app = searched(workspace)
+    plot, table = json.loads(app.get("plotly_chart")[0].proto.spec), app.dataframe[0].value
+    loss = plot["layout"]["yaxis"]["title"]["text"]
+    assert loss == "Cross-validated class-weighted Brier score"
+    best = next(trace for trace in plot["data"] if trace["name"] == "Best")
+    assert best["y"] == [table[loss].min()]
+    assert "error" not in words(app.markdown)
+
+
+def test_an_emptied_repeats_box_returns_to_the_usual_number():
+    workspace = on_sample("Is it a fish?")
+    workspace.state(CompareState).repeats = 3
+    app = open_app(workspace, "compare", "repeats")
+    labelled(app.number_input, "Repeats").set_value(None)
+    assert "the same 100 random splits" in words(run(app).caption)
+    assert labelled(app.number_input, "Repeats").value == 100
+
+
+def test_repeats_keep_a_repeated_identifier_on_one_side():
+    random = np.random.default_rng(0)
+    customers = np.repeat(np.arange(100), 6)
+    noise = {"x": random.random(100)[customers], "y": random.choice(["a", "b"], 100)[customers]}
+    content = pd.DataFrame({"customer_id": customers, **noise}).to_csv(index=False).encode()
+    workspace = Workspace(Reading(Upload("visits.csv", content)), "y")
+    workspace.state(CompareState).repeats = 10
+    app = open_app(workspace, "compare", "repeats")
+    assert "Rows with the same “customer_id” stayed together." in words(app.caption)
+    means = re.findall(r"mean ([\d.]+)%", app.get("plotly_chart")[0].proto.spec)
+    assert len(means) == 3 and max(map(float, means)) < 65  # a customer on both sides would score 100%

@@ -43,7 +43,7 @@ def show_two_classes(page: Page, stages: Stages) -> None:
 def _controls(page: Page) -> None:
     model, set_options = page.learned, page.workspace.set_options
     label = model.schema.labels[model.positive]
-    cutoff = model.decision_rule.threshold
+    cutoff = 0.5 if model.settings.cutoff is None else model.settings.cutoff
 
     def set_percentage(percentage: float | None) -> None:
         share = None if percentage is None else round(percentage / 100, 12)

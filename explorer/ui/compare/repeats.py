@@ -72,7 +72,9 @@ def _controls(contest: Contest) -> Scheme:
             state,
             "method",
             options=list(_METHODS),
-            format_func=(_METHODS | {"splits": "Splits"} if study.division.method == "time" else _METHODS).get,
+            format_func=(
+                _METHODS | {"splits": "Splits"} if study.division.method == "time" else _METHODS
+            ).get,
             required=True,
             help="Each split holds out a new share of the rows. Folds hold out no row twice.",
         )
@@ -80,7 +82,9 @@ def _controls(contest: Contest) -> Scheme:
             chosen["folds"] = number("Folds", "folds", 10, min_value=2, max_value=100)
         else:
             usual = 100 if cells < 200_000 else 20 if cells < 2_000_000 else 10
-            chosen["repeats"] = number("Repeats", "repeats", usual, min_value=2, max_value=MOST_REPEATS, step=10)
+            chosen["repeats"] = number(
+                "Repeats", "repeats", usual, min_value=2, max_value=MOST_REPEATS, step=10
+            )
             held_out = number("Held out, %", "held_out", 25, min_value=5, max_value=90, step=5)
             chosen["test_size"] = held_out / 100
         if not study.schema.regression and study.division.column is None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from explorer.base.wording import count, error_name, error_text
+from explorer.base.wording import error_name, error_text
 from explorer.evaluate.pruning_effect import Effect, effect_of
 from explorer.evaluate.size_curve import Size
 from explorer.explain.accuracy import tested_rows
