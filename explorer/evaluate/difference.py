@@ -1,8 +1,9 @@
 """Where two trees part, and the rows on which their predictions differ."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -11,15 +12,15 @@ from explorer.base.arrays import Array
 from explorer.base.wording import free_name
 from explorer.evaluate.study import Study
 from explorer.model import FittedTree
-from explorer.tree.routing import in_batches
+from explorer.tree.routing import in_batches, rows_at
 from explorer.tree.split import split_at
 from explorer.tree.tree import Stop, Tree
 
 Pair = tuple[int, int]  # a node of the first tree, and the one that stands for the same rows in the second
 
 
-def first_divergence(first: Tree, second: Tree, values: Array) -> Pair | None:
-    """The highest nodes at which the trees treat the training rows in `values` differently, if any.
+def divergences(first: Tree, second: Tree, values: Array) -> Iterator[Pair]:
+    """The nodes at which the trees begin to treat the training rows in `values` differently, highest first.
 
     Two splits on one column count as the same if they divide its known values alike: "≤ 1.9" and
     "≤ 2.45" do when nothing lies between.
@@ -28,13 +29,43 @@ def first_divergence(first: Tree, second: Tree, values: Array) -> Pair | None:
     while waiting:
         pair = waiting.popleft()
         if first.split_columns[pair[0]] != second.split_columns[pair[1]]:
-            return pair
-        if not first.is_leaf[pair[0]]:
+            yield pair
+        elif not first.is_leaf[pair[0]]:
             children = _matching_children(first, second, pair, values)
             if children is None:
-                return pair
-            waiting.extend(children)
-    return None
+                yield pair
+            else:
+                waiting.extend(children)
+
+
+def first_divergence(first: Tree, second: Tree, values: Array) -> Pair | None:
+    return next(divergences(first, second, values), None)
+
+
+def parting_nodes(trees: Sequence[Tree], values: Array) -> list[list[int]]:
+    """For each tree, the nodes at which the top that all of them share ends."""
+    found: list[set[int]] = [set() for _ in trees]
+    for one, other in combinations(range(len(trees)), 2):
+        for ours, theirs in divergences(trees[one], trees[other], values):
+            found[one].add(ours)
+            found[other].add(theirs)
+    return [
+        sorted(node for node in nodes if nodes.isdisjoint(tree.path(node)[:-1]))
+        for tree, nodes in zip(trees, found, strict=True)
+    ]
+
+
+def shares_from(source: Tree, node: int, tree: Tree, values: Array) -> Array:
+    """By node of `tree`: the share of its rows in `values` that reach `node` in `source`."""
+    rows, fractions = rows_at(source, node, values)
+    chosen = np.zeros(values.shape[1])
+    chosen[rows] = fractions
+    totals, from_node = np.zeros(len(tree)), np.zeros(len(tree))
+    for batch, (positions, leaves, parts) in in_batches(tree, values):
+        totals += np.bincount(leaves, parts, len(tree))
+        from_node += np.bincount(leaves, parts * chosen[batch][positions], len(tree))
+    totals = tree.sum_upwards(totals)
+    return tree.sum_upwards(from_node) / np.where(totals > 0, totals, 1.0)
 
 
 def _matching_children(first: Tree, second: Tree, pair: Pair, values: Array) -> list[Pair] | None:

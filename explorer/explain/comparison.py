@@ -1,9 +1,9 @@
 """What a comparison of trees found, in sentences."""
 
-from explorer.data.partitions import RowDivision
+from explorer.data.division import Division
 
 
-def division_note(division: RowDivision) -> str:
+def division_note(division: Division) -> str:
     """How repeats and folds divide the rows; empty if at random."""
     if division.method == "groups":
         return f"Rows with the same “{division.column}” stayed together."

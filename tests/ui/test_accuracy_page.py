@@ -39,7 +39,7 @@ def test_a_cutoff_below_one_per_cent_can_be_typed_and_emptied():
     labelled(app.number_input, "Cutoff").set_value(0.5)
     run(app)
     assert workspace.options["cutoff"] == 0.005 and labelled(app.slider, "Cutoff").value == 0.5
-    assert "a recall of 100.0%" in words(app.markdown)
+    assert matrices(app) == [matrix_of(workspace)]
     labelled(app.number_input, "Cutoff").set_value(None)
     run(app)
     assert "cutoff" not in workspace.options and labelled(app.number_input, "Cutoff").value == 50

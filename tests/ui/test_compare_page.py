@@ -84,7 +84,7 @@ def test_the_search_plots_the_loss_that_it_names():
     assert loss == "Cross-validated class-weighted Brier score"
     best = next(trace for trace in plot["data"] if trace["name"] == "Best")
     assert best["y"] == [table[loss].min()]
-    assert "error" not in words(app.markdown)
+    assert "leaf, class-weighted Brier score" in words(app.markdown).replace("leaves", "leaf")
 
 
 def test_an_emptied_repeats_box_returns_to_the_usual_number():
