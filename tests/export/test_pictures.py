@@ -73,7 +73,7 @@ def test_a_picture_has_a_title_and_a_key_to_its_groups():
     words = " ".join(
         svg_words(explorer.fit(pd.DataFrame({"town": towns * 3, "sold": ([0] * 7 + [1] * 7) * 3}), "sold"))
     )
-    assert "A decision tree for sold" in words
+    assert "What predicts sold" in words
     assert all(town in words for town in towns)
 
 
