@@ -45,7 +45,7 @@ def cautions(page: Page) -> None:
             st.button(
                 plain(f"Predict “{shorten(label, 10)}” from {percent(cutoff)}"),
                 on_click=partial(workspace.set_options, "Set the cutoff", positive=label, cutoff=cutoff),
-                help="Set the cutoff to twice the overall rate. Adjust or reset it on the Pruning page.",
+                help="Set the cutoff to twice the overall rate. Adjust or reset it on the Accuracy page.",
             )
 
 

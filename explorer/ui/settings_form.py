@@ -90,8 +90,8 @@ class SettingsForm:
         """Says which of the visitor's settings had to go."""
         lost = [setting_words(name, self.options[name]) for name in forget if name in self.options]
         self.change(label, **dict.fromkeys(forget), **changes)
-        if words := joined(list(filter(None, lost))):
-            st.toast(plain(f"This reset {words}. Undo goes back."))
+        if words := list(filter(None, lost)):
+            st.toast(plain(f"This reset {joined(words)}. Undo goes back."))
 
     def algorithm(self) -> None:
         def choose(algorithm: str) -> None:

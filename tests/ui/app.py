@@ -1,12 +1,16 @@
 """Running the pages without a browser."""
 
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from explorer.base.folders import APP_FOLDER
 from explorer.ui.samples import SAMPLES
 from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.opening import opening
 from explorer.ui.state.shelf import Address
 from explorer.ui.state.workspace import Workspace
+
+st.set_option("client.showErrorDetails", "full")
 
 
 def sample(title):
@@ -17,8 +21,17 @@ def on_sample(title):
     return Workspace(sample(title))
 
 
+def upload(name, *lines):
+    return Reading(Upload(name, "\n".join(lines).encode()))
+
+
 def load(workspace, reading):
-    workspace.adopt(reading, reading.table())
+    """As the shell does with a file or a change of reading."""
+    opening(workspace, reading)()
+
+
+def reread(workspace, **options):
+    load(workspace, Reading(workspace.reading.source, {**workspace.reading.options, **options}))
 
 
 def tree_of(workspace):
@@ -35,8 +48,8 @@ def open_app(workspace, page="tree", tab=None):
     return run(app.run().switch_page(f"pages/{page}.py"))
 
 
-def run(app):
-    app.run()
+def run(app_or_widget):
+    app = app_or_widget.run()
     assert not app.exception, (app.exception[0].message, app.exception[0].stack_trace)
     return app
 

@@ -90,7 +90,9 @@ def _notice(controls: Controls, notice: Notice) -> None:
     text, action = st.columns([5, 2], vertical_alignment="center")
     text.info(plain(notice))
     with action:
-        if notice.control == "missing" and notice.column:
-            controls.keep_na(notice.column)
+        if notice.control and (suggestion := notice.suggestion):
+            controls.offer(suggestion.label, notice.control, notice.column, list(suggestion.value))
+        elif notice.control == "order":  # the labels need more room, which the Reading tab has
+            controls.offer("Use no order", "order", notice.column, False)
         elif notice.control:
             controls.show(notice.control, notice.column)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from explorer.table.formats import ORDER_NAMES
+from explorer.table.formats import ORDER_NAMES, TIME_FORMAT_NAMES
 from explorer.table.separator import SEPARATOR_NAMES, SPACE
 from explorer.table.source import ENCODING_NAMES
 
@@ -14,6 +14,12 @@ LABELS = {
     "encoding": "Encoding",
     "separator": "Separator",
     "header_row": "Header row",
+    "header_levels": "Rows in the header",
+    "keep_index": "Keep pandas' row numbers",
+    "skip_hidden": "Leave out hidden rows",
+    "fill_across": "Fill cells merged across columns",
+    "time_format": "Time format",
+    "order": "Order, from low to high",
     "keep_totals": "Keep a row of totals",
     "keep_notes": "Keep notes and units rows",
     "kinds": "Kind",
@@ -27,6 +33,12 @@ HELP = {
     "encoding": "How the file stores letters. Try another if names look garbled.",
     "separator": "The sign between the cells of a line. Type one if it is not listed.",
     "header_row": "The row that names the columns, counted from 1. Use 0 if there is none.",
+    "header_levels": "How many rows make up the columns' names.",
+    "keep_index": "Treat the row numbers that pandas stored in the file as a column.",
+    "skip_hidden": "Leave out the rows that are hidden or filtered out in the workbook.",
+    "fill_across": "Give a merged cell's value to every column that it covers.",
+    "time_format": "Whether 12:30 is hours and minutes, or minutes and seconds.",
+    "order": "Ordered labels split between neighbours. Pick them from low to high, or none for no order.",
     "keep_totals": "Treat a last row that looks like totals as data.",
     "keep_notes": "Treat a row of units, repeated headers and notes under the table as data.",
     "kinds": "Numbers and dates split at a threshold, labels into groups. Identifiers stay out of the tree.",
@@ -41,7 +53,13 @@ CHOICES: dict[str, Mapping[Any, str]] = {
     "kinds": KINDS,
     "decimal": {".": "1,234.5", ",": "1.234,5"},
     "date_order": ORDER_NAMES,
+    "time_format": TIME_FORMAT_NAMES,
 }
+FLAGS = dict.fromkeys(("keep_totals", "keep_notes", "keep_case", "keep_index", "skip_hidden"), False) | {
+    "fill_across": True
+}  # each with its default
+# Saved work records what a guess found, which would overrule a later change to what it was found from.
+_FOUND_FROM = {"keep_totals": "total_rows", "keep_notes": "note_rows", "header_row": "header_levels"}
 
 
 def with_choice(
@@ -52,7 +70,7 @@ def with_choice(
     columns: Collection[str] = (),
 ) -> dict[str, Any]:
     """The options with one changed, for the file or for one of its `columns`. None leaves it to a guess."""
-    changed = dict(options)
+    changed = {key: one for key, one in options.items() if key != _FOUND_FROM.get(name)}
     if column is not None:
         others = changed.get(name, {})
         by_column = others if isinstance(others, Mapping) else dict.fromkeys(columns, others)

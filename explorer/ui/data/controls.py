@@ -10,11 +10,13 @@ import streamlit as st
 from explorer.table import Table
 from explorer.table.missing import USUAL_MARKERS
 from explorer.table.options import for_column
-from explorer.ui.data.choices import CHOICES, HELP, LABELS, with_choice
+from explorer.ui.data.choices import CHOICES, FLAGS, HELP, LABELS, with_choice
 from explorer.ui.state.files import Reading
 from explorer.ui.state.workspace import Workspace
+from explorer.ui.text import plain
 from explorer.ui.widgets import bound
 
+_LEAST = {"header_row": 0, "header_levels": 1}
 _AUTOMATIC = "[automatic]"  # no sheet can have this name
 
 
@@ -49,12 +51,19 @@ class Controls:
 
     def show(self, name: str, column: str | None = None) -> None:
         given = for_column(self.reading.options.get(name), column or "")
-        if name.startswith("keep"):
-            self._bound(st.checkbox, name, column, bool(given))
-        elif name == "header_row":
-            row = self._found(name, column) if given is None else given
-            box = partial(st.number_input, value=None, min_value=0, max_value=10**6, placeholder="automatic")
-            self._bound(box, name, column, row)
+        if name in FLAGS:
+            self._bound(st.checkbox, name, column, FLAGS[name] if given is None else bool(given))
+        elif name in _LEAST:
+            box = partial(st.number_input, value=None, min_value=_LEAST[name], max_value=10**6)
+            self._bound(
+                box,
+                name,
+                column,
+                self._found(name, column) if given is None else given,
+                placeholder="automatic",
+            )
+        elif name == "order":
+            self._order(column, given)
         elif name == "missing":
             markers = list(self._markers(column))
             offered = list(dict.fromkeys([*markers, *USUAL_MARKERS]))
@@ -62,14 +71,31 @@ class Controls:
         else:
             self._select(name, column, given)
 
-    def keep_na(self, column: str) -> None:
-        others = [marker for marker in self._markers(column) if marker != "NA"]
+    def offer(self, label: str, name: str, column: str | None, value: Any) -> None:
+        """A button for one value of an option."""
+        arguments = (name, column, value)
         st.button(
-            "Keep “NA” as a label",
-            key=f"{self.key} keep NA",
-            on_click=self.change,
-            args=("missing", column, others),
-            width="stretch",
+            plain(label), key=f"{self.key} offer", on_click=self.change, args=arguments, width="stretch"
+        )
+
+    def _order(self, column: str | None, given: Sequence[str] | bool | None) -> None:
+        key, hint = f"{self.key} order {column}", HELP["order"]
+        if column is None or self.table is None:
+            recognise = lambda wanted: self.change("order", None, None if wanted else False)  # noqa: E731
+            hint = "Give scales such as Low, Medium, High their order, so that they split between neighbours."
+            bound(st.checkbox, "Recognise ordered labels", given is not False, recognise, key, help=hint)
+            return
+        form = self.table.formats[column]
+        listed = given if isinstance(given, Sequence) else form.labels if form.ordered else ()
+        bound(
+            st.multiselect,
+            LABELS["order"],
+            [label for label in listed if label in form.labels],
+            lambda labels: self.change("order", column, labels or False),
+            key,
+            options=sorted(form.labels),
+            placeholder="no order",
+            help=hint,
         )
 
     def _select(self, name: str, column: str | None, given: str | None) -> None:
@@ -102,6 +128,8 @@ class Controls:
         """What the reader chose."""
         if self.table and hasattr(self.table.options, name):
             return getattr(self.table.options, name)
+        if self.table and name == "header_levels":
+            return self.table.reading.get(name)
         if self.table and column:
             return getattr(self.table.formats[column], "kind" if name == "kinds" else name)
         return None

@@ -22,16 +22,20 @@ _FORMATS = {
     "categorical": ("kinds", "keep_case"),
     "identifier": ("kinds",),
 }
+_RARE_FLAGS = ("keep_index", "skip_hidden", "fill_across")
+_MOST_ORDERED_LABELS = 100
 _ALL = ""  # no column has an empty name
 
 
 def reading_tab(workspace: Workspace) -> None:
     controls, table = Controls.of(workspace, "reading"), workspace.table
     file_controls(controls, table)
-    if table.options.header_row is not None:
-        with st.container(horizontal=True, gap="medium"):
-            controls.show("keep_totals")
-            controls.show("keep_notes")
+    # The rarer options are shown where a notice points to them, and stay in reach once they are set.
+    pointed_to = {notice.control for notice in table.notices} | workspace.reading.options.keys()
+    flags = ["keep_totals", "keep_notes"] if table.options.header_row is not None else []
+    with st.container(horizontal=True, gap="medium"):
+        for name in flags + [name for name in _RARE_FLAGS if name in pointed_to]:
+            controls.show(name)
     _column_controls(workspace, controls)
     if choices := workspace.reading.options.keys() - {"sheet"}:
         st.button(
@@ -40,7 +44,8 @@ def reading_tab(workspace: Workspace) -> None:
 
 
 def file_controls(controls: Controls, table: Table) -> None:
-    _side_by_side(controls, [name for name in FILE_OPTIONS if getattr(table.options, name, None) is not None])
+    names = [name for name in FILE_OPTIONS if getattr(table.options, name, None) is not None]
+    _side_by_side(controls, names + ["header_levels"] * bool(table.options.header_row))
 
 
 def _side_by_side(controls: Controls, names: Sequence[str]) -> None:
@@ -62,6 +67,9 @@ def _column_controls(workspace: Workspace, controls: Controls) -> None:
         )
     column = chosen or None
     names = list(_FORMATS[workspace.table.kinds.get(chosen)])
+    form = workspace.table.formats.get(chosen)
+    if form and form.time_format:
+        names = ["kinds", "time_format"]
     # A format that fits badly makes labels of a column, and must stay in reach.
     given = [
         name for name in ("decimal", "date_order") if for_column(workspace.reading.options.get(name), chosen)
@@ -71,7 +79,9 @@ def _column_controls(workspace: Workspace, controls: Controls) -> None:
         with pane:
             controls.show(name, column)
     controls.show("missing", column)
-    if column and (changes := workspace.table.formats[column].changes()):
+    if form is None or 0 < len(form.labels) <= _MOST_ORDERED_LABELS:
+        controls.show("order", column)
+    if form and (changes := form.changes()):
         st.caption(plain(changes[:600]))
 
 

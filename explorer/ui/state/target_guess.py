@@ -2,8 +2,6 @@
 
 import re
 
-import pandas as pd
-
 from explorer.table import Table
 
 _NAMED_TARGET = re.compile(r"target|class|label|outcome|y|species|类别|标签", re.IGNORECASE)
@@ -13,7 +11,6 @@ _EVENT = re.compile(
     r"approved|converted|purchased|subscribed|respon(se|ded)|readmitted|cancell?ed|outcome|target|label)"
     r"(?![a-z])|流失|违约|离职"
 )
-_YES_NO = ({"yes", "no"}, {"true", "false"}, {"y", "n"}, {"是", "否"})
 _ROWS_LOOKED_AT = 10_000
 
 
@@ -33,9 +30,6 @@ def likely_target(table: Table) -> str:
     ):
         if likely := [name for name in usable if is_likely(name)]:
             return likely[-1]
-    # A yes or no in the first column, before measurements, is the other usual layout.
-    if _is_yes_or_no(head[usable[0]]) and head[usable[-1]].nunique() > 2:
-        return usable[0]
     return usable[-1]
 
 
@@ -46,7 +40,3 @@ def _is_named_target(name: str, names: list[str]) -> bool:
 
 def _words(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
-
-
-def _is_yes_or_no(cells: pd.Series) -> bool:
-    return {str(value).lower() for value in cells.dropna().unique()} in _YES_NO

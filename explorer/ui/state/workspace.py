@@ -15,7 +15,7 @@ from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
 from explorer.storage.saved import Saved
 from explorer.table import Table
-from explorer.tree.edit import Edit, in_force
+from explorer.tree.edit import Edit, to_replay
 from explorer.tree.names import Names
 from explorer.ui.samples import SAMPLES
 from explorer.ui.state.copying import copied
@@ -157,7 +157,7 @@ class Workspace:
         self.use(label, self.work.with_options(**changes))
 
     def set_edits(self, label: str, edits: tuple[Edit, ...]) -> None:
-        if in_force(edits) != in_force(self.edits):  # the same edit twice is one step
+        if to_replay(edits) != to_replay(self.edits):  # the same edit twice is one step
             self.choose(label, edits=edits)
 
     def set_target(self, target: str, task: str | None = None) -> None:

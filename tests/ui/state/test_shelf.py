@@ -1,0 +1,63 @@
+import pytest
+
+from explorer.ui.state import shelf as limits
+from explorer.ui.state.shelf import MOST_CLOSED, Address, Shelf
+from tests.ui.app import on_sample
+
+MINE = Address("me", "1")
+
+
+@pytest.fixture
+def untouched():
+    return on_sample("Iris")
+
+
+@pytest.fixture
+def touched():
+    workspace = on_sample("Iris")
+    workspace.set_options("Limit", max_depth=1)
+    return workspace
+
+
+def visit(shelf, workspace, n_visits):
+    """Each opens a tab, and closes it."""
+    addresses = [Address(f"other {number}", "1") for number in range(n_visits)]
+    for address in addresses:
+        shelf.connect(address)
+        shelf.keep(address, workspace)
+        shelf.disconnect(address)
+    return addresses
+
+
+def test_an_open_tab_outlasts_any_number_of_visits_and_its_own_reload(touched):
+    shelf = Shelf()
+    shelf.connect(MINE)
+    shelf.keep(MINE, touched)
+    others = visit(shelf, touched, 100)
+    shelf.disconnect(MINE)
+    shelf.keep(others[-1], touched)
+    assert shelf.find(MINE) is touched
+    assert sum(shelf.find(address) is not None for address in others) == MOST_CLOSED - 1
+
+
+def test_closed_work_outlasts_untouched_visits(touched, untouched):
+    shelf = Shelf()
+    shelf.keep(MINE, touched)
+    visit(shelf, untouched, 100)
+    assert shelf.find(MINE) is touched
+
+
+def test_the_oldest_closed_work_goes_when_memory_is_short(touched, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_BYTES", 3 * touched.size())
+    shelf = Shelf()
+    others = visit(shelf, touched, 5)
+    assert [shelf.find(address) is not None for address in others] == [False, False, True, True, True]
+
+
+def test_a_browser_finds_only_its_own_latest(touched, untouched):
+    shelf = Shelf()
+    shelf.keep(Address("me", "2"), untouched)
+    shelf.keep(MINE, touched)
+    visit(shelf, untouched, 1)
+    assert shelf.latest_of("me") is touched
+    assert shelf.latest_of("stranger") is None
