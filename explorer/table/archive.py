@@ -19,21 +19,21 @@ TABLE_SUFFIXES = ".csv .tsv .tab .data .xlsx .xls .ods .parquet .arff .sav .zsav
 BLOCK_BYTES = 2**22
 
 
-def unpacked(data: memoryview) -> memoryview:
+def unpacked(data: bytes) -> bytes:
     """The file inside an archive; any other file as it is."""
     if data[:2] == GZIP_START:
         with refusing_damage("archive"), gzip.open(io.BytesIO(data)) as file:
             # gzip doesn't state a size that can be trusted, so measure before keeping anything.
             _check_unpacked(file)
             file.seek(0)
-            return memoryview(file.read())
+            return file.read()
     if data[:4] == ZIP_START:
         with refusing_damage("workbook or archive"), zipfile.ZipFile(io.BytesIO(data)) as archive:
             if not {XLSX_PART, ODS_PART} & set(archive.namelist()):
                 part = _only_table(archive)
                 check_size(part.file_size, MAX_BYTES, "The unpacked file")
                 with archive.open(part) as member:
-                    return memoryview(member.read(part.file_size))
+                    return member.read(part.file_size)
     return data
 
 

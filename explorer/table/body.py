@@ -35,7 +35,7 @@ class Body:
     skip_empty_lines: bool
 
 
-def text_lines(data: bytes | memoryview) -> Iterator[str]:
+def text_lines(data: bytes) -> Iterator[str]:
     return io.TextIOWrapper(pa.BufferReader(data), encoding="utf-8", errors="ignore", newline="")
 
 

@@ -29,7 +29,7 @@ MARKUP = re.compile(rb'\s*(<\?xml|<!doctype|<html|<table|%PDF|\[?\s*\{\s*"[^"\n]
 HEAD_BYTES = 2_000_000
 
 
-def read_delimited(data: memoryview, options: Options) -> Cells:
+def read_delimited(data: bytes, options: Options) -> Cells:
     """`data` is UTF-8."""
     if MARKUP.match(data):
         raise InputError("This is an HTML, XML, JSON or PDF file, not a table. Save it as CSV or xlsx.")
@@ -50,7 +50,7 @@ def read_delimited(data: memoryview, options: Options) -> Cells:
     named_width, width = _widths(names, rows[first:])
     skip_empty_lines = options.every_record and width > 1
     texts, swallowed = read_body(
-        Body(bytes(data[offset:]), skipped + 1, separator, named_width, width, skip_empty_lines)
+        Body(data[offset:], skipped + 1, separator, named_width, width, skip_empty_lines)
     )
     blanks = [""] * width
     columns = [
@@ -83,7 +83,7 @@ def _as_written(lines: Sequence[str], separator: str, names: Row) -> Row:
     return cells if len(cells) == len(names) else names
 
 
-def _without_separator_line(data: memoryview) -> tuple[memoryview, str | None]:
+def _without_separator_line(data: bytes) -> tuple[bytes, str | None]:
     """Excel's `sep=;` line is emptied, not removed, so that lines keep their numbers."""
     match = EXCEL_SEPARATOR_LINE.match(data)
     if match and match[1].isascii() and is_separator(stated := match[1].decode()):
@@ -91,7 +91,7 @@ def _without_separator_line(data: memoryview) -> tuple[memoryview, str | None]:
     return data, None
 
 
-def _head_lines(data: memoryview, count: int) -> list[str]:
+def _head_lines(data: bytes, count: int) -> list[str]:
     lines = list(islice(text_lines(data[:HEAD_BYTES]), min(count, HEAD_BYTES)))
     is_cut = len(data) > HEAD_BYTES and len(lines) > 1
     return lines[:-1] if is_cut else lines

@@ -21,10 +21,10 @@ class Glimpse:
 
 def glimpse(data: bytes, encoding: str | None) -> Glimpse:
     try:
-        data = bytes(unpacked(memoryview(data)))
+        data = unpacked(data)
     except InputError:
         return Glimpse()
-    kind = file_type(memoryview(data))
+    kind = file_type(data)
     if kind == "text":
         return Glimpse(("encoding", "separator", "header_row"), lines=_first_lines(data, encoding))
     if kind == "workbook":
@@ -37,7 +37,7 @@ def _first_lines(data: bytes, encoding: str | None) -> tuple[str, ...]:
     """None where they do not decode."""
     end = len(data) if len(data) <= START_BYTES else data.rfind(b"\n", 0, START_BYTES)
     try:
-        text = str(to_utf8(memoryview(data)[: max(end, 0)], encoding)[0], "utf-8")
+        text = str(to_utf8(data[: max(end, 0)], encoding)[0], "utf-8")
     except InputError:
         return ()
     return tuple(line[:SHOWN_CHARACTERS] for line in text.splitlines()[:SHOWN_LINES])

@@ -84,8 +84,8 @@ def _first_row(rows: Sequence[Row], numbers: Sequence[int], options: Options) ->
     if options.header_row != NO_HEADER and any(known):
         return known.index(max(known)), True
     index = _first_table_row(rows)
-    is_header = _is_header(rows[index], rows[index + 1 :]) or _has_lower_level(rows, rows, index)
-    if options.header_row != NO_HEADER and is_header:
+    below = rows[index + 1 :]
+    if options.header_row is None and (_is_header(rows[index], below) or _has_lower_level(rows, rows, index)):
         return index, True
     while options.every_record and index and len(rows[index - 1]) == len(rows[index]):
         index -= 1  # a first record of mostly gaps is not a title

@@ -57,5 +57,6 @@ def _far_off_rows(values: np.ndarray, value: float) -> int:
     rest = values[np.abs(values - value) > 2]
     if not len(rest) or rest.min() == rest.max():
         return 0
-    is_far = np.abs(rest - value).min() > rest.max() - rest.min() or (value < 0 <= rest.min())
+    gap = np.abs(rest - value).min()
+    is_far = gap > max(rest.max() - rest.min(), abs(value) / 3) or (value < 0 <= rest.min())
     return int(np.count_nonzero(values == value)) if is_far else 0

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from explorer.table.cells import RawColumn
 from explorer.table.formats import Kind
-from explorer.table.missing import PLACEHOLDER
+from explorer.table.missing import PLACEHOLDER, USUAL_MARKERS
 from explorer.table.separator import Row
 from explorer.table.shapes import NUMBER, count_filled, count_recurring, shape_of, shapes
 from explorer.table.totals import TOTAL
@@ -58,6 +58,7 @@ def describe_columns(columns: Sequence[RawColumn], notes: Sequence[Row], below: 
         for column, declared, roles in zip(columns, *notes, strict=True):
             is_unused = ORANGE_UNUSED & set(roles.split())
             column.declared = "identifier" if is_unused else ORANGE_KINDS.get(declared, "categorical")
+            column.markers = USUAL_MARKERS
     elif notes and not _are_keys(first := notes[0]):
         are_phrases = 2 * sum(" " in cell for cell in first) > count_filled(first)
         if are_phrases or _are_keys(notes[-1]) or any(map(QUESTION.fullmatch, first)):

@@ -19,7 +19,7 @@ UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
 MEASURED_BYTES = 2**28  # the most text that is held at once while it is measured
 
 
-def read_parquet(data: memoryview, options: Options) -> Cells:
+def read_parquet(data: bytes, options: Options) -> Cells:
     with refusing_damage("Parquet file"):
         # In nanoseconds, the default, Spark's 9999-12-31 overflows.
         unit = "ns" if options.wrap_dates else "us"
@@ -42,7 +42,7 @@ def read_parquet(data: memoryview, options: Options) -> Cells:
     return Cells(kept, notices=notices, reading=reading)
 
 
-def _check_limits(file: ParquetFile, data: memoryview) -> None:
+def _check_limits(file: ParquetFile, data: bytes) -> None:
     groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
     check_shape(sum(group.num_rows for group in groups), file.metadata.num_columns)
     check_size(sum(group.total_byte_size for group in groups), MAX_UNPACKED_PARQUET, "The unpacked file")
@@ -59,7 +59,7 @@ def _check_limits(file: ParquetFile, data: memoryview) -> None:
         check_repeats(size, MAX_BYTES)
 
 
-def _text_size(data: memoryview, chunks: list[ColumnChunkMetaData]) -> int:
+def _text_size(data: bytes, chunks: list[ColumnChunkMetaData]) -> int:
     """A column's bytes once each repeat is written out, found without writing them out all at once."""
     path, encodings = chunks[0].path_in_schema, {name for chunk in chunks for name in chunk.encodings}
     if "DELTA_BYTE_ARRAY" in encodings:  # each text may repeat the start of the one before

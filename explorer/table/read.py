@@ -52,8 +52,7 @@ def read_table(source: Source, *, name: str | None = None, **options: Any) -> Ta
         data, own_name = load_bytes(source)
         cells = _find_cells(data, _for_source(given, source))
         typed = {c.name: one for c, one in zip(cells.columns, type_columns(cells, given), strict=True)}
-        # Columns are copied, since pyarrow lends its memory read-only and a user may edit the frame.
-        frame = pd.DataFrame({column: one.values for column, one in typed.items()})
+        frame = pd.DataFrame({column: one.values for column, one in typed.items()}, copy=False)
     formats = {column: one.format for column, one in typed.items()}
     notices = [*cells.notices, *(notice for one in typed.values() for notice in one.notices)]
     return Table(
@@ -123,9 +122,9 @@ def _for_source(options: Options, source: Source) -> Options:
     return replace(options, encoding="utf_8") if isinstance(source, io.TextIOBase) else options
 
 
-def file_type(data: memoryview) -> Literal["workbook", "parquet", "readstat", "text"]:
+def file_type(data: bytes) -> Literal["workbook", "parquet", "readstat", "text"]:
     """Of a file that is not packed."""
-    start = bytes(data[:16])
+    start = data[:16]
     if start.startswith((ZIP_START, XLS_START)):
         return "workbook"
     if is_readstat_file(data):
@@ -133,10 +132,10 @@ def file_type(data: memoryview) -> Literal["workbook", "parquet", "readstat", "t
     return "parquet" if start.startswith(PARQUET_START) and re.search(b"\0", data) else "text"
 
 
-def _find_cells(data: memoryview, options: Options) -> Cells:
+def _find_cells(data: bytes, options: Options) -> Cells:
     data = unpacked(data)
     if file_type(data) == "workbook":
-        cells = read_workbook(bytes(data), options)
+        cells = read_workbook(data, options)
     elif file_type(data) == "parquet":
         cells = read_parquet(data, options)
     elif file_type(data) == "readstat":

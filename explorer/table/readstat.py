@@ -30,11 +30,11 @@ FILE_TYPES = (
 MOST_UNLABELLED_CODES = 24
 
 
-def is_readstat_file(data: memoryview) -> bool:
+def is_readstat_file(data: bytes) -> bool:
     return any(start.match(data) for start, _, _ in FILE_TYPES)
 
 
-def read_readstat(data: memoryview, options: Options) -> Cells:
+def read_readstat(data: bytes, options: Options) -> Cells:
     what, read = next((what, read) for start, what, read in FILE_TYPES if start.match(data))
     keywords: dict[str, Any] = {"user_missing": True} if read is pyreadstat.read_sav else {}
     with refusing_damage(what):

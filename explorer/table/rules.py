@@ -59,7 +59,11 @@ def _type(column: RawColumn, options: Options, hint: DecimalHint, order: DateOrd
     notices = typed.notices + _unit_notices(typed, rules)
     if typed.format.kind == "numeric" and not rules.trained:
         notices += missing_code_notices(column.name, np.asarray(typed.values), rules.markers_in_force)
-    return Typed(typed.values, _with_declared(typed.format, column, rules), notices)
+    # pyarrow lends its memory read-only, and a user may want to edit the frame.
+    values = (
+        np.require(typed.values, requirements="W") if isinstance(typed.values, np.ndarray) else typed.values
+    )
+    return Typed(values, _with_declared(typed.format, column, rules), notices)
 
 
 def _with_declared(form: ColumnFormat, column: RawColumn, rules: Rules) -> ColumnFormat:

@@ -72,7 +72,8 @@ def _scan_xlsx(archive: zipfile.ZipFile) -> dict[str, SheetScan]:
             check_repeats(size, MAX_UNPACKED_WORKBOOK)
             if b"hidden=" in block:
                 scans[part].hidden_rows += [int(number) - 1 for number in HIDDEN_ROW.findall(block)]
-            results = [result for tag, result in FORMULA.findall(block) if result or b'"str"' not in tag]
+            formulas = FORMULA.findall(block) if b"<f" in block else []
+            results = [result for tag, result in formulas if result or b'"str"' not in tag]
             scans[part].n_uncalculated += results.count(b"")
             n_formulas += len(results)
             n_zeros += results.count(b"0")

@@ -48,16 +48,16 @@ NOT_TEXT = (
 )
 
 
-def load_bytes(source: Source) -> tuple[memoryview, str]:
-    """The bytes, and the file's name where it has one. A view, so that a part of it is no copy."""
+def load_bytes(source: Source) -> tuple[bytes, str]:
+    """The bytes, and the file's name where it has one."""
     try:
         if isinstance(source, str | os.PathLike):
             path = Path(source)
             check_size(path.stat().st_size)
-            return memoryview(path.read_bytes()), path.name
+            return path.read_bytes(), path.name
         content = source if isinstance(source, bytes | bytearray | memoryview) else _read_whole(source)
         check_size(len(content))
-        data = memoryview(content.encode() if isinstance(content, str) else bytes(content))
+        data = content.encode() if isinstance(content, str) else bytes(content)
     except InputError:
         raise
     except (OSError, ValueError) as error:
@@ -77,17 +77,18 @@ def _read_whole(file: IO[Any]) -> bytes | str:
     return file.read()
 
 
-def to_utf8(data: memoryview, encoding: str | None) -> tuple[memoryview, str, list[Notice]]:
+def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str, list[Notice]]:
     """The text in UTF-8 without a byte-order mark, the encoding that it had, and a notice of a guess."""
     used = encoding or _likeliest_encoding(data)
-    text = _decode(data, used).removeprefix("\ufeff")
+    text = _decode(data, used)
     notices = [] if encoding or used.startswith("utf") or text.isascii() else [_encoding_notice(text, used)]
-    return memoryview(text.encode(errors="replace")), used, notices
+    utf8 = data if used == "utf_8" else text.encode(errors="replace")
+    return utf8.removeprefix(codecs.BOM_UTF8), used, notices
 
 
-def _likeliest_encoding(data: memoryview) -> str:
+def _likeliest_encoding(data: bytes) -> str:
     found = chardet.detect(
-        bytes(data), max_bytes=max(1, len(data)), include_encodings=LIKELY_ENCODINGS, compat_names=False
+        data, max_bytes=max(1, len(data)), include_encodings=LIKELY_ENCODINGS, compat_names=False
     )["encoding"]
     if found is None:
         raise InputError(NOT_TEXT)
@@ -95,11 +96,11 @@ def _likeliest_encoding(data: memoryview) -> str:
     return "utf_8" if name in UTF_8_NAMES else name
 
 
-def _decode(data: memoryview, encoding: str) -> str:
+def _decode(data: bytes, encoding: str) -> str:
     try:
         return str(data, encoding)
     except UnicodeDecodeError as error:
-        line = bytes(data[: error.start]).count(b"\n") + 1
+        line = data[: error.start].count(b"\n") + 1
         raise InputError(f"Line {line} isn't {encoding} text. Choose another encoding.") from error
     except (LookupError, ValueError) as error:
         raise InputError(f"“{encoding}” isn't a known encoding. Use one such as utf-8 or gbk.") from error

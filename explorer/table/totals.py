@@ -33,6 +33,8 @@ def count_totals(cells: Cells, tail: Sequence[Row], rows: np.ndarray) -> int:
 
     @cache
     def whole_column(column_index: int) -> np.ndarray:
+        if len(rows) == len(cells.columns[0].values):
+            return nearby[:, column_index]
         return _numbers(pc.utf8_trim(cells.columns[column_index].values, SPACES).combine_chunks(), hint)
 
     def sums_up(position: int, n_above: int) -> bool:

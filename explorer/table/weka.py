@@ -47,7 +47,7 @@ class Attribute:
         return self.labels.get(text, text)
 
 
-def read_arff(data: memoryview) -> Cells:
+def read_arff(data: bytes) -> Cells:
     """`data` is UTF-8."""
     lines = re.split(r"\r\n?|\n", str(data, "utf-8"))
     attributes: list[Attribute] = []

@@ -331,6 +331,7 @@ def test_scores_ratios_and_days_of_a_month_stay_labels(cells):
         ([1, 2, 5, 99, 98, 99], "99"),
         ([-999, 5, 7, 9], None),
         ([18, 45, 80, 99, 99], None),
+        ([92, 95, 99, 99], None),
         ([1, 2, 5, 500, 500], None),
     ],
 )

@@ -158,6 +158,7 @@ def test_refusal_past_a_limit_is_cheap(tmp_path, write, cause):
     assert cause in result.stdout, result.stderr
 
 
+@pytest.mark.slow
 def test_five_thousand_columns():
     frame = pd.DataFrame(np.arange(15_000).reshape(3, -1)).add_prefix("x")
     assert read_table(frame.to_csv(index=False).encode()).frame.equals(frame)

@@ -257,7 +257,8 @@ def test_a_surveys_questions_become_titles():
 
 
 def test_orange_declares_kinds():
-    table = read(HEADER + "s,d,d\nmeta,,class\n" + ROWS)
+    table = read(HEADER + "s,d,d\nmeta,,class\n" + ROWS + "Ely,5,?\n")
+    assert table.frame["paid"].isna().sum() == 1
     assert list(table.kinds.values()) == ["identifier", "categorical", "categorical"]
     assert len(read("x,y\n" + "c,d\nc,c\n" * 3).frame) == 6
 
