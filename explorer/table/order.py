@@ -62,8 +62,8 @@ def _spelled_as_in(form: ColumnFormat, order: Sequence[str]) -> list[str]:
 
 
 def _ordered(typed: Typed, order: Sequence[str]) -> Typed:
-    """Only the labels that occur are kept, and any that the order lacks come last."""
-    present = set(typed.format.labels)
-    labels = tuple(dict.fromkeys([*(label for label in order if label in present), *typed.format.labels]))
-    values = pd.Series(typed.values).cat.reorder_categories(pd.Index(labels, dtype="str"), ordered=True)
+    """A step that no row has stays on the scale. Labels that the order lacks come last."""
+    markers = set(typed.format.markers or ())
+    labels = tuple(dict.fromkeys([*(label for label in order if label not in markers), *typed.format.labels]))
+    values = pd.Series(typed.values).cat.set_categories(pd.Index(labels, dtype="str"), ordered=True)
     return replace(typed, values=values, format=replace(typed.format, labels=labels, ordered=True))

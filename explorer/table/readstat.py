@@ -63,7 +63,7 @@ def _add_column(cells: Cells, stored: pd.Series, meta: Any, options: Options) ->
     if column.declared == "date" or column.time_format or not (labels or ranges or measure == "nominal"):
         return
     codes = sorted(code for code in stored.dropna().unique().tolist() if code != "")
-    missing = [code for code in codes if any(span["lo"] <= code <= span["hi"] for span in ranges)]
+    missing = [code for code in {*codes, *labels} if any(span["lo"] <= code <= span["hi"] for span in ranges)]
     # A declared code that no row has yet may still turn up in a file to score.
     missing = sorted({*missing, *(span["lo"] for span in ranges if span["lo"] == span["hi"])})
     answers = [code for code in codes if code not in missing]

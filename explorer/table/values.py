@@ -56,14 +56,11 @@ def distinct_labels(column: pd.Series) -> tuple[np.ndarray, list[str]]:
 
 
 def as_labels(column: pd.Series) -> pd.Series:
-    """An ordered Categorical keeps its order."""
+    """An ordered Categorical keeps its whole scale, even the steps that no row has."""
     codes, labels = distinct_labels(column)
     if not (isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered):
         return categorical(codes, labels)
-    present = set(labels)
-    return categorical(
-        codes, labels, [text for text in map(label_of, column.cat.categories) if text in present]
-    )
+    return categorical(codes, labels, [label_of(label) for label in column.cat.categories])
 
 
 def as_floats(column: pd.Series) -> pd.Series:

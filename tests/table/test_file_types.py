@@ -241,7 +241,7 @@ def test_parquet_keeps_a_named_index_an_order_and_times_of_day():
     frame = pd.DataFrame({"level": levels, "at": datetime.time(9, 30)}, pd.Index([7, 3], name="age"))
     table = read_table(frame.to_parquet())
     assert table.frame.to_dict("list") == {"level": ["top", "base"], "at": [34_200] * 2, "age": [7, 3]}
-    assert table.frame["level"].dtype == pd.CategoricalDtype(["top", "base"], ordered=True)
+    assert table.frame["level"].dtype == levels.dtype
     assert table.formats["at"].number_text(34_200) == "09:30"
 
 

@@ -75,11 +75,11 @@ def test_long_numbers_with_marks_stay_apart_or_are_named():
 def test_an_ordered_categorical_keeps_its_order_through_conform_and_stack():
     levels = pd.Categorical(["top", "base", "mid"], ["base", "unused", "mid", "top"], ordered=True)
     table = as_table(pd.DataFrame({"level": levels, "text": ["Low", "High", "Medium"]}))
-    assert (table.formats["level"].labels, table.formats["level"].ordered) == (("base", "mid", "top"), True)
+    assert (table.formats["level"].labels, table.formats["level"].ordered) == (tuple(levels.categories), True)
     assert not table.frame["text"].cat.ordered
     second = as_table(pd.DataFrame({"level": ["top", "apex"], "text": "Low"}))
     for frame in (conform(second.frame, table.formats), stack(table, second).frame):
-        assert frame["level"].dtype == pd.CategoricalDtype(["base", "mid", "top", "apex"], ordered=True)
+        assert frame["level"].dtype == pd.CategoricalDtype([*levels.categories, "apex"], ordered=True)
         assert frame["level"].tolist()[-2:] == ["top", "apex"]
 
 

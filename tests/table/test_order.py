@@ -71,7 +71,7 @@ LEVELS = ["High", "Low", "Medium"]
     [
         (False, None, 0),
         ({"q0": False}, None, 0),
-        ({"q0": ["high", "medium", "absent", "low"]}, ["High", "Medium", "Low"], 0),
+        ({"q0": ["high", "medium", "absent", "low"]}, ["High", "Medium", "absent", "Low"], 0),
         ({"q0": ["Medium", "Low"]}, ["Medium", "Low", "High"], 1),
     ],
 )
@@ -81,11 +81,8 @@ def test_an_order_can_be_given_or_switched_off(order, expected, n_notices):
 
 
 def test_a_second_file_follows_training():
-    assert order_of(read(["Extreme", "High", "Low"], formats=read(LEVELS).formats)) == [
-        "Low",
-        "High",
-        "Extreme",
-    ]
+    second = read(["Extreme", "High", "Low"], formats=read(LEVELS).formats)
+    assert order_of(second) == ["Low", "Medium", "High", "Extreme"]
     assert order_of(read(LEVELS, formats=read(LEVELS, order=False).formats)) is None
 
 
