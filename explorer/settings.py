@@ -11,7 +11,7 @@ from explorer.base.errors import InputError
 from explorer.data.partitions import SMALL_TABLE
 from explorer.data.schema import Schema
 
-ALGORITHMS = {"id3": "ID3", "c45": "C4.5", "cart": "CART"}
+ALGORITHMS = {"id3": "ID3", "c45": "C4.5", "cart": "CART", "lookahead": "Lookahead"}
 PRESETS: dict[str, dict[str, Any]] = {
     "id3": {
         "criterion": "gain",
@@ -28,6 +28,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "min_samples_leaf": 2,
     },
     "cart": {},
+    "lookahead": {"pruning": "none"},
 }
 CHOICES = {
     "algorithm": tuple(ALGORITHMS),
@@ -47,6 +48,8 @@ CHOICES = {
 }
 NO_LIMIT = 2**30  # the largest `max_leaves`
 _CLASSES_ONLY = {"id3", "c45", "gain", "gain_ratio", "gini", "mdl", "pessimistic", "entropy_loss"}
+# The search scores two-way splits of whole rows, by Gini or variance.
+_NOT_FOR_LOOKAHEAD = {"gain", "gain_ratio", "multiway", "fractional"}
 # The type, and the lowest and highest value.
 _RANGES: dict[str, tuple[type, float, float]] = {
     "bins": (Integral, 2, 1_000),
@@ -91,9 +94,16 @@ class Settings:
     positive: str | None = None  # the label of the class of interest, of two; by default the rarer
     cutoff: float | None = None  # predict that class from this probability up
 
+    @property
+    def searches(self) -> bool:
+        """Whether the tree is searched for at a given size, rather than grown greedily."""
+        return self.algorithm == "lookahead"
+
     def for_growth(self) -> "Settings":
         """Without what only acts after growth, so that trees which differ in that alone are grown once."""
         later = {name: getattr(Settings, name) for name in _AFTER_GROWTH}
+        if self.searches:
+            later["algorithm"] = self.algorithm
         return replace(self, **later, min_gain=None if self.pruning == "merge_leaves" else self.min_gain)
 
 
@@ -105,9 +115,12 @@ _PRUNING_STRENGTHS = {"alpha", "prefer_smaller", "confidence"}
 _NAMES = frozenset(field.name for field in fields(Settings))
 
 
-def choices(name: str, regression: bool) -> list[str]:
-    """The values of a setting that suit the task."""
-    return [value for value in CHOICES[name] if value not in (_CLASSES_ONLY if regression else {"variance"})]
+def choices(name: str, regression: bool, algorithm: str = "cart") -> list[str]:
+    """The values of a setting that suit the task and the algorithm."""
+    unsuited = _CLASSES_ONLY if regression else {"variance"}
+    if algorithm == "lookahead":
+        unsuited = unsuited | _NOT_FOR_LOOKAHEAD
+    return [value for value in CHOICES[name] if value not in unsuited]
 
 
 def make_settings(schema: Schema, n_rows: int, options: Mapping[str, Any]) -> Settings:
@@ -122,7 +135,15 @@ def make_settings(schema: Schema, n_rows: int, options: Mapping[str, Any]) -> Se
         preset.setdefault("pruning", "none")
     if "max_leaves" in given and not _PRUNING_STRENGTHS & given.keys():
         preset["pruning"] = "none"  # so that a tree can be larger than pruning would leave it
-    return Settings(**(preset | given))
+    settings = Settings(**(preset | given))
+    for name in CHOICES:
+        suitable = choices(name, schema.regression, settings.algorithm)
+        if getattr(settings, name) not in suitable:
+            raise InputError(
+                f"{ALGORITHMS[settings.algorithm]} cannot use {name} “{getattr(settings, name)}”. "
+                f"Use {' or '.join(suitable)}, or another algorithm."
+            )
+    return settings
 
 
 def _checked(name: str, value: Any, schema: Schema) -> Any:

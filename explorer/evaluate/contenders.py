@@ -82,9 +82,13 @@ def _commonest(codes: Array) -> list[float | None]:
 
 
 def usual_contenders(regression: bool) -> dict[str, dict[str, Any]]:
-    """The three algorithms or, as only CART predicts numbers, three sizes of it."""
+    """The three greedy algorithms or, as only CART predicts numbers, three sizes of it."""
     if not regression:
-        return {name: {"algorithm": algorithm} for algorithm, name in ALGORITHMS.items()}
+        return {
+            name: {"algorithm": algorithm}
+            for algorithm, name in ALGORITHMS.items()
+            if algorithm != "lookahead"
+        }
     return {
         "CART (unpruned)": {"pruning": "none"},
         "CART": {"pruning": "cost_complexity"},

@@ -22,6 +22,7 @@ Options = dict[str, Any]
 
 KEPT_OPTIONS = ("class_weight", "positive", "cutoff", "seed")  # what the user wants, not how to get it
 _DEPTHS = (1, 2, 3, 4, 6)
+_SEARCHED_SIZES = (3, 4, 6, 8, 12, 16)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,18 +95,20 @@ def find_good_tree(study: Study, options: Mapping[str, Any] | None = None) -> Se
 
 
 def _families(schema: Schema) -> list[list[Options]]:
-    """The candidates: some shallow trees, then families that differ in pruning alone and so grow once."""
+    """The candidates: some shallow trees, then families that differ in pruning or size alone and so grow once."""
     prunings: list[Options] = [{"pruning": "cost_complexity", "prefer_smaller": True}]
     prunings += [{"pruning": method} for method in choices("pruning", schema.regression)]
     cuts: list[Options] = [{}]
     if any(column.kind != "categorical" for column in schema.columns):
         learned = "best_gain" if schema.regression else "mdl"
         cuts = [{"discretize": method} for method in ("none", "equal_frequency", learned)]
-    algorithms = choices("algorithm", schema.regression)[::-1]  # a tie goes to the first: the default, CART
+    # A tie goes to the first: the default, CART.
+    algorithms = [name for name in choices("algorithm", schema.regression)[::-1] if name != "lookahead"]
     families = [
         [{"algorithm": algorithm} | cut | pruning for pruning in prunings]
         for algorithm, cut in product(algorithms, cuts)
     ]
+    families.append([{"algorithm": "lookahead", "max_leaves": size} for size in _SEARCHED_SIZES])
     return [[ONE_LEAF, *({"max_depth": depth, "pruning": "none"} for depth in _DEPTHS)], *families]
 
 

@@ -25,8 +25,8 @@ class Stages:
             as_shown = Stages(settled, settled, self.decisions[subtree(self.shown, raised).origins])
             return self.with_branch(raised, as_shown).with_branch(node, branch)
         offset = len(self.grown)
-        grown = graft([self.grown, _with_origins(branch.grown, branch.grown.origins + offset)], [(0, place)])
-        shown = graft([self.shown, _with_origins(branch.shown, branch.shown.origins + offset)], [(0, node)])
+        grown = graft([self.grown, with_origins(branch.grown, branch.grown.origins + offset)], [(0, place)])
+        shown = graft([self.shown, with_origins(branch.shown, branch.shown.origins + offset)], [(0, node)])
         return renumbered(grown, shown, np.concatenate([self.decisions, branch.decisions]))
 
     def place_in_grown(self, node: int) -> tuple[int, int | None]:
@@ -44,8 +44,8 @@ def renumbered(grown: Tree, shown: Tree, decisions: Array) -> Stages:
     numbers = np.zeros(len(decisions), np.int64)
     numbers[grown.origins] = np.arange(len(grown))
     return Stages(
-        _with_origins(grown, np.arange(len(grown))),
-        _with_origins(shown, numbers[shown.origins]),
+        with_origins(grown, np.arange(len(grown))),
+        with_origins(shown, numbers[shown.origins]),
         decisions[grown.origins],
     )
 
@@ -62,7 +62,7 @@ def stem(tree: Tree, node: int) -> tuple[Tree, int]:
     """The splits on the way to `node` alone, and its number among what is left."""
     stop = np.full(len(tree), Stop.PRUNED)
     stop[tree.path(node)[:-1]] = 0
-    path_only = _with_origins(tree, np.arange(len(tree))).cut(stop)
+    path_only = with_origins(tree, np.arange(len(tree))).cut(stop)
     return path_only, int(np.argmax(path_only.origins == node))
 
 
@@ -72,7 +72,7 @@ def protected_nodes(tree: Tree) -> Array:
     return tree.sum_upwards(by_hand) > 0 if by_hand.any() else by_hand
 
 
-def _with_origins(tree: Tree, origins: Array) -> Tree:
+def with_origins(tree: Tree, origins: Array) -> Tree:
     nodes = tree.nodes.copy()
     nodes["origin"] = origins
     return replace(tree, nodes=nodes)

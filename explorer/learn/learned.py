@@ -43,8 +43,11 @@ class LearnedTree(FittedTree):
         settings = replace(
             self.settings, pruning="none", min_gain=growth.min_gain, max_grouped=growth.max_grouped
         )
-        settings = replace(settings, max_leaves=None)
+        if not settings.searches:  # a search is for one size, whereas other trees are cut down to it
+            settings = replace(settings, max_leaves=None)
         grown = self.training.grown
+        if self.names.columns:
+            grown = replace(grown, schema=self.schema)
         return replace(self, tree=grown, settings=settings, strength=None)
 
     @property
@@ -83,6 +86,10 @@ class LearnedTree(FittedTree):
         """A model without the edits at and below `node`."""
         return self._with(node, "automatic")
 
+    def round_cuts(self) -> "LearnedTree":
+        """A model with thresholds at round numbers, wherever the training loss hardly changes."""
+        return self._with(0, "round")
+
     def undo(self) -> "LearnedTree":
         return self._refit(self.edits[:-1])
 
@@ -94,7 +101,7 @@ class LearnedTree(FittedTree):
         return self._refit((*self.edits, edit))
 
     def _refit(self, edits: Sequence[Edit]) -> "LearnedTree":
-        return self.training.refit(self.settings, edits)
+        return self.training.refit(self.settings, edits).named(self.names)
 
 
 def with_rows(model: FittedTree) -> LearnedTree:

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Protocol
 
+import numpy as np
+
 from explorer.base.arrays import Array
 from explorer.data.encode import Dataset
 from explorer.learn.grower import grow, node_rows
 from explorer.learn.plan import Plan, make_plan
 from explorer.settings import Settings
+from explorer.tree.routing import rows_at
 from explorer.tree.split import Split
-from explorer.tree.tree import Tree
+from explorer.tree.tree import Stop, Tree, graft
 
 
 class Reason:
@@ -75,3 +78,16 @@ class Greedy:
 
     def reason(self, tree: Tree, node: int) -> Reason:
         return BestScore()
+
+
+def grown_on(tree: Tree, plan: Plan, rows: Array) -> Tree:
+    """A tree of `rows` with each pruned leaf grown on greedily. The new nodes have the origin -1."""
+    leaves = np.flatnonzero(tree.stops == Stop.PRUNED).tolist()
+    branches = []
+    for leaf in leaves:
+        members = rows_at(tree, leaf, plan.data.values, rows)
+        branch = grow(plan, node_rows(plan, *members, int(tree.depths[leaf])))
+        branch.origins[:] = -1
+        branch.origins[0] = tree.origins[leaf]
+        branches.append(branch)
+    return graft([tree, *branches], [(0, leaf) for leaf in leaves])

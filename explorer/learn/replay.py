@@ -10,6 +10,7 @@ from explorer.learn.edits import Stages, renumbered, stem, subtree
 from explorer.learn.learner import Branch, Learner
 from explorer.learn.prune.pruned import Action, Pruned
 from explorer.learn.prune.size_limit import limit_size
+from explorer.learn.rounding import with_round_cuts
 from explorer.tree.edit import Edit
 from explorer.tree.routing import rows_at
 from explorer.tree.split import Split, split_at
@@ -31,6 +32,8 @@ class Editor:
 
     def apply(self, stages: Stages, edit: Edit, limited: bool) -> Stages:
         """With `limited`, a new branch gets only the leaves that the rest of the tree leaves free."""
+        if edit.action == "round":
+            return with_round_cuts(stages, self.learner.plan)
         node = 0
         for split, branch in edit.path:
             if not _has_split(stages.shown, node, split):

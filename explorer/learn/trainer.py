@@ -1,10 +1,10 @@
 """From encoded rows and settings to a model: grow, replay edits, prune."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial, reduce
-from itertools import chain, dropwhile
-from typing import Any
+from itertools import chain
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,9 +13,14 @@ from explorer.base.cache import LruCache
 from explorer.base.threads import map_threads
 from explorer.data.division import Division
 from explorer.data.encode import Dataset
+from explorer.data.partitions import SMALL_TABLE
+from explorer.learn.adopted import Adopted
 from explorer.learn.edits import Stages
 from explorer.learn.learned import LearnedTree, Training
 from explorer.learn.learner import Greedy, Learner
+from explorer.learn.lookahead.learner import Lookahead
+from explorer.learn.lookahead.search import MOST_LEAVES
+from explorer.learn.lookahead.size import N_SIZE_FOLDS, SizeChecks, choose_size
 from explorer.learn.plan import Plan
 from explorer.learn.prune.grouping import choose_limit, limits_to_try
 from explorer.learn.prune.merge_leaves import merge_leaves
@@ -30,10 +35,18 @@ from explorer.learn.prune.validation import (
 from explorer.learn.prune.weakest_link import Checks, PruningPath, choose_alpha
 from explorer.learn.replay import Editor
 from explorer.model import FittedTree
-from explorer.settings import NO_LIMIT, Settings, make_settings
-from explorer.tree.edit import Edit, checked_edits, to_replay
+from explorer.settings import Settings, make_settings
+from explorer.tree.edit import Edit, around_limit, checked_edits, to_replay
 from explorer.tree.tree import Tree
 
+Result = TypeVar("Result")
+
+LEARNERS: dict[str, Callable[[Dataset, Array, Settings], Learner]] = {
+    "id3": Greedy,
+    "c45": Greedy,
+    "cart": Greedy,
+    "lookahead": Lookahead,
+}
 N_FOLDS = 10
 LARGE_TABLE = 20_000  # from this many rows, one validation part chooses alpha as well as folds do
 
@@ -58,8 +71,7 @@ class Trainer:
         self._is_large = len(self.rows) >= LARGE_TABLE
         self._cache = LruCache(8)
         self._stages = LruCache(12)  # pruned and edited trees
-        self._strengths: dict[Settings, float] = {}
-        self._saved_limits: dict[Settings, int] = {}
+        self._adopted: dict[Settings, Adopted] = {}
 
     def for_fold(self, rows: Array) -> "Trainer":
         """A trainer of some of the rows. It stands in for this one, so it chooses alpha in the same way."""
@@ -70,107 +82,147 @@ class Trainer:
     def settings(self, options: Mapping[str, Any]) -> Settings:
         return make_settings(self.data.schema, len(self.data), options)
 
-    def reuse_choices(self, model: FittedTree) -> None:
-        """Take what a saved model chose by cross-validation as chosen, whatever the folds now say."""
-        if model.max_grouped is not None:
-            self._saved_limits[_for_pruning(model.settings)] = model.max_grouped
-        if model.strength is not None:
-            self._strengths[_for_pruning(model.settings)] = model.strength
+    def adopt(self, saved: FittedTree, rows: Array) -> None:
+        """From now on its settings and edits give the saved tree, which grew on `rows`."""
+        self._adopted[_for_pruning(saved.settings)] = Adopted(saved, rows)
         self._stages = LruCache(12)
+
+    def reuse_choices(self, model: FittedTree) -> None:
+        self.adopt(model, self._learner(model.settings)[0].plan.rows)
 
     def fit(self, settings: Settings, edits: Sequence[Edit] = ()) -> LearnedTree:
         edits = checked_edits(edits)
         learner, held = self._learner(settings)
-        key = _before_limit(settings)
-        unedited, strength = self._stages.get(key, lambda: self._unedited(learner, held, settings))
+        size = self._size(settings, learner)
+        adopted = self._adopted.get(_for_pruning(settings))
+        alpha = adopted.model.strength if adopted else settings.alpha
 
-        def prune(tree: Tree) -> Pruned:
-            return self._prune(tree, learner.plan, held, settings, strength)
+        def without_edits() -> tuple[Stages, float | None]:
+            grown = learner.grow(size)
+            pruned = self._prune(grown, learner.plan, held, settings, alpha)
+            return Stages(grown, pruned.tree, pruned.decisions), pruned.strength
 
-        editor = Editor(learner, prune, settings.max_leaves)
-        stages = self._edited(unedited, editor, settings, to_replay(edits))
+        # The strength of pruning is chosen without the edits, so that none can change it.
+        unedited, strength = self._stages.get(self._before_limit(settings), without_edits)
+        editor = Editor(learner, lambda tree: self._prune(tree, learner.plan, held, settings, strength), size)
+        later = adopted.later_edits(edits) if adopted else None
+        if adopted and later is not None:
+            saved = adopted.model
+            key = ("saved", _for_pruning(settings))
+            regrow = partial(self._edited, unedited, editor, settings, saved.edits)
+            stages = self._replayed(key, lambda: adopted.stages(regrow(), editor), editor, later)
+            strength = saved.strength
+        else:
+            stages = self._edited(unedited, editor, settings, edits)
         training = Training(learner, stages.grown, stages.decisions, self.fit)
         max_grouped = learner.plan.settings.max_grouped
         return LearnedTree(stages.shown, settings, edits, strength, max_grouped, training=training)
 
     def _learner(self, settings: Settings) -> tuple[Learner, Validation | None]:
         """With the rows that it leaves for validation."""
-        growth, rows, held, partition = self._growth(settings), self.rows, self._validation, None
-        if settings.pruning in BY_VALIDATION and held is None:
-            partition = (settings.validation_size, settings.seed)
-            rows, others = next(self.division.splits(self._by_content, *partition, self.data.strata))
-            held = Validation(self.data.values, self.data.target, others)
-        return self._cache.get(("learner", growth, partition), lambda: Greedy(self.data, rows, growth)), held
+        growth = self._growth(settings)
+        rows = self.rows
+        held = self._validation
+        holds_back = settings.pruning in BY_VALIDATION and held is None
+        if adopted := self._adopted.get(_for_pruning(settings)):
+            rows = adopted.rows
+        elif holds_back:
+            share = settings.validation_size
+            rows = next(self.division.splits(self._by_content, share, settings.seed, self.data.strata))[0]
+        if holds_back and len(rows) < len(self.rows):
+            held = Validation(self.data.values, self.data.target, np.setdiff1d(self.rows, rows, True))
+        key = ("learner", growth, rows.tobytes() if len(rows) < len(self.rows) else None)
+        return self._cache.get(key, lambda: LEARNERS[settings.algorithm](self.data, rows, growth)), held
 
-    def _unedited(
-        self, learner: Learner, held: Validation | None, settings: Settings
-    ) -> tuple[Stages, float | None]:
-        """With the pruning's strength, which is chosen here so that no edit can change it."""
-        grown = learner.grow(settings.max_leaves)
-        alpha = self._strengths.get(_for_pruning(settings), settings.alpha)
-        pruned = self._prune(grown, learner.plan, held, settings, alpha)
-        return Stages(grown, pruned.tree, pruned.decisions), pruned.strength
+    def _size(self, settings: Settings, learner: Learner) -> int | None:
+        """`max_leaves` or, for a search without it, the size that cross-validation chooses."""
+        if settings.max_leaves is not None or not settings.searches:
+            return settings.max_leaves
+
+        def choose() -> int:
+            is_small = self.data.count(self.rows) < SMALL_TABLE
+            return learner.grow(
+                None if is_small else choose_size(self.size_checks(settings), self.data)
+            ).n_leaves
+
+        return self._stages.get(("size", learner.plan, settings.seed), choose)
 
     def _edited(self, unedited: Stages, editor: Editor, settings: Settings, edits: Sequence[Edit]) -> Stages:
-        """Edits made under the present size limit act on the limited tree, as the person saw it.
-
-        Earlier ones come before the limit, which then finds the best subtree that keeps them.
-        """
-        limits = [edit.max_leaves for edit in edits]
-        n_before = len(list(dropwhile(lambda limit: limit == settings.max_leaves, reversed(limits))))
+        before, after = around_limit(to_replay(edits), settings.max_leaves)
 
         def limited() -> Stages:
-            apply = partial(editor.apply, limited=False)
-            key = (_before_limit(settings), "before the limit", edits[:n_before])
-            return editor.limit(self._stages.get(key, lambda: reduce(apply, edits[:n_before], unedited)))
+            make_edits = partial(reduce, partial(editor.apply, limited=False), before, unedited)
+            return editor.limit(self._stages.get((self._before_limit(settings), before), make_edits))
 
-        def after(count: int) -> Stages:
-            """Remembered, so that one more edit costs the same however many came before."""
-            return self._stages.get((_for_pruning(settings), edits[:count]), lambda: replay(count))
+        return self._replayed((_for_pruning(settings), before), limited, editor, after)
 
-        def replay(count: int) -> Stages:
-            if count > n_before and (_for_pruning(settings), edits[: count - 1]) in self._stages:
-                return editor.apply(after(count - 1), edits[count - 1], limited=True)
-            return reduce(partial(editor.apply, limited=True), edits[n_before:count], limited())
+    def _replayed(
+        self, key: Hashable, start: Callable[[], Stages], editor: Editor, edits: Sequence[Edit]
+    ) -> Stages:
+        """The edits made on the tree that `key` names. One more costs the same however many came before."""
+        apply = partial(editor.apply, limited=True)
+        first = self._stages.get((key, ()), start)
+        if not edits:
+            return first
+        previous = self._stages.get((key, tuple(edits[:-1])), lambda: reduce(apply, edits[:-1], first))
+        return self._stages.get((key, tuple(edits)), lambda: apply(previous, edits[-1]))
 
-        return after(len(edits))
+    def _before_limit(self, settings: Settings) -> Settings:
+        """Equal for settings whose trees differ only in how far `max_leaves` cuts them down."""
+        own = _for_pruning(settings)
+        if settings.searches or own in self._adopted:
+            return own
+        return replace(own, max_leaves=None, max_grouped=self._growth(settings).max_grouped)
 
     def checks(self, settings: Settings, criterion: str) -> Checks:
         """For each cross-validation fold, the pruning path of the tree grown without it, and its rows."""
+        if settings.searches:
+            size = min(self._size(settings, self._learner(settings)[0]) or MOST_LEAVES, MOST_LEAVES)
+            grown = [(trees[size - 1], held) for trees, held in self.size_checks(settings)]
+        else:
+            grown = self._in_folds(settings, N_FOLDS, lambda *task: Greedy(*task).grow(None))
+        return [(PruningPath(tree, criterion), held) for tree, held in grown]
+
+    def size_checks(self, settings: Settings) -> SizeChecks:
+        """For the lookahead search."""
+        return self._in_folds(settings, N_SIZE_FOLDS, lambda *task: Lookahead(*task).quick_trees())
+
+    def _in_folds(
+        self, settings: Settings, n_folds: int, learn: Callable[[Dataset, Array, Settings], Result]
+    ) -> list[tuple[Result, Array]]:
+        """What is learned without each fold, and the fold's rows."""
         growth = self._growth(settings)
 
-        def grow_all() -> list[tuple[Tree, Array]]:
+        def learn_all() -> list[tuple[Result, Array]]:
             if self._is_large:
                 partitions = list(
                     self.division.splits(self._by_content, 0.2, settings.seed, self.data.strata)
                 )
             else:
-                partitions = self.division.folds(self._by_content, N_FOLDS, settings.seed, self.data.strata)
+                partitions = self.division.folds(self._by_content, n_folds, settings.seed, self.data.strata)
             cells = len(self.rows) * len(self.data.values)
-            return map_threads(
-                lambda partition: (Greedy(self.data, partition[0], growth).grow(None), partition[1]),
-                partitions,
-                cells,
-            )
+            return map_threads(lambda rows: (learn(self.data, rows[0], growth), rows[1]), partitions, cells)
 
-        grown = self._cache.get(("folds", growth, settings.seed), grow_all)
-        return [(PruningPath(tree, criterion), held) for tree, held in grown]
+        return self._cache.get(("folds", growth, settings.seed), learn_all)
 
     def _growth(self, settings: Settings) -> Settings:
         """What decides the grown tree, with `max_grouped` chosen if it matters and was left open."""
         growth = settings.for_growth()
         if growth.categories != "subsets" or growth.max_grouped is not None or not self._grouping_limits:
             return growth
-        if saved := self._saved_limits.get(_for_pruning(settings)):
-            return replace(growth, max_grouped=saved)
-        if settings.pruning == "none" and settings.max_leaves is None:  # the textbook's whole tree
-            return replace(growth, max_grouped=self._grouping_limits[0])
+        adopted = self._adopted.get(_for_pruning(settings))
+        if adopted and adopted.model.max_grouped:
+            return replace(growth, max_grouped=adopted.model.max_grouped)
+        if settings.pruning == "none" and settings.max_leaves is None and not settings.searches:
+            return replace(growth, max_grouped=self._grouping_limits[0])  # the textbook's whole tree
+        greedy = replace(settings, algorithm="cart")
 
         def checks_with(limit: int) -> Checks:
-            return self.checks(replace(settings, max_grouped=limit), settings.criterion)
+            return self.checks(replace(greedy, max_grouped=limit), settings.criterion)
 
         choose = partial(choose_limit, self._grouping_limits, checks_with, self.data)
-        return replace(growth, max_grouped=self._cache.get(("grouping", growth, settings.seed), choose))
+        key = ("grouping", greedy.for_growth(), settings.seed)
+        return replace(growth, max_grouped=self._cache.get(key, choose))
 
     @cached_property
     def _grouping_limits(self) -> list[int]:
@@ -232,8 +284,3 @@ def _own_codes(codes: Array) -> Array:
 def _for_pruning(settings: Settings) -> Settings:
     """Without what acts only on the finished tree."""
     return replace(settings, positive=None, cutoff=None)
-
-
-def _before_limit(settings: Settings) -> Settings:
-    """The same for every `max_leaves`, though not the same as for none: see `Trainer._growth`."""
-    return replace(_for_pruning(settings), max_leaves=settings.max_leaves and NO_LIMIT)

@@ -10,7 +10,7 @@ from explorer.tree.split import Split, split_at
 from explorer.tree.tree import Tree
 
 Path = tuple[tuple[Split, int], ...]  # each split from the root down, with the branch taken
-EditAction = Split | Literal["leaf", "automatic"]
+EditAction = Split | Literal["leaf", "automatic", "round"]  # "round" is for the whole tree's cuts
 
 
 @dataclass(frozen=True)
@@ -60,9 +60,22 @@ def to_replay(edits: Sequence[Edit]) -> tuple[Edit, ...]:
     return tuple(kept)
 
 
+def around_limit(edits: Sequence[Edit], max_leaves: int | None) -> tuple[tuple[Edit, ...], tuple[Edit, ...]]:
+    """The edits to make before the tree is cut down to `max_leaves`, and those to make after.
+
+    One that was made under this limit acts on the limited tree, as the person saw it. Earlier ones come
+    first, and the limit then finds the best subtree that keeps them. Only the cuts that are left are rounded.
+    """
+    n_before = max((i + 1 for i, edit in enumerate(edits) if edit.max_leaves != max_leaves), default=0)
+    roundings = [edit for edit in edits[:n_before] if edit.action == "round"]
+    before = tuple(edit for edit in edits[:n_before] if edit.action != "round")
+    return before, (*roundings[:1], *edits[n_before:])
+
+
 def _overrides(edit: Edit, old: Edit) -> bool:
-    return _steps(old.path[: len(edit.path)]) == _steps(edit.path)
+    return edit.action != "round" and _steps(old.path[: len(edit.path)]) == _steps(edit.path)
 
 
-def _steps(path: Path) -> list[tuple[Split, int]]:
-    return [(split.test, branch) for split, branch in path]
+def _steps(path: Path) -> list[tuple[str, int]]:
+    """Without the thresholds, which rounding may have moved between two edits of one node."""
+    return [(split.column, branch) for split, branch in path]

@@ -144,7 +144,7 @@ def test_a_split_that_only_leads_to_an_edit_is_not_made_by_hand(model):
     assert model.split(1, "count", threshold=2).fitted.reason_at(0) == BestScore()
 
 
-@pytest.mark.parametrize("algorithm", CHOICES["algorithm"])
+@pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
 def test_a_split_of_partial_rows_conserves_weight(algorithm):
     frame = random_table(2, gaps=0.2, n_rows=200)
     model = explorer.fit(frame, "y", algorithm=algorithm, missing="fractional", pruning="none")

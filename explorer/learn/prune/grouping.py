@@ -22,7 +22,7 @@ def limits_to_try(data: Dataset, rows: Array) -> list[int]:
     crowded = [
         column_index
         for column_index, column in enumerate(data.schema.columns)
-        if len(column.labels) > MANY_CATEGORIES
+        if len(column.labels) > MANY_CATEGORIES and not column.ordered
     ]
     # Counted again, since the dataset may also hold the test rows.
     counts = [_count_categories(data.values[column_index].take(rows)) for column_index in crowded]

@@ -1,0 +1,1 @@
+"""The lookahead learner, which searches for the best small tree."""

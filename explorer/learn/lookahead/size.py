@@ -1,0 +1,26 @@
+"""Choosing the searched tree's size by cross-validation."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.base.arrays import Array
+from explorer.data.dataset import Dataset
+from explorer.tree.routing import squared_errors, tally
+from explorer.tree.tree import Tree
+
+N_SIZE_FOLDS = 5
+
+# For each fold: the trees of at most 1, 2, 3… leaves that were found without it, and its rows.
+SizeChecks = Sequence[tuple[Sequence[Tree], Array]]
+
+
+def choose_size(checks: SizeChecks, data: Dataset) -> int:
+    """The smallest with the least squared error on the held-out rows, which is also how alpha is chosen."""
+    errors = np.sum([[_squared_error(tree, data, rows) for tree in trees] for trees, rows in checks], axis=0)
+    return 1 + int(np.argmax(errors <= errors.min() + 1e-9 * errors[0]))
+
+
+def _squared_error(tree: Tree, data: Dataset, rows: Array) -> float:
+    tallied = tally(tree, data.values, data.target, rows, data.row_weights)
+    return float(squared_errors(tree, tallied)[tree.is_leaf].sum())
