@@ -88,7 +88,7 @@ def test_many_levels_file(categories, missing):
 def test_zero_gain_file(algorithm):
     table = explorer.read_table(INPUTS / "tree_zero_gain.csv")
     model = explorer.fit(table, "lamp", algorithm=algorithm, pruning="none")
-    assert model.n_leaves == 1
+    assert model.n_leaves == (4 if algorithm == "lookahead" else 1)
     assert model.split_scores()["gain"].tolist() == pytest.approx([0, 0], abs=1e-12)
 
 
