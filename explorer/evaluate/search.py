@@ -95,7 +95,7 @@ def find_good_tree(study: Study, options: Mapping[str, Any] | None = None) -> Se
 
 
 def _families(schema: Schema) -> list[list[Options]]:
-    """The candidates: some shallow trees, then families that differ in pruning or size alone and so grow once."""
+    """Some shallow trees, then families that differ in pruning or size alone and so grow once."""
     prunings: list[Options] = [{"pruning": "cost_complexity", "prefer_smaller": True}]
     prunings += [{"pruning": method} for method in choices("pruning", schema.regression)]
     cuts: list[Options] = [{}]
