@@ -15,7 +15,7 @@ from explorer.export.png import to_png
 from explorer.export.python import to_python
 from explorer.export.report import to_html
 from explorer.export.rules import to_dict, to_rules, to_text
-from explorer.export.sql import to_sql
+from explorer.export.sql import ColumnTypes, to_sql
 from explorer.export.svg import to_svg
 from explorer.learn.learned import with_rows
 from explorer.model import FittedTree
@@ -148,12 +148,22 @@ class Model:
         return to_dict(self.fitted)
 
     def to_python(self) -> str:
-        """The source of a module that defines `predict(row: dict)`, in which None is missing."""
+        """The source of a module that defines `predict(row: dict)`, for typed values or the file's cells."""
         return to_python(self.fitted)
 
-    def to_sql(self, table: str = "data", dialect: str = "sqlite") -> str:
-        """A SELECT of the table's columns, then `prediction`."""
-        return to_sql(self.fitted, table, dialect)
+    def to_sql(
+        self,
+        table: str = "data",
+        dialect: str = "sqlite",
+        *,
+        details: bool = False,
+        columns: ColumnTypes | None = None,
+    ) -> str:
+        """A SELECT of the table's columns, then `prediction`, and with `details` `probability` and `leaf`.
+
+        `columns` is "typed" or "text" (the file's own cells). SQLite's query takes both.
+        """
+        return to_sql(self.fitted, table, dialect, details=details, columns=columns)
 
     def to_svg(self, sideways: bool = False) -> str:
         return to_svg(self.fitted, sideways)

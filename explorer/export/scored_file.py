@@ -1,7 +1,7 @@
 """Scoring a whole file."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -9,15 +9,16 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
-from explorer.base.wording import free_name, quoted
+from explorer.base.wording import count, error_text, free_name, quoted
 from explorer.data.schema import UNSEEN, Schema
 from explorer.evaluate.study import Outcome
-from explorer.export.rules import leaf_rules
+from explorer.explain.row_rule import row_rule
 from explorer.export.sheets import to_csv, to_xlsx
 from explorer.model import FittedTree
 from explorer.table import Table, read_cells, read_table
 from explorer.table.source import Source, load_bytes
-from explorer.tree.routing import in_batches, outputs
+from explorer.tree.conditions import walk
+from explorer.tree.routing import outputs
 
 MOST_LABELS = 20  # of one condition in a rule; the rest are counted
 
@@ -39,7 +40,8 @@ class Unseen:
 class Scored:
     table: Table
     cells: pd.DataFrame  # the file's own text
-    added: pd.DataFrame  # the prediction, each class's probability, and the rule
+    added: pd.DataFrame  # the prediction, each class's probability, the leaf, any marks, and the rule
+    probabilities: tuple[str, ...]  # the names of those columns
     unseen: tuple[Unseen, ...]
     outcome: Outcome | None  # for the rows that have a target
     notices: tuple[str, ...]
@@ -47,6 +49,16 @@ class Scored:
     @cached_property
     def frame(self) -> pd.DataFrame:
         return pd.concat([self.cells, self.added], axis="columns")
+
+    def summary(self, file_name: str) -> str:
+        text = f"Predicted {count(len(self.cells), 'row')} of {file_name}."
+        if (outcome := self.outcome) is None:
+            return text
+        rows = f" on the {len(outcome.truth):,} with an answer" * (len(outcome.truth) < len(self.cells))
+        error = error_text(outcome.error, outcome.regression)
+        if outcome.regression:
+            return f"{text} The typical error (RMSE){rows} is {error}."
+        return f"{text} The error{rows} is {error}: {int(outcome.losses.sum()):,} wrong."
 
     def to_csv(self) -> bytes:
         """A file of semicolons stays one, for the spreadsheet that wrote it."""
@@ -56,14 +68,20 @@ class Scored:
         return to_csv(self.frame, ";", "." if points else ",")
 
     def to_xlsx(self) -> bytes:
-        """Numerals become numbers only where they were read as such: 1.234 may have meant 1234."""
+        """Text becomes a number, date or time only where it was read as one: 1.234 may have meant 1234."""
         forms = self.table.formats.items()
-        return to_xlsx(self.frame, [n for n, f in forms if f.kind == "numeric" and f.decimal != ","])
+        times = [name for name, form in forms if form.time_format]
+        numbers = [name for name, form in forms if form.kind == "numeric" and form.decimal != ","]
+        from_workbook = self.table.options.sheet is not None  # where dates may lie among labels
+        dates = [name for name, form in forms if form.kind == "date" or from_workbook]
+        return to_xlsx(self.frame, numbers, dates, times, booleans=[*self.cells, self.added.columns[0]])
 
 
 def score_file(model: FittedTree, source: Source, **reading: Any) -> Scored:
-    """Predict every row of a file. `reading` takes the options of `read_table`."""
-    schema, data = model.schema, bytes(load_bytes(source)[0])  # each reading would copy a view
+    """Predict every record of a file, in order. `reading` takes the options of `read_table`."""
+    schema = model.schema
+    data = bytes(load_bytes(source)[0])  # each reading would copy a view
+    reading = {"every_record": True} | reading
     formats = {column.name: column.format for column in (*model.used_columns, schema.target)}
     cells = read_cells(data, formats=formats, **reading)
     names = _file_names(schema, list(formats), list(cells.columns))
@@ -79,15 +97,18 @@ def score_file(model: FittedTree, source: Source, **reading: Any) -> Scored:
         cells = read_cells(data, formats=used, **reading)
     frame = table.frame.rename(columns={own: name for name, own in names.items()})
     values = schema.encode(frame, model.tree.used_columns)
-    found, outcome = outputs(model.tree, values), None
+    found = outputs(model.tree, values)
+    outcome = None
     if schema.target.name in frame and not notices:
         outcome, notices = _measured(model, found, schema.encode_target(frame))
     notices += [str(notice) for notice in table.notices if notice.column in (None, *names.values())]
     notices += [f"“{own}” was taken for “{name}”." for name, own in names.items() if own != name]
     notices += [f"“{c.name}” has no values." for c in model.used_columns if frame[c.name].isna().all()]
-    added = _added(model, values, found)
+    added = _added(model, frame, values, found)
     added.columns = _free_names(list(added.columns), list(cells.columns))
-    return Scored(table, cells, added, _unseen(model, frame, values), outcome, tuple(dict.fromkeys(notices)))
+    probabilities = tuple(added.columns[1 : 1 + len(schema.classes)])
+    unseen = _unseen(model, frame, values)
+    return Scored(table, cells, added, probabilities, unseen, outcome, tuple(dict.fromkeys(notices)))
 
 
 def _file_names(schema: Schema, wanted: list[str], header: list[str]) -> dict[str, str]:
@@ -103,7 +124,8 @@ def _file_names(schema: Schema, wanted: list[str], header: list[str]) -> dict[st
 
 
 def _measured(model: FittedTree, found: Array, truth: Array) -> tuple[Outcome | None, list[str]]:
-    known, regression = ~np.isnan(truth), model.schema.regression
+    known = ~np.isnan(truth)
+    regression = model.schema.regression
     if not known.any():
         return None, []
     n_new = 0 if regression else int((truth == UNSEEN).sum())
@@ -111,27 +133,58 @@ def _measured(model: FittedTree, found: Array, truth: Array) -> tuple[Outcome | 
     return Outcome(regression, truth[known], found[known], model.decide(found[known])), [note] * (n_new > 0)
 
 
-def _added(model: FittedTree, values: Array, found: Array) -> pd.DataFrame:
-    schema, predicted = model.schema, model.decide(found)
+def _added(model: FittedTree, frame: pd.DataFrame, values: Array, found: Array) -> pd.DataFrame:
+    schema = model.schema
+    predicted = model.decide(found)
+    leaves = model.leaves_of(values)
     columns = {
         "prediction": predicted if schema.regression else pd.Series(schema.classes).take(predicted).array
     }
     columns |= {f"probability of {label}": found[:, code] for code, label in enumerate(schema.labels)}
-    return pd.DataFrame(columns | {"rule": _rules(model, values)})
+    columns["leaf"] = leaves
+    if (marks := _marks(model, frame, values)).any():
+        columns["new category"] = pd.array(marks, dtype="str")
+    return pd.DataFrame(columns | {"rule": _rules(model, values, leaves)})
 
 
-def _rules(model: FittedTree, values: Array) -> pd.Categorical:
-    """For a row that is shared among leaves, the rule of the one that takes most of it."""
-    outcomes = np.empty(values.shape[1], np.int64)
-    for batch, (positions, leaves, fractions) in in_batches(model.tree, values):
-        n_leaves = np.bincount(positions)
-        heaviest = leaves[np.lexsort((-fractions, positions))[np.cumsum(n_leaves) - n_leaves]]
-        outcomes[batch] = heaviest * len(model.tree) + n_leaves - 1
-    codes, pairs = pd.factorize(outcomes)
-    rules, texts = leaf_rules(model, MOST_LABELS), []
-    for leaf, others in zip(*np.divmod(pairs, len(model.tree)), strict=True):
-        texts.append(rules[leaf] + (f" (the likeliest of {others + 1:,} rules)" if others else ""))
-    return pd.Categorical(texts).take(codes)
+def _unseen_rows(model: FittedTree, values: Array) -> dict[str, Array]:
+    """{column: which rows have a category that training never saw}"""
+    labelled = [column.name for column in model.used_columns if column.kind == "categorical"]
+    return {name: values[model.schema.column_index(name)] == UNSEEN for name in labelled}
+
+
+def _marks(model: FittedTree, frame: pd.DataFrame, values: Array) -> Array:
+    """For each row, its new categories, such as "sex: F"; empty for most."""
+    marks = np.full(len(frame), "", dtype=object)
+    for name, is_new in _unseen_rows(model, values).items():
+        separators = np.where(marks[is_new] == "", "", "; ").astype(object)
+        marks[is_new] += separators + f"{name}: " + frame[name][is_new].to_numpy(dtype=object)
+    return marks
+
+
+def _rules(model: FittedTree, values: Array, leaves: Array) -> pd.Categorical:
+    """Rows share a text if they have the same leaf, and gaps and new categories in the same columns."""
+    unseen = _unseen_rows(model, values)
+    missing = {c.name: np.isnan(values[model.schema.column_index(c.name)]) for c in model.used_columns}
+    groups = pd.factorize(leaves)[0]
+    for mask in (*unseen.values(), *missing.values()):
+        if mask.any():
+            groups = pd.factorize(2 * groups + mask)[0]
+    reached = set(np.unique(leaves).tolist())
+    paths = {node: path for node, _, path in walk(model.tree) if node in reached}
+
+    @cache
+    def rule(leaf: int, gaps: tuple[str, ...], new: tuple[str, ...]) -> str:
+        return row_rule(paths[leaf], gaps, new, MOST_LABELS)
+
+    texts = []
+    for row in np.unique(groups, return_index=True)[1].tolist():
+        names = [condition.column.name for condition in paths[leaves[row]]]
+        gaps = tuple(name for name in names if missing[name][row])
+        texts.append(
+            rule(leaves[row], gaps, tuple(name for name in names if name in unseen and unseen[name][row]))
+        )
+    return pd.Categorical(texts).take(groups)
 
 
 def _free_names(names: list[str], taken: list[str]) -> list[str]:
@@ -142,9 +195,8 @@ def _free_names(names: list[str], taken: list[str]) -> list[str]:
 
 def _unseen(model: FittedTree, frame: pd.DataFrame, values: Array) -> tuple[Unseen, ...]:
     found = []
-    for column in model.used_columns:
-        is_new = values[model.schema.column_index(column.name)] == UNSEEN
-        if column.kind == "categorical" and is_new.any():
-            counts = frame[column.name][is_new].astype("str").value_counts()
-            found.append(Unseen(column.name, tuple(counts.index), int(is_new.sum())))
+    for name, is_new in _unseen_rows(model, values).items():
+        if is_new.any():
+            counts = frame[name][is_new].astype("str").value_counts()
+            found.append(Unseen(name, tuple(counts.index), int(is_new.sum())))
     return tuple(found)

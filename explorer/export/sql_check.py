@@ -13,12 +13,14 @@ from explorer.base.errors import InputError
 from explorer.base.threads import current_job
 from explorer.base.wording import free_name
 from explorer.data.schema import UNSEEN, Column
+from explorer.export.cleaning import own_heading
 from explorer.export.dialects import DIALECTS
 from explorer.export.sql import to_sql
 from explorer.export.sql_expressions import shares_rows
 from explorer.model import FittedTree
 from explorer.table import Table
 from explorer.tree.conditions import Condition, walk
+from explorer.tree.tree import Node
 
 MOST_ROWS = 50_000
 MOST_TESTS = 30_000_000  # rows times the tests that SQLite makes for each
@@ -33,40 +35,56 @@ class Agreement:
     n_different: int
 
 
-def check_sql(model: FittedTree, table: Table | None = None) -> Agreement:
-    """Compare on the table's rows and on boundary cases; of very many, on an evenly spread sample."""
-    tree, columns = model.tree, model.used_columns
+def check_sql(model: FittedTree, table: Table | None = None, cells: pd.DataFrame | None = None) -> Agreement:
+    """Compare on the table's rows and on boundary cases; of very many, on an evenly spread sample.
+
+    With `cells` from `read_cells`, the query gets the table's rows as the file wrote them.
+    """
+    columns = model.used_columns
     if len(columns) > MOST_COLUMNS:
         raise InputError(f"The tree tests more than {MOST_COLUMNS:,} columns, which SQLite cannot hold.")
-    tests = (
-        len(tree) * tree.outputs.shape[1]
-        if shares_rows(tree)
-        else tree.depth * int(tree.nodes["n_children"].max()) + 1
-    )
-    most = max(min(MOST_ROWS, MOST_TESTS // tests, MOST_CELLS // (len(columns) + 1)), 100)
-    parts = [boundary_cases(model, most)]
-    if table is not None:
-        parts.append(model.schema.typed(table.frame.take(_spread(len(table.frame), most)), columns))
+    most = _most_rows(model)
     query = to_sql(model)
-    n_different = sum(int((~_same(model, part, run_in_sqlite(query, part))).sum()) for part in parts)
-    return Agreement(sum(map(len, parts[1:])), len(parts[0]), n_different)
+    edges = boundary_cases(model, most)
+    n_different = _n_different(model, edges, run_in_sqlite(query, _headed(edges, columns)))
+    if table is None:
+        return Agreement(0, len(edges), n_different)
+    rows = _spread(len(table.frame), most)
+    typed = model.schema.typed(table.frame.take(rows), columns)
+    given = typed if cells is None else cells.take(rows)[list(typed)]
+    n_different += _n_different(model, typed, run_in_sqlite(query, _headed(given, columns)))
+    return Agreement(len(rows), len(edges), n_different)
+
+
+def _most_rows(model: FittedTree) -> int:
+    tree = model.tree
+    if shares_rows(tree):
+        n_tests = len(tree) * tree.outputs.shape[1]
+    else:
+        n_tests = tree.depth * int(np.bincount(tree.parents[1:], minlength=1).max()) + 1
+    return max(min(MOST_ROWS, MOST_TESTS // n_tests, MOST_CELLS // (len(model.used_columns) + 1)), 100)
+
+
+def _headed(frame: pd.DataFrame, columns: list[Column]) -> pd.DataFrame:
+    return frame.rename(columns={column.name: own_heading(column) for column in columns})
 
 
 def _spread(n_items: int, most: int) -> Array:
     return np.linspace(0, n_items - 1, min(n_items, most)).round().astype(np.int64)
 
 
-def _same(model: FittedTree, frame: pd.DataFrame, found: list[object]) -> Array:
+def _n_different(model: FittedTree, frame: pd.DataFrame, found: list[object]) -> int:
     expected = model.predict(frame)
     if model.schema.regression:  # the sums are taken in another order
         slack = 1e-12 * np.abs(model.tree.outputs).max()
-        return np.isclose(np.array(found, dtype=float), expected, rtol=0, atol=slack)
-    return np.array([a == b or str(a) == str(b) for a, b in zip(found, expected.tolist(), strict=True)])
+        return int((~np.isclose(np.array(found, dtype=float), expected, rtol=0, atol=slack)).sum())
+    return sum(a != b and str(a) != str(b) for a, b in zip(found, expected.tolist(), strict=True))
 
 
 def run_in_sqlite(query: str, frame: pd.DataFrame) -> list[object]:
     """The last column of a query on `frame`, as the table "data"."""
-    job, frame = current_job(), frame if len(frame.columns) else pd.DataFrame({"row": range(len(frame))})
+    job = current_job()
+    frame = frame if len(frame.columns) else pd.DataFrame({"row": range(len(frame))})
     cells = [column.astype(str) if column.dtype.kind == "M" else column for _, column in frame.items()]
     rows = zip(*(column.astype(object).where(column.notna(), None).tolist() for column in cells), strict=True)
     with closing(sqlite3.connect(":memory:")) as database:
@@ -82,7 +100,8 @@ def run_in_sqlite(query: str, frame: pd.DataFrame) -> list[object]:
 
 def boundary_cases(model: FittedTree, most: int = MOST_ROWS) -> pd.DataFrame:
     """Rows that reach each split and lie on its cuts, just past them, in a new category or missing."""
-    tree, columns = model.tree, model.used_columns
+    tree = model.tree
+    columns = model.used_columns
     inner = np.flatnonzero(~tree.is_leaf)
     chosen = set(inner[_spread(len(inner), most // 3)].tolist())
     cases: list[dict[str, float]] = [{}]
@@ -90,8 +109,8 @@ def boundary_cases(model: FittedTree, most: int = MOST_ROWS) -> pd.DataFrame:
         if node in chosen:
             current_job().check()
             inside = {condition.column.name: _meeting(condition) for condition in path}
-            column = tree.schema.columns[tree.split_columns[node]]
-            cases += [inside | {column.name: value} for value in _edges(column, tree.keys_of(node)["value"])]
+            split = tree.node(node)
+            cases += [inside | {split.column.name: value} for value in _edges(split)]
     cases = [cases[position] for position in _spread(len(cases), most)]
     values = pd.DataFrame(cases, columns=[column.name for column in columns], dtype=float)
     return pd.DataFrame({c.name: _decoded(c, values[c.name].to_numpy()) for c in columns}, values.index)
@@ -112,10 +131,11 @@ def _after(column: Column, cut: float) -> float:
     return math.floor(cut) + 1 if column.kind == "date" else math.nextafter(cut, math.inf)
 
 
-def _edges(column: Column, keys: Array) -> list[float]:
+def _edges(split: Node) -> list[float]:
+    column = split.column
     if column.kind == "categorical":
-        return [*keys.tolist(), UNSEEN, math.nan]
-    cuts = keys[np.isfinite(keys)].tolist() or [0.0]
+        return [*split.branch_by_code, UNSEEN, math.nan]
+    cuts = split.cuts[np.isfinite(split.cuts)].tolist() or [0.0]
     within = [math.floor(cut) + 0.75 for cut in cuts] if column.kind == "date" else []
     return [*cuts, *within, *(_after(column, cut) for cut in cuts), math.nan]
 

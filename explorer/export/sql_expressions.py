@@ -1,7 +1,7 @@
 """A tree as one SQL expression, built from the leaves up and nested as little as it can be."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,28 +9,12 @@ from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.base.threads import current_job
 from explorer.export.dialects import Dialect
+from explorer.export.sql_columns import SqlColumns
+from explorer.export.sql_syntax import Expression
 from explorer.tree.conditions import Condition, branch_conditions
 from explorer.tree.tree import Tree
 
-TABLE = "t"  # SQLite takes an unknown name in quotes for text, unless it follows a table's
 _TERMS_IN_A_ROW = 30  # a longer sum is grouped, for parsers nest it one level a term
-
-
-@dataclass
-class Expression:
-    lines: list[str]
-    cases: int = 0  # CASEs inside each other
-    brackets: int = 0  # what a parser holds at the deepest point: 1 a bracket, and 2 more after a "+"
-    height: int = 1  # of its syntax tree
-
-    def wrapped(self, before: str, after: str = "") -> list[str]:
-        if len(self.lines) == 1:
-            return [before + self.lines[0] + after]
-        return [
-            before + self.lines[0],
-            *("  " + line for line in self.lines[1:-1]),
-            "  " + self.lines[-1] + after,
-        ]
 
 
 def shares_rows(tree: Tree) -> bool:
@@ -49,8 +33,11 @@ def too_large(dialect: Dialect, how: str) -> InputError:
 class Writer:
     """Writes expressions over one tree, and stops as soon as they outgrow the dialect."""
 
-    def __init__(self, tree: Tree, dialect: Dialect) -> None:
-        self.tree, self.dialect, self._size = tree, dialect, 0
+    def __init__(self, tree: Tree, columns: SqlColumns) -> None:
+        self.tree = tree
+        self.dialect = columns.dialect
+        self._columns = columns
+        self._size = 0
         self._inner = np.flatnonzero(~tree.is_leaf)[::-1].tolist()  # children before their parents
         self._tests: dict[int, tuple[list[str], str]] = {}
 
@@ -61,7 +48,8 @@ class Writer:
         """
         chains: dict[int, Expression] = {}  # a CASE's lines after the first, in reverse
         for node in self._inner:
-            children, tests = self.tree.children(node), self._tests_at(node)[0]
+            children = self.tree.children(node)
+            tests, _ = self._tests_at(node)
             last = max(children, key=lambda child: (chains[child].cases if child in chains else 0, child))
             chain = chains.pop(last, None) or Expression(["END", f"  ELSE {results[last]}"], cases=1)
             for child, test in reversed(list(zip(children, tests, strict=True))):
@@ -83,8 +71,10 @@ class Writer:
 
     def _terms(self, node: int, outputs: Array, scores: dict[int, Expression]) -> list[Expression]:
         """A term for each child that is split further, and one for all the leaves."""
-        (tests, known), real = self._tests_at(node), self.dialect.real
-        terms, whens, unknown = [], [], 0.0
+        tests, known = self._tests_at(node)
+        terms = []
+        whens = []
+        unknown = 0.0
         for child, test in zip(self.tree.children(node), tests, strict=True):
             share = self.tree.shares[child]
             if child in scores:
@@ -93,7 +83,7 @@ class Writer:
                 lines = [*below.wrapped("(", ")"), f"* {weight}"]
                 terms.append(Expression(lines, 1, below.brackets + 1, below.height + 1))
             elif self.tree.is_leaf[child] and outputs[child]:
-                whens.append(f"WHEN {test} THEN {real(outputs[child])}")
+                whens.append(f"WHEN {test} THEN {self.dialect.real(outputs[child])}")
                 unknown += share * outputs[child]
         return terms + ([Expression([self._case_of(whens, known, unknown)], 1)] if whens else [])
 
@@ -113,12 +103,11 @@ class Writer:
         """Each branch's test, and the test that the value does not count as missing."""
         current_job().check()
         if node not in self._tests:
-            conditions, record = branch_conditions(self.tree, node), self.tree.nodes[node]
-            known = Condition(conditions[0].column, missing=0.0)
-            if not record["ordered"] and record["other"] < 0:
-                codes = frozenset(self.tree.keys_of(node)["value"].astype(int).tolist())
-                known = replace(known, codes=codes, negated=False)
-            *tests, known_test = (self.dialect.test(one, f"{TABLE}.") for one in (*conditions, known))
+            split = self.tree.node(node)
+            known = Condition(split.column, missing=0.0)
+            if split.column.kind == "categorical" and split.other_branch is None:
+                known = replace(known, codes=frozenset(split.branch_by_code), negated=False)
+            *tests, known_test = map(self._columns.test, (*branch_conditions(self.tree, node), known))
             self._tests[node] = tests, known_test
         return self._tests[node]
 

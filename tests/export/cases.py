@@ -80,7 +80,7 @@ def random_case(seed):
             model = model.split(int(rng.integers(len(model.tree))), pick(*frame.columns[:-1]))
     if pick(False, False, True) and len(model.tree) > 3:
         model = model.make_leaf(len(model.tree) // 2)
-    edges = boundary_cases(model, 300)
+    edges = boundary_cases(model.fitted, 300)
     rows = model.schema.typed(frame, model.schema.columns)
     rows = rows.astype({name: "str" for name in rows if rows[name].dtype == "category"})
     return model, pd.concat([rows, edges], ignore_index=True), frame.head(100)
@@ -103,3 +103,9 @@ def staircase(levels, missing="learned", n_classes=2):
     """Classes that alternate along one column, which gives a tree one level a row."""
     frame = pd.DataFrame({"x": np.arange(levels + 1.0), "y": (np.arange(levels + 1) % n_classes).astype(str)})
     return explorer.fit(frame, "y", pruning="none", missing=missing), frame
+
+
+def module_of(model):
+    module = {}
+    exec(compile(model.to_python().encode(), "tree_model.py", "exec"), module)
+    return module

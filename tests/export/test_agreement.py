@@ -1,5 +1,6 @@
 """Every export predicts as the tree does."""
 
+import re
 import sqlite3
 
 import duckdb
@@ -14,16 +15,10 @@ from explorer.export.dialects import DIALECTS
 from explorer.export.sql import leaf_clauses
 from explorer.export.sql_check import check_sql
 from explorer.tree.routing import in_batches
-from tests.export.cases import LABELS, NAMES, assert_same, python_rows, random_case, staircase
+from tests.export.cases import LABELS, NAMES, assert_same, module_of, python_rows, random_case, staircase
 from tests.export.databases import DATABASES, predictions
 
 SEEDS = range(40)
-
-
-def module_of(model):
-    module = {}
-    exec(compile(model.to_python().encode(), "tree_model.py", "exec"), module)
-    return module
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -51,12 +46,30 @@ def test_sql_agrees(seed, dialect):
 
 
 @pytest.mark.parametrize("dialect", DATABASES)
+@pytest.mark.parametrize("seed", SEEDS[:16])
+def test_details_give_the_probability_and_the_leaf(seed, dialect):
+    model, rows, _ = random_case(seed)
+    found = DATABASES[dialect](model.to_sql(dialect=dialect, details=True), rows)
+    prediction, *probability, leaf = zip(*(row[len(rows.columns) + 1 :] for row in found), strict=True)
+    assert_same(model, rows, prediction)
+    assert list(leaf) == model.apply(rows).tolist()
+    assert len(probability) == (not model.schema.regression)
+    if probability:
+        classes = model.schema.classes
+        wanted = [classes[model.fitted.positive]] * len(rows) if len(classes) == 2 else model.predict(rows)
+        expected = model.predict_proba(rows).to_numpy()[range(len(rows)), list(map(classes.index, wanted))]
+        np.testing.assert_allclose(probability[0], expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("dialect", DATABASES)
 @pytest.mark.parametrize("seed", SEEDS[:12])
 def test_a_clause_picks_the_rows_that_reach_its_leaf_whole(seed, dialect):
     model, rows, _ = random_case(seed)
-    clauses = leaf_clauses(model, dialect)
+    clauses = leaf_clauses(model.fitted, dialect)
     tests = ", ".join(f"CASE WHEN {clause} THEN 1 ELSE 0 END" for clause in clauses.values())
-    found = np.array(DATABASES[dialect](f'SELECT "row number", {tests} FROM data', rows))[:, 1:]
+    found = np.array(
+        DATABASES[dialect](f"SELECT {DIALECTS[dialect].name('row number')}, {tests} FROM data", rows)
+    )[:, 1:]
     expected = np.zeros((len(rows), len(model.tree)))
     for batch, (places, leaves, parts) in in_batches(model.tree, model.schema.encode(rows)):
         expected[batch[places], leaves] = parts == 1
@@ -67,19 +80,21 @@ def test_a_clause_picks_the_rows_that_reach_its_leaf_whole(seed, dialect):
 @pytest.mark.parametrize("seed", SEEDS[:6])
 def test_every_dialect_parses_as_one_select_with_the_users_text_intact(seed, dialect):
     model = random_case(seed)[0]
-    (query,) = sqlglot.parse(model.to_sql("my schema.order", dialect), read=dialect)
+    (query,) = sqlglot.parse(model.to_sql("my schema.order", dialect, columns="typed"), read=dialect)
     assert query.named_selects == ["*", "prediction"]
-    assert [(table.db, table.name) for table in query.find_all(exp.Table)] == [("my schema", "order")]
+    assert (query.args["from_"].this.db, query.args["from_"].this.name) == ("my schema", "order")
     names = {column.name for column in query.find_all(exp.Column) if column.table == "t"} - {"*"}
     assert names <= set(NAMES)
     assert names or len(model.tree) == 1
     texts = {node.this for node in query.find_all(exp.Literal, exp.National) if not node.is_number}
     spelled = {"tsql": {"a\\", "\nb"}, "spark": {"$\\{x}", "${x}"}}.get(dialect, set())
-    assert {text for text in texts if not text[:1].isdigit()} <= {
+    assert {text for text in texts if not re.match(r"\d|\$(\[|$)|BaseType|real|t?`", text)} <= {
         *LABELS,
         *spelled,
         "True",
         "False",
+        "TRUE",
+        "FALSE",
         "true",
         "false",
         "a new category",
@@ -89,16 +104,16 @@ def test_every_dialect_parses_as_one_select_with_the_users_text_intact(seed, dia
 @pytest.mark.parametrize("seed", SEEDS[:12])
 def test_the_check_finds_agreement(seed):
     model, _, training = random_case(seed)
-    found = check_sql(model, explorer.table.as_table(training))
+    found = check_sql(model.fitted, explorer.table.as_table(training))
     assert (found.n_rows, found.n_different) == (100, 0)
     assert found.n_boundary > len(model.tree) / 2
 
 
 def test_the_check_notices_a_wrong_query(monkeypatch):
     model = explorer.fit(pd.DataFrame({"x": [1.0, 2, 3, 4], "y": list("aabb")}), "y")
-    wrong = model.to_sql().replace("<=", "<")
+    wrong = model.to_sql().replace(" <= ", " < ")
     monkeypatch.setattr("explorer.export.sql_check.to_sql", lambda model: wrong)
-    assert check_sql(model).n_different == 1
+    assert check_sql(model.fitted).n_different == 1
 
 
 def test_python_of_a_very_deep_tree():

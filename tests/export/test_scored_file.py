@@ -1,4 +1,5 @@
 import io
+from datetime import datetime, timedelta
 
 import openpyxl
 import pandas as pd
@@ -19,7 +20,7 @@ a6,X,21/03/2024,$1.50,x
 
 @pytest.fixture(scope="module")
 def model():
-    return explorer.fit(explorer.read_table(TRAINING.encode()), "y", missing="fractional")
+    return explorer.fit(explorer.read_table(TRAINING.encode()), "y", missing="fractional").fitted
 
 
 def test_columns_match_by_name_and_are_typed_as_in_training(model):
@@ -31,7 +32,7 @@ def test_columns_match_by_name_and_are_typed_as_in_training(model):
     ]
     assert scored.frame["probability of low"].tolist() == [0, 1, 0.5]
     assert scored.frame["rule"][0].startswith("code = 01 and day after 2024-02")
-    assert scored.frame["rule"][2].endswith("(the likeliest of 2 rules)")
+    assert scored.frame["rule"][2] == "day is missing and code = 01"
     assert scored.outcome is None
     assert pd.read_csv(io.BytesIO(scored.to_csv()), dtype=str)["note"].tolist() == ["'=1+1", "-7", "007"]
     sheet = openpyxl.load_workbook(io.BytesIO(scored.to_xlsx())).active
@@ -59,7 +60,7 @@ def test_the_error_is_measured_on_rows_that_have_the_target(model):
 
 
 def test_a_target_column_that_waits_for_its_numbers():
-    model = explorer.fit(pd.DataFrame({"x": [1, 2], "y": [1.5, 2.5]}), "y")
+    model = explorer.fit(pd.DataFrame({"x": [1, 2], "y": [1.5, 2.5]}), "y").fitted
     scored = score_file(model, b"x,y\n1,to do\n2,to do\n")
     assert (scored.frame["prediction"].tolist(), scored.outcome) == ([1.5, 2.5], None)
     assert score_file(model, b"x,y\n1,4.5\n2,-0.5\n").outcome.error == 3
@@ -75,12 +76,43 @@ def test_a_scored_file_can_be_scored_again_without_losing_a_column(model):
 
 
 def test_semicolons_and_decimal_commas_are_kept():
-    model = explorer.fit(pd.DataFrame({"x": [1, 2], "y": [1.5, 2.5]}), "y")
+    model = explorer.fit(pd.DataFrame({"x": [1, 2], "y": [1.5, 2.5]}), "y").fitted
     lines = score_file(model, b"x;name\n0,5;a\n2,5;b\n").to_csv().decode("utf-8-sig").splitlines()
-    assert lines[1] == "0,5;a;1,5;x ≤ 1"
+    assert lines[1] == "0,5;a;1,5;1;x ≤ 1"
 
 
 def test_a_header_in_other_letter_case_and_an_empty_column_are_reported(model):
     scored = score_file(model, b"CODE,Day,Y\nX,,x\nX,,x\n")
     assert (list(scored.frame.columns[:3]), scored.outcome.error) == (["CODE", "Day", "Y"], 0)
     assert {"“CODE” was taken for “code”.", "“day” has no values."} <= set(scored.notices)
+
+
+def test_every_record_comes_back_in_order(model):
+    scored = score_file(model, b"code,day\n?,?\nX,13/01/2024\n,\n01,13/01/2024\n,\n")
+    assert scored.frame["code"].tolist() == ["?", "X", "", "01", ""]
+    assert scored.frame["prediction"][[1, 3]].tolist() == ["x", "low"]
+    assert scored.frame["leaf"].tolist() == model.apply(scored.table).tolist()
+
+
+@pytest.mark.parametrize("algorithm", ["cart", "c45", "id3"])
+def test_a_row_with_a_new_category_is_marked_and_its_rule_is_true_of_it(algorithm):
+    frame = pd.DataFrame({"sex": ["male", "male", "female"] * 9, "y": list("aab") * 9})
+    scored = score_file(explorer.fit(frame, "y", algorithm=algorithm).fitted, b"sex,n\nF,1\nmale,2\n,3\n")
+    assert scored.frame["new category"].tolist() == ["sex: F", "", ""]
+    assert scored.frame["rule"].tolist() == ["sex is a new category", "sex = male", "sex is missing"]
+
+
+def test_a_scored_workbook_keeps_dates_times_and_booleans():
+    rows = [
+        [1, datetime(2024, 3, 1), datetime(2024, 3, 1, 9, 30), True, timedelta(hours=26), "true love"],
+        [2, datetime(1999, 12, 31), "unknown", False, timedelta(minutes=5), "true"],
+    ]
+    book = openpyxl.Workbook()
+    for row in (["x", "day", "seen", "member", "wait", "note"], *rows):
+        book.active.append(row)
+    book.save(file := io.BytesIO())
+    model = explorer.fit(pd.DataFrame({"x": [1, 2], "y": [False, True]}), "y").fitted
+    sheet = openpyxl.load_workbook(io.BytesIO(score_file(model, file.getvalue()).to_xlsx())).active
+    found = [list(row[:7]) for row in sheet.iter_rows(min_row=2, values_only=True)]
+    assert found == [[*rows[0], False], [*rows[1], True]]
+    assert [sheet[cell].data_type for cell in ("D2", "G2")] == ["b", "b"]

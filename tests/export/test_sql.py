@@ -15,7 +15,7 @@ SMALL = pd.DataFrame({"x": [1.0, 2, 3, 4], "y": list("aabb")})
 @pytest.mark.parametrize("dialect", DATABASES)
 def test_a_very_deep_tree_is_one_flat_case(dialect):
     model, frame = staircase(3_000)
-    assert model.to_sql(dialect=dialect).count("CASE") == 1
+    assert model.to_sql(dialect=dialect, columns="typed").count("CASE") == 1
     assert predictions(model, frame[::50], dialect) == frame["y"][::50].tolist()
 
 
@@ -50,7 +50,7 @@ def test_a_split_with_many_branches(dialect):
 
 def test_a_query_too_long_for_bigquery_is_refused():
     frame = pd.DataFrame({"x": [f"{i}{'x' * 2_000}" for i in range(600)], "y": list("ab") * 300})
-    model = explorer.fit(frame, "y", algorithm="id3", missing="learned")
+    model = explorer.fit(frame.astype("category"), "y", algorithm="id3", missing="learned")
     assert len(model.to_sql()) > 1_000_000
     with pytest.raises(explorer.InputError, match="too large for one BigQuery query"):
         model.to_sql(dialect="bigquery")
@@ -85,17 +85,21 @@ def test_the_result_is_not_named_like_a_column():
     assert "AS prediction_2\n" in explorer.fit(SMALL.rename(columns={"x": "Prediction"}), "y").to_sql()
 
 
-def test_code_says_what_reading_changed():
+def test_a_query_for_typed_columns_says_what_reading_changed():
     text = "price,size,y\n$1.50,big,a\n$2.50,Big,a\n$3.50,big,b\nNA,big,b\n$1.50,small,c\n$2.50,small,c\n"
     model = explorer.fit(explorer.read_table(text.encode()), "y")
-    for code in (model.to_sql(), model.to_python()):
-        assert "the unit “$” was removed" in code.lower()
-        assert "“NA” counted as missing" in code
-        assert "“Big” became “big”" in code
+    query = model.to_sql(dialect="postgres")
+    assert "the unit “$” was removed" in query.lower()
+    assert "“NA” counted as missing" in query
 
 
 @pytest.mark.parametrize(
-    ("options", "message"), [({"dialect": "oracle"}, "must be one of"), ({"table": " "}, "name of the table")]
+    ("options", "message"),
+    [
+        ({"dialect": "oracle"}, "must be one of"),
+        ({"table": " "}, "name of the table"),
+        ({"columns": "raw"}, "'typed' or 'text'"),
+    ],
 )
 def test_bad_arguments(options, message):
     with pytest.raises(explorer.InputError, match=message):

@@ -5,12 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.export.expects import expectations
 from explorer.export.python import to_python
 from explorer.export.report import heading
 from explorer.export.rules import dict_as_json, to_rules, to_text
 from explorer.export.sheets import to_csv
-from explorer.model import FittedTree
 from explorer.ui.export.downloads import download, file_name, show_code
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
@@ -94,16 +92,6 @@ def python_tab(page: Page) -> None:
         download("Download the Python", source, "tree_model.py", True)
         st.markdown(
             "It needs nothing installed: `from tree_model import predict`, then "
-            "`predict({column: value})`, with `None` for a missing value."
+            "`predict(row)`, with typed values or a row of your file from `csv.DictReader`."
         )
-    show_expectations(page.model)
     show_code(source, "python")
-
-
-def show_expectations(model: FittedTree) -> None:
-    if changes := expectations(model):
-        with st.expander(
-            "This code expects values as they were read, not as the file wrote them.",
-            icon=":material/warning:",
-        ):
-            st.text("\n".join(change[:1_000] for change in changes[:50]))

@@ -9,7 +9,7 @@ from typing import TypeVar
 import streamlit as st
 
 from explorer.base.errors import InputError
-from explorer.base.wording import count, error_text, quoted
+from explorer.base.wording import quoted
 from explorer.export.scored_file import Scored, score_file
 from explorer.table import Table
 from explorer.ui.data.controls import Controls
@@ -23,7 +23,9 @@ from explorer.ui.widgets import lead, uploader
 
 Result = TypeVar("Result")
 
-_SHOWN_ROWS, _SHOWN_COLUMNS = 500, 50
+_SHOWN_ROWS = 500
+_SHOWN_COLUMNS = 50
+_LEADING_CLASSES = 4  # the probabilities of more would push the file's own cells out of sight
 _QUICK_CELLS = 20_000  # a workbook with no more is made before it is asked for
 
 
@@ -51,7 +53,8 @@ def file_tab(page: Page) -> None:
 
 def _kept(page: Page, label: str, reading: Reading, make: Callable[[], Result]) -> Result:
     """These results are as large as the file, so only the latest scores and workbook are remembered."""
-    memory, key = page.workspace.cache(label, 1), (page.model, reading)
+    memory = page.workspace.cache(label, 1)
+    key = (page.model, reading)
     return wait_for(label, lambda: memory.get(key, make), tuple(map(id, key)))
 
 
@@ -70,7 +73,7 @@ def _uploader(page: Page) -> None:
 
 
 def _results(page: Page, reading: Reading, scored: Scored) -> None:
-    lead(_headline(reading, scored))
+    lead(scored.summary(reading.source.name))
     if notes := [*map(str, scored.unseen), *scored.notices]:
         st.warning("  \n".join(map(plain, notes[:12])) + "  \n…" * (len(notes) > 12))
     name = f"{PurePath(reading.source.name).stem}-predictions"
@@ -79,28 +82,28 @@ def _results(page: Page, reading: Reading, scored: Scored) -> None:
         _workbook(page, reading, scored, f"{name}.xlsx")
         if len(scored.cells) > _SHOWN_ROWS:
             st.caption(f"The first {_SHOWN_ROWS} rows are shown. The downloads have them all.")
-    added, own = list(scored.added.columns), list(scored.cells.columns[:_SHOWN_COLUMNS])
-    chances = added[1:-1]
-    order = [added[0], *chances, *own, added[-1]] if len(chances) <= 4 else [added[0], *own, *added[1:]]
-    preview = scored.frame.head(_SHOWN_ROWS)[order].astype({added[-1]: "str"})
-    config = {name: st.column_config.NumberColumn(format="percent") for name in chances}
+    _preview(scored)
+
+
+def _preview(scored: Scored) -> None:
+    """The answers come first, where they show without scrolling."""
+    *answers, rule = scored.added.columns
+    late = list(scored.probabilities) if len(scored.probabilities) > _LEADING_CLASSES else []
+    order = [
+        *(name for name in answers if name not in late),
+        *scored.cells.columns[:_SHOWN_COLUMNS],
+        *late,
+        rule,
+    ]
+    preview = scored.frame.head(_SHOWN_ROWS)[order].astype({rule: "str"})
+    config = {name: st.column_config.NumberColumn(format="percent") for name in scored.probabilities}
     st.dataframe(preview, hide_index=True, column_config=config)
-
-
-def _headline(reading: Reading, scored: Scored) -> str:
-    text, outcome = f"Predicted {count(len(scored.cells), 'row')} of {reading.source.name}.", scored.outcome
-    if outcome is None:
-        return text
-    rows = "" if len(outcome.truth) == len(scored.cells) else f" on the {len(outcome.truth):,} with an answer"
-    error = error_text(outcome.error, outcome.regression)
-    if outcome.regression:
-        return f"{text} The typical error (RMSE){rows} is {error}."
-    return f"{text} The error{rows} is {error}: {int(outcome.losses.sum()):,} wrong."
 
 
 def _workbook(page: Page, reading: Reading, scored: Scored, name: str) -> None:
     """A large workbook is slow to write, so it waits to be asked for."""
-    state, request = page.state(ScoringState), (id(page.model), id(reading))
+    state = page.state(ScoringState)
+    request = (id(page.model), id(reading))
     if scored.frame.size > _QUICK_CELLS and state.workbook_for != request:
         st.button("Prepare xlsx", on_click=setattr, args=(state, "workbook_for", request))
         return
