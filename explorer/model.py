@@ -33,6 +33,7 @@ class FittedTree:
     strength: float | None = None  # the alpha or minimum gain that pruning used
     max_grouped: int | None = None  # the limit that growth used, given or chosen
     names: Names = field(default=Names(), kw_only=True)  # set by `named`
+    is_recounted: bool = field(default=False, kw_only=True)  # its figures include what were the test rows
 
     def without_rows(self) -> "FittedTree":
         return FittedTree(**{each.name: getattr(self, each.name) for each in fields(FittedTree)})
@@ -71,13 +72,13 @@ class FittedTree:
         """The code of the class of interest: the one that the settings name, or else the rarest."""
         if self.settings.positive is not None:
             return self.schema.labels.index(self.settings.positive)
-        counts = np.where(self.tree.counts[0] > 0, self.tree.counts[0], np.inf)
+        counts = np.where(self.tree.counts[0] > 0, self.tree.weighted_counts[0], np.inf)
         return int(np.flatnonzero(counts == counts.min())[-1])
 
     @property
     def rare_class(self) -> int | None:
         """The code of the class of interest, if it is one of two and rare."""
-        counts = self.tree.counts[0]
+        counts = self.tree.weighted_counts[0]
         return self.positive if len(counts) == 2 and counts[self.positive] < RARE * counts.sum() else None
 
     @property

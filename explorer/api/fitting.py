@@ -6,9 +6,12 @@ from typing import Any, Literal
 import pandas as pd
 
 from explorer.api.model import Model
+from explorer.data.roles import Roles
 from explorer.evaluate.holdout import asked_for
-from explorer.evaluate.whole_table import trainer_for
-from explorer.storage.restore import restore
+from explorer.evaluate.study import Study
+from explorer.storage.exploration import exploration_of
+from explorer.storage.restore import with_its_table
+from explorer.storage.saved import read_saved
 from explorer.table import Table
 from explorer.table.source import Source
 from explorer.tree.edit import Edit
@@ -22,6 +25,9 @@ def fit(
     ignore: Collection[str] = (),
     groups: str | Literal[False] | None = None,
     order_by: str | None = None,
+    frequency: str | None = None,
+    weights: str | None = None,
+    date_parts: bool | None = None,
     validation: Table | pd.DataFrame | None = None,
     edits: Sequence[Edit] = (),
     **settings: Any,
@@ -30,10 +36,13 @@ def fit(
 
     Checks made while learning keep the rows of one value of `groups` together or, with `order_by`, learn
     from the past and check on the future. A repeated identifier is the default; `groups=False` is none.
+    `frequency` and `weights` name a column of counts and one of survey weights. `date_parts` adds each
+    date's month, weekday and hour, as `order_by` does by default.
     `validation` gives the rows that validation_stop and reduced_error check on, instead of a random part.
     """
-    trainer = trainer_for(data, target, task, ignore, asked_for(groups, order_by), validation)
-    return Model(trainer.fit(trainer.settings(settings), edits))
+    roles = Roles(frequency, weights, date_parts)
+    study = Study(data, target, task, ignore, asked_for(groups, order_by), None, roles, validation)
+    return Model(study.fit(settings, edits), exploration_of(study, study.table.name))
 
 
 def load(
@@ -46,4 +55,7 @@ def load(
 
     `validation` is what `fit` was given under that name, if anything.
     """
-    return Model(restore(source, table, validation))
+    saved = read_saved(source)
+    return Model(
+        saved.model if table is None else with_its_table(saved, table, validation), saved.exploration
+    )

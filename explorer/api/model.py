@@ -1,14 +1,17 @@
 """The model that `fit` and `load` return."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from explorer.base.arrays import Array
+from explorer.base.files import write_whole
 from explorer.data.schema import Schema
+from explorer.evaluate.recount import recount
 from explorer.explain.pruning_reasons import removed_nodes
 from explorer.explain.scores import split_scores
 from explorer.export.png import to_png
@@ -20,8 +23,9 @@ from explorer.export.svg import to_svg
 from explorer.learn.learned import with_rows
 from explorer.model import FittedTree
 from explorer.settings import Settings
-from explorer.storage.saved import save
-from explorer.table import Table
+from explorer.storage.exploration import Exploration, after_recount
+from explorer.storage.saved import to_json
+from explorer.table import Table, as_table
 from explorer.tree.edit import Edit
 from explorer.tree.tree import Tree
 
@@ -31,13 +35,19 @@ class Model:
     """A decision tree. It never changes: each edit returns a new one."""
 
     fitted: FittedTree
+    exploration: Exploration = field(default_factory=Exploration)  # where its rows came from
 
     def __repr__(self) -> str:
-        return f"Model({self.settings.algorithm}, target={self.schema.target.name!r}, {self.n_leaves} leaves)"
+        holdout = self.exploration.holdout
+        division = {"groups": f", groups={holdout.column!r}", "latest": f", order_by={holdout.column!r}"}
+        start = (
+            f"{self.settings.algorithm}, target={self.schema.target.name!r}{division.get(holdout.method, '')}"
+        )
+        return f"Model({start}, {self.n_leaves} leaves)"
 
-    def __reduce__(self) -> tuple[type["Model"], tuple[FittedTree]]:
+    def __reduce__(self) -> tuple[type["Model"], tuple[FittedTree, Exploration]]:
         """A pickle, like a saved file, holds no rows."""
-        return Model, (self.fitted.without_rows(),)
+        return Model, (self.fitted.without_rows(), self.exploration)
 
     def __copy__(self) -> "Model":
         return self
@@ -77,7 +87,7 @@ class Model:
     @property
     def unpruned(self) -> "Model":
         """The tree as grown, hand edits included."""
-        return Model(with_rows(self.fitted).unpruned)
+        return replace(self, fitted=with_rows(self.fitted).unpruned)
 
     @property
     def bins(self) -> dict[str, list[float]]:
@@ -120,20 +130,26 @@ class Model:
 
         Labels in no group form one more branch. What lies below regrows.
         """
-        return Model(with_rows(self.fitted).split(node, column, threshold, groups))
+        return replace(self, fitted=with_rows(self.fitted).split(node, column, threshold, groups))
 
     def make_leaf(self, node: int) -> "Model":
-        return Model(with_rows(self.fitted).make_leaf(node))
+        return replace(self, fitted=with_rows(self.fitted).make_leaf(node))
 
     def hand_back(self, node: int) -> "Model":
         """A model without the edits at and below `node`."""
-        return Model(with_rows(self.fitted).hand_back(node))
+        return replace(self, fitted=with_rows(self.fitted).hand_back(node))
+
+    def recount(self, data: Table | pd.DataFrame) -> "Model":
+        """The same splits, with every count, rate and mean taken from these rows. It cannot be edited."""
+        table = as_table(data)
+        counted = recount(self.fitted, table, np.arange(len(table.frame)))
+        return Model(counted, after_recount(self.exploration))
 
     def undo(self) -> "Model":
-        return Model(with_rows(self.fitted).undo())
+        return replace(self, fitted=with_rows(self.fitted).undo())
 
     def reset(self) -> "Model":
-        return Model(with_rows(self.fitted).reset())
+        return replace(self, fitted=with_rows(self.fitted).reset())
 
     def to_text(self) -> str:
         """The tree as indented text."""
@@ -177,4 +193,4 @@ class Model:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write one JSON file for `explorer.load`. It holds no rows."""
-        save(self.fitted, path)
+        write_whole(path, to_json(self.fitted, self.exploration).encode())

@@ -120,9 +120,6 @@ def encode(
         raise InputError(
             f"A tree can learn from at most {entries.MAX_ROWS:,} rows. Use a sample of the table."
         )
-    if isinstance(data, pd.DataFrame) and table.kinds[target] == "categorical":
-        original = data.iloc[:, list(table.kinds).index(target)]
-        schema = replace(schema, classes=_own_values(original, numbers, rows, schema))
     columns = _predictors(table, rows, ignore, date_parts, [target, *roles.values()])
     if not columns:
         raise InputError(f"No column is left to predict “{target}” from. Use at least one other column.")
@@ -250,15 +247,17 @@ def _labels_present(cells: pd.Series) -> tuple[str, ...]:
     return tuple(categories[present[:-1]].tolist())
 
 
-def _own_values(
-    original: pd.Series, codes: Array, rows: Array | None, schema: Schema
-) -> tuple[ClassValue, ...]:
-    """The classes as the DataFrame held them, so that True is predicted as True and not as "True"."""
+def with_own_classes(data: Dataset, original: pd.Series, rows: Array) -> Dataset:
+    """With the classes as a DataFrame held them, so that True is predicted as True and not as "True"."""
+    schema = data.schema
+    if schema.target.kind != "categorical":
+        return data
     example = np.zeros(len(schema.classes), np.int64)
-    example[codes.astype(np.int64)] = np.arange(len(codes)) if rows is None else rows
+    example[data.classes] = rows
     own = [v.item() if isinstance(v, np.generic) else v for v in original.take(example).tolist()]
     plain = all(isinstance(value, ClassValue) and value not in (np.inf, -np.inf) for value in own)
-    return tuple(own) if plain and len(set(map(str, own))) == len(own) else schema.classes
+    is_distinct = len(set(map(str, own))) == len(own) == np.count_nonzero(np.bincount(data.classes))
+    return replace(data, schema=replace(schema, classes=tuple(own))) if plain and is_distinct else data
 
 
 def _sort(values: Array, tags: Array, tag_bits: int, out: Array) -> int:

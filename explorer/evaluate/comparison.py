@@ -10,10 +10,11 @@ import pandas as pd
 from explorer.base.errors import InputError
 from explorer.base.threads import N_THREADS, current_job, map_threads
 from explorer.data.partitions import Partition
+from explorer.data.roles import Roles
 from explorer.evaluate.contenders import make_contender, usual_contenders
 from explorer.evaluate.holdout import asked_for
 from explorer.evaluate.scheme import Scheme
-from explorer.evaluate.whole_table import trainer_for
+from explorer.evaluate.study import Study
 from explorer.learn.trainer import Trainer
 from explorer.table import Table
 
@@ -32,27 +33,37 @@ def compare(
     stratify: bool = True,
     groups: str | Literal[False] | None = None,
     order_by: str | None = None,
+    frequency: str | None = None,
+    weights: str | None = None,
+    date_parts: bool | None = None,
     task: str = "auto",
     ignore: Collection[str] = (),
 ) -> pd.DataFrame:
     """Test accuracy, or RMSE for regression: a row a split (or a fold), a column a contender.
 
     A contender is a dict of the settings that `fit` takes, or one of the yardsticks "sklearn" and
-    "baseline". `groups` and `order_by` are as in `fit`. Pass the result to `verdict`.
+    "baseline". The keywords from `groups` on are as in `fit`. Pass the result to `verdict`.
     """
     scheme = Scheme(repeats, test_size, folds, seed, stratify)
-    return score(trainer_for(data, target, task, ignore, asked_for(groups, order_by)), contenders, scheme)
+    roles = Roles(frequency, weights, date_parts)
+    return score(
+        Study(data, target, task, ignore, asked_for(groups, order_by), roles=roles), contenders, scheme
+    )
 
 
 def score(
-    whole: Trainer, contenders: Mapping[str, Mapping[str, Any] | str] | None, scheme: Scheme
+    study: Study, contenders: Mapping[str, Mapping[str, Any] | str] | None, scheme: Scheme
 ) -> pd.DataFrame:
-    """The scores as `compare` returns them, with what `verdict` needs in their `attrs`."""
+    """The scores as `compare` returns them, with what `verdict` needs in their `attrs`.
+
+    They come from the study's training rows, so give it one with no test rows, such as its `whole_table`.
+    """
+    whole = study.trainer
     data, regression = whole.data, whole.data.schema.regression
     contenders = usual_contenders(regression) if contenders is None else contenders
     if not isinstance(contenders, Mapping) or not contenders:
         raise InputError("contenders must be a dict from each contender's name to its settings.")
-    made = [make_contender(data.schema, len(data), given) for given in contenders.values()]
+    made = [make_contender(data.schema, study.n_rows, given) for given in contenders.values()]
     job, done = current_job(), count(1)
 
     def test_all(partition: Partition) -> list[float]:
@@ -67,7 +78,7 @@ def score(
     partitions = scheme.divide(whole)
     while batch := list(islice(partitions, _AT_ONCE)):
         errors += map_threads(test_all, batch, data.values.size)
-        sizes += np.sum([(len(learn), len(held)) for learn, held in batch], axis=0)
+        sizes += np.sum([(data.count(learn), data.count(held)) for learn, held in batch], axis=0)
     index = pd.RangeIndex(len(errors), name="repeat" if scheme.folds is None else "fold")
     scores = pd.DataFrame(errors if regression else 1.0 - np.array(errors), index, list(contenders))
     scores.attrs = {

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.data.schema import Schema
-from explorer.evaluate.study import Outcome, outcome
+from explorer.evaluate.outcome import Outcome, Rows, outcome_of
 from explorer.learn.trainer import Trainer
 from explorer.settings import ALGORITHMS, Settings, make_settings
 from explorer.tree.edit import Edit, checked_edits
@@ -25,7 +25,7 @@ class OwnTree:
 
     def test(self, trainer: Trainer, held: Array) -> Outcome:
         """Learn from the trainer's rows, and predict the `held` rows of its dataset."""
-        return outcome(trainer.fit(self.settings, self.edits), trainer.data.values, trainer.data.target, held)
+        return outcome_of(trainer.fit(self.settings, self.edits), Rows.of(trainer.data), held)
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,7 @@ class ScikitLearnTree:
     """scikit-learn's tree with its default settings, so unpruned."""
 
     def test(self, trainer: Trainer, held: Array) -> Outcome:
-        data = trainer.data
-        return FittedYardstick(trainer).outcome(data.values[:, held], data.target[held])
+        return FittedYardstick(trainer).outcome(Rows.of(trainer.data), held)
 
 
 Contender = OwnTree | ScikitLearnTree
@@ -46,25 +45,27 @@ class FittedYardstick:
     def __init__(self, trainer: Trainer) -> None:
         from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor  # slow to import
 
-        self._schema, values = trainer.data.schema, trainer.data.values[:, trainer.rows]
-        self._inputs: list[tuple[int, float | None]] = []  # a column's place, and the category to indicate
+        data, rows = trainer.data, trainer.rows
+        self._schema = data.schema
+        values = data.values[:, rows]
+        weights = None if data.row_weights is None else data.row_weights[rows]
+        self._inputs: list[tuple[int, float | None]] = []  # a column's index, and the category to indicate
         for column_index, column in enumerate(self._schema.columns):
-            codes = _commonest(values[column_index]) if column.kind == "categorical" else [None]
+            codes = _commonest(values[column_index]) if column.labels and not column.ordered else [None]
             self._inputs += [(column_index, code) for code in codes]
         kind = DecisionTreeRegressor if self._schema.regression else DecisionTreeClassifier
-        self._tree = kind(random_state=0).fit(self._matrix(values), trainer.data.target[trainer.rows])
+        self._tree = kind(random_state=0).fit(self._matrix(values), data.target[rows], weights)
         self.n_leaves, self.depth = int(self._tree.get_n_leaves()), int(self._tree.get_depth())
         self.used_columns = sorted({self._inputs[i][0] for i in set(self._tree.tree_.feature) if i >= 0})
 
-    def outcome(self, values: Array, target: Array) -> Outcome:
-        """For encoded rows, shaped (columns, rows)."""
-        matrix = self._matrix(values)
+    def outcome(self, rows: Rows, among: Array | None = None) -> Outcome:
+        matrix = self._matrix(rows.values if among is None else rows.values[:, among])
         if self._schema.regression:
             predicted = self._tree.predict(matrix)
-            return Outcome(True, target, predicted[:, None], predicted)
-        probabilities = np.zeros((len(target), len(self._schema.classes)))
+            return rows.outcome(predicted[:, None], predicted, True, among)
+        probabilities = np.zeros((len(matrix), len(self._schema.classes)))
         probabilities[:, self._tree.classes_.astype(np.int64)] = self._tree.predict_proba(matrix)
-        return Outcome(False, target, probabilities, probabilities.argmax(axis=1))
+        return rows.outcome(probabilities, probabilities.argmax(axis=1), False, among)
 
     def _matrix(self, values: Array) -> Array:
         matrix = np.empty((values.shape[1], len(self._inputs)), np.float32, order="F")

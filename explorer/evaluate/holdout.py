@@ -1,7 +1,7 @@
 """Setting test rows aside."""
 
-import base64
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
@@ -11,7 +11,9 @@ from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.data.dependence import by_default, by_groups, by_time
 from explorer.data.division import Division
-from explorer.data.partitions import SMALL_TABLE, Partition
+from explorer.data.partitions import SMALL_TABLE
+from explorer.data.row_set import RowSet
+from explorer.data.units import Units
 from explorer.table import Table
 
 Method = Literal["auto", "random", "latest", "groups", "file"]
@@ -21,22 +23,8 @@ Method = Literal["auto", "random", "latest", "groups", "file"]
 class SavedRows:
     """The test rows of saved work, which stay what they were however a later release would draw them."""
 
-    choices: str  # the `Holdout.choices` that they were drawn for
-    n_rows: int  # in the table
-    bits: str  # a bit a row, packed, compressed and in Base64
-
-    @classmethod
-    def of(cls, holdout: "Holdout", n_rows: int, test_rows: Array) -> "SavedRows":
-        mask = np.zeros(n_rows, dtype=bool)
-        mask[test_rows] = True
-        return cls(holdout.choices, n_rows, base64.b64encode(zlib.compress(np.packbits(mask).data)).decode())
-
-    def mask(self) -> Array:
-        try:
-            packed = zlib.decompressobj().decompress(base64.b64decode(self.bits), self.n_rows // 8 + 1)
-        except (ValueError, zlib.error):
-            raise InputError("The saved test rows are damaged. Use another copy of the saved file.") from None
-        return np.unpackbits(np.frombuffer(packed, np.uint8), count=self.n_rows).astype(bool)
+    drawn_for: str  # the choices and the rows to divide
+    rows: RowSet
 
 
 @dataclass(frozen=True)
@@ -49,13 +37,9 @@ class Holdout:
     seed: int = 0
     stratify: bool = True
     column: str | None = None
-    # An identifier is a column like any other: open to splits and, beside a second file, no grouping.
+    # The column that divides the rows stays open to splits; beside a second file, nothing groups them.
     keep_column: bool = False
     saved: SavedRows | None = None
-
-    @property
-    def choices(self) -> str:
-        return f"{self.method} {self.share} {self.seed} {self.stratify} {self.column}"
 
     def share_of(self, n_rows: int) -> float:
         if self.share is not None:
@@ -65,6 +49,12 @@ class Holdout:
     def ungrouped(self) -> "Holdout":
         """Without the default grouping."""
         return replace(self, keep_column=True) if self.method == "file" else replace(self, method="random")
+
+    def settled(self, division: Division) -> "Holdout":
+        """With what "auto" came to in its place."""
+        if self.method != "auto":
+            return self
+        return replace(self, method="groups" if division.column else "random", column=division.column)
 
     def division(self, table: Table, target: str) -> Division:
         """How the table's rows are divided, for testing and inside the training rows alike."""
@@ -82,17 +72,32 @@ class Holdout:
         """A split on the groups' names says nothing about a new group."""
         return [str(division.column)] if division.method == "groups" and not self.keep_column else []
 
-    def divide(self, rows: Array, n_table_rows: int, division: Division, strata: Array | None) -> Partition:
-        """Training and test rows, where no second file gives them."""
-        if self.saved and (self.saved.choices, self.saved.n_rows) == (self.choices, n_table_rows):
-            held = self.saved.mask()[rows]
-            return rows[~held], rows[held]
-        share = self.share_of(len(rows))
+    def test_mask(self, units: Units, strata: Callable[[], Array | None]) -> Array:
+        """Whether each unit is for testing, where no second file gives the test rows."""
+        if self.saved and (self.saved.drawn_for, self.saved.rows.n_rows) == (
+            self._key(units),
+            len(units.numbers),
+        ):
+            return self.saved.rows.mask()
+        share, is_test = self.share_of(units.count), np.zeros(len(units.numbers), dtype=bool)
         if share == 0 or self.method == "file":
-            return rows, rows[:0]
+            return is_test
         if not 0 < share < 1:
             raise InputError(f"The share of test rows must be from 0 to below 1, not {share}.")
-        return next(division.splits(rows, share, self.seed, strata if self.stratify else None))
+        classes = strata() if self.stratify else None
+        _, held = next(units.division.splits(np.arange(len(is_test)), share, self.seed, classes))
+        is_test[held] = True
+        return is_test
+
+    def saving(self, units: Units, is_test: Array) -> "Holdout":
+        """With these test rows for as long as the choices and the rows to divide stay the same."""
+        return replace(
+            self, saved=SavedRows(self._key(units), RowSet.of(np.flatnonzero(is_test), len(is_test)))
+        )
+
+    def _key(self, units: Units) -> str:
+        rows = zlib.crc32(units.numbers.astype("<i8").tobytes())
+        return f"{self.method} {self.share} {self.seed} {self.stratify} {self.column} {rows}"
 
 
 def asked_for(groups: object, order_by: object) -> Holdout:

@@ -1,13 +1,14 @@
 """Measures of a model's predictions, and how far chance could have moved them."""
 
-from typing import NamedTuple
+from statistics import NormalDist
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from explorer.base.arrays import Array
+from explorer.evaluate.outcome import Outcome
 from explorer.evaluate.paired import CONFIDENCE
-from explorer.evaluate.study import Outcome
 
 
 class Estimate(NamedTuple):
@@ -41,49 +42,64 @@ class Roc(NamedTuple):
 
 def error_estimate(outcome: Outcome) -> Estimate:
     """Wilson's interval for a rate; for an RMSE, the roots of the t interval of the mean squared error."""
-    from scipy import stats  # slow to import
-
-    losses = outcome.losses
+    mean = outcome.mean(outcome.losses)
     if outcome.regression:
-        reach = _reach(losses)
-        return Estimate(outcome.error, max(losses.mean() - reach, 0.0) ** 0.5, (losses.mean() + reach) ** 0.5)
-    interval = stats.binomtest(int(losses.sum()), len(losses)).proportion_ci(CONFIDENCE, "wilson")
-    return Estimate(outcome.error, *interval)
+        reach = _reach(outcome.losses, outcome)
+        return Estimate(outcome.error, max(mean - reach, 0.0) ** 0.5, (mean + reach) ** 0.5)
+    return Estimate(mean, *map(float, wilson_interval(mean, outcome.effective_rows)))
+
+
+def wilson_interval(rate: Any, n_rows: Any) -> tuple[Any, Any]:
+    """Of a rate or an array of them. SciPy's takes whole counts only, and an effective size is not one."""
+    z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+    middle = rate * n_rows + z**2 / 2
+    reach = z * np.sqrt(rate * (1 - rate) * n_rows + z**2 / 4)
+    return np.clip((middle - reach) / (n_rows + z**2), 0, rate), np.clip(
+        (middle + reach) / (n_rows + z**2), rate, 1
+    )
 
 
 def mean_class_error(outcome: Outcome) -> float:
     """Each class that has rows counts the same: one less the balanced accuracy."""
-    return float(pd.Series(outcome.losses).groupby(outcome.truth).mean().mean())
+    counts = confusion(outcome)
+    rows = counts.sum(axis=1)
+    return float(1 - np.mean(counts.diagonal()[rows > 0] / rows[rows > 0]))
 
 
 def beyond_noise(before: Outcome, after: Outcome) -> bool:
-    """Whether two errors on the same rows differ: McNemar's exact test, or a paired t-test for numbers."""
+    """Whether two errors on the same rows differ: McNemar's exact test, or else a paired t-test."""
     from scipy import stats  # slow to import
 
     changes = after.losses - before.losses
-    if len(changes) < 2 or not changes.any():
+    if after.count < 2 or not changes.any():
         return False
-    if after.regression:
-        return bool(abs(changes.mean()) > _reach(changes))
-    return bool(stats.binomtest(int((changes > 0).sum()), np.count_nonzero(changes)).pvalue < 1 - CONFIDENCE)
+    if after.regression or after.weights is not None:
+        return abs(after.mean(changes)) > _reach(changes, after)
+    n_worse, n_changed = (round(after.mean(rows) * after.count) for rows in (changes > 0, changes != 0))
+    return bool(stats.binomtest(n_worse, n_changed).pvalue < 1 - CONFIDENCE)
 
 
-def _reach(amounts: Array) -> float:
+def _reach(amounts: Array, outcome: Outcome) -> float:
     """Half the width of the interval of their mean; one row gives none."""
     from scipy import stats  # slow to import
 
     scale = np.abs(amounts).max()  # squared errors can be too large to square again
-    if len(amounts) < 2 or scale == 0:
+    freedom = outcome.effective_rows - 1
+    if freedom < 1 or scale == 0:
         return 0.0
-    return float(stats.t.ppf((1 + CONFIDENCE) / 2, len(amounts) - 1) * stats.sem(amounts / scale) * scale)
+    variance = outcome.mean(((amounts - outcome.mean(amounts)) / scale) ** 2)
+    return float(stats.t.ppf((1 + CONFIDENCE) / 2, freedom) * np.sqrt(variance / freedom) * scale)
 
 
 def confusion(outcome: Outcome) -> Array:
-    """Rows counted by actual class (down) and predicted class (across)."""
+    """Rows counted by actual class (down) and predicted class (across), under any survey weights."""
     from sklearn.metrics import confusion_matrix  # slow to import
 
     return confusion_matrix(
-        outcome.truth.astype(np.int64), outcome.predicted, labels=np.arange(outcome.outputs.shape[1])
+        outcome.truth.astype(np.int64),
+        outcome.predicted,
+        labels=np.arange(outcome.outputs.shape[1]),
+        sample_weight=outcome.row_weights,
     )
 
 
@@ -91,13 +107,15 @@ def class_scores(outcome: Outcome) -> pd.DataFrame:
     """By class code. A class never predicted has no precision, and one never present no recall: NaN."""
     from sklearn.metrics import precision_recall_fscore_support  # slow to import
 
-    precision, recall, _, rows = precision_recall_fscore_support(
+    precision, recall, _, _ = precision_recall_fscore_support(
         outcome.truth.astype(np.int64),
         outcome.predicted,
         labels=np.arange(outcome.outputs.shape[1]),
         average=None,
+        sample_weight=outcome.row_weights,
         zero_division=np.nan,
     )
+    rows = np.bincount(outcome.truth.astype(np.int64), outcome.frequency, len(recall))
     return pd.DataFrame({"rows": rows.astype(np.int64), "precision": precision, "recall": recall})
 
 
@@ -108,8 +126,10 @@ def roc(outcome: Outcome, positive: int) -> Roc | None:
     actual = outcome.truth == positive
     if actual.all() or not actual.any():
         return None
-    false_alarms, recall, _ = roc_curve(actual, outcome.outputs[:, positive])
-    return Roc(false_alarms, recall, float(auc(false_alarms, recall)), float(actual.mean()))
+    false_alarms, recall, _ = roc_curve(
+        actual, outcome.outputs[:, positive], sample_weight=outcome.row_weights
+    )
+    return Roc(false_alarms, recall, float(auc(false_alarms, recall)), outcome.mean(actual))
 
 
 def regression_scores(outcome: Outcome) -> dict[str, float]:
@@ -118,6 +138,8 @@ def regression_scores(outcome: Outcome) -> dict[str, float]:
     truth, predicted = outcome.truth, outcome.predicted
     return {
         "RMSE": outcome.error,
-        "MAE": float(mean_absolute_error(truth, predicted)),
-        "R²": float(r2_score(truth, predicted)) if np.ptp(truth) > 0 else np.nan,
+        "MAE": float(mean_absolute_error(truth, predicted, sample_weight=outcome.row_weights)),
+        "R²": float(r2_score(truth, predicted, sample_weight=outcome.row_weights))
+        if np.ptp(truth) > 0
+        else np.nan,
     }

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from explorer.evaluate.metrics import Estimate, beyond_noise, error_estimate, mean_class_error
-from explorer.evaluate.study import Outcome, Study
+from explorer.evaluate.outcome import Outcome
+from explorer.evaluate.study import Study
 from explorer.learn.learned import LearnedTree
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.data.schema import Column
-from explorer.evaluate.study import Rows
+from explorer.evaluate.outcome import Rows
 from explorer.model import FittedTree
 from explorer.tree.routing import outputs
 from explorer.tree.tree import Tree

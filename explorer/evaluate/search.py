@@ -12,8 +12,9 @@ from explorer.base.threads import map_threads
 from explorer.data.partitions import Partition
 from explorer.data.schema import Schema
 from explorer.evaluate.contenders import ONE_LEAF
+from explorer.evaluate.outcome import outcome_of
 from explorer.evaluate.scheme import Scheme
-from explorer.evaluate.study import Study, outcome
+from explorer.evaluate.study import Study
 from explorer.learn.learned import LearnedTree
 from explorer.learn.trainer import LARGE_TABLE, N_FOLDS
 from explorer.settings import Settings, choices
@@ -66,10 +67,16 @@ def find_good_tree(study: Study, options: Mapping[str, Any] | None = None) -> Se
     settings = [[study.settings(candidate) for candidate in family] for family in families]
     partitions = _folds(study, settings[0][0].seed)
     weights = study.fit(ONE_LEAF | kept).tree.class_weight[data.classes]
+    row_weights = np.ones(len(data)) if data.row_weights is None else data.row_weights
+    weights = weights * row_weights
 
     def figures(model: LearnedTree, held: Array) -> tuple[int, float, float]:
-        found = outcome(model, data.values, data.target, held)
-        return model.n_leaves, found.losses.sum(), float(found.squared_errors @ weights[held])
+        found = outcome_of(model, study.train, held)
+        return (
+            model.n_leaves,
+            float(found.losses @ row_weights[held]),
+            float(found.squared_errors @ weights[held]),
+        )
 
     def test(task: tuple[list[Settings], Partition]) -> list[tuple[int, float, float]]:
         family, (rows, held) = task
@@ -78,7 +85,7 @@ def find_good_tree(study: Study, options: Mapping[str, Any] | None = None) -> Se
     # The last partition learns from every row, which gives the size of the tree that would be adopted.
     tasks = list(product(settings, [*partitions, (study.trainer.rows, study.trainer.rows[:0])]))
     results = iter(map_threads(test, tasks, data.values.size, report=True))
-    n_held = sum(len(held) for _, held in partitions)
+    n_held = sum(row_weights[held].sum() for _, held in partitions)
     fold_weights = np.array([weights[held].sum() for _, held in partitions])
     regression = data.schema.regression
     trials = []

@@ -8,8 +8,9 @@ import numpy as np
 from explorer.base.arrays import Array
 from explorer.base.threads import map_threads
 from explorer.evaluate.metrics import beyond_noise
+from explorer.evaluate.outcome import Outcome
 from explorer.evaluate.pruning_effect import Effect, figures_of
-from explorer.evaluate.study import Outcome, Study, outcome
+from explorer.evaluate.study import Study, outcome
 from explorer.learn.learned import LearnedTree
 from explorer.learn.prune.weakest_link import Checks, PruningPath
 from explorer.tree.routing import outputs

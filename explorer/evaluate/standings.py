@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from explorer.evaluate.contenders import FittedYardstick, ScikitLearnTree
-from explorer.evaluate.study import Outcome, Study
+from explorer.evaluate.outcome import Outcome
+from explorer.evaluate.study import Study
 from explorer.model import FittedTree
 
 
@@ -24,11 +25,5 @@ def standing(study: Study, model: FittedTree) -> Standing:
 def scikit_learn_standing(study: Study) -> Standing:
     tree = FittedYardstick(study.trainer)
     names = [study.schema.columns[column_index].name for column_index in tree.used_columns]
-    test = (
-        tree.outcome(study.test.values, study.test.target)
-        if len(study.test)
-        else study.cross_validated(ScikitLearnTree().test)
-    )
-    return Standing(
-        tree.outcome(study.train.values, study.train.target), test, tree.n_leaves, tree.depth, names
-    )
+    test = tree.outcome(study.test) if len(study.test) else study.cross_validated(ScikitLearnTree().test)
+    return Standing(tree.outcome(study.train), test, tree.n_leaves, tree.depth, names)

@@ -1,70 +1,40 @@
 """A table with its test rows set aside, and the models learned from the rest."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.base.cache import LruCache
-from explorer.base.errors import InputError
 from explorer.base.threads import map_threads
-from explorer.data.encode import describe_target, encode
+from explorer.data.dataset import Dataset
+from explorer.data.encode import encode, listed_names, task_of, with_own_classes
 from explorer.data.partitions import SMALL_TABLE, Partition
+from explorer.data.roles import Roles
 from explorer.data.schema import Schema
 from explorer.evaluate.holdout import Holdout
-from explorer.evaluate.whole_table import trainer_for
+from explorer.evaluate.outcome import Outcome, Rows, outcome_of, pooled
+from explorer.evaluate.preparation import (
+    amounts,
+    clocks,
+    rows_in_use,
+    sides_of,
+    with_target_in,
+    with_test_file,
+)
+from explorer.evaluate.recount import recount
 from explorer.learn.learned import LearnedTree
+from explorer.learn.prune.validation import Validation, given_rows
 from explorer.learn.trainer import N_FOLDS, Trainer
 from explorer.model import FittedTree
 from explorer.settings import Settings, make_settings
-from explorer.table import Table
-from explorer.table.combine import stack
+from explorer.table import Table, as_table
 from explorer.tree.edit import Edit
 from explorer.tree.routing import outputs, tally
-
-
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Some rows of a study's table, encoded."""
-
-    numbers: Array  # places in the table's frame
-    values: Array  # (columns, rows)
-    target: Array  # floats: numbers or class codes
-
-    def __len__(self) -> int:
-        return len(self.numbers)
-
-
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """A model's predictions for some rows, beside the truth."""
-
-    regression: bool
-    truth: Array
-    outputs: Array  # (rows, classes) probabilities, or (rows, 1) values
-    predicted: Array  # class codes or numbers
-
-    @cached_property
-    def losses(self) -> Array:
-        """By row: 0 or 1, or the squared error."""
-        return (self.predicted - self.truth) ** 2 if self.regression else (self.predicted != self.truth) * 1.0
-
-    @property
-    def squared_errors(self) -> Array:
-        """By row: of the number, or of the probabilities. Their mean is scikit-learn's Brier score."""
-        if self.regression:
-            return self.losses
-        right = self.outputs[np.arange(len(self.truth)), self.truth.astype(np.int64)]
-        summed = np.einsum("rc,rc->r", self.outputs, self.outputs) - 2 * right + 1
-        return summed / 2 if self.outputs.shape[1] == 2 else summed
-
-    @property
-    def error(self) -> float:
-        """The share of rows that are wrong, or the root mean squared error."""
-        return float(np.sqrt(self.losses.mean()) if self.regression else self.losses.mean())
 
 
 def outcome(model: FittedTree, values: Array, target: Array, rows: Array | None = None) -> Outcome:
@@ -79,36 +49,90 @@ class Study:
 
     def __init__(
         self,
-        table: Table,
+        data: Table | pd.DataFrame,
         target: str,
         task: str = "auto",
         ignore: Collection[str] = (),
         holdout: Holdout | None = None,
         test_table: Table | None = None,
+        roles: Roles | None = None,
+        validation_table: Table | pd.DataFrame | None = None,
     ) -> None:
+        own, target = as_table(data), str(target)
         self.holdout = holdout or Holdout()
-        self.task = "regression" if describe_target(table, target, task).regression else "classification"
-        self.division = self.holdout.division(table, target)
-        self.ignore = tuple(ignore)
-        self._own_table = table
-        left_out = [*ignore, *self.holdout.left_out(self.division)]
-        has_file = test_table is not None and self.holdout.method == "file"
-        self.table = _with_test_file(table, test_table, left_out) if test_table and has_file else table
-        described = describe_target(self.table, target, self.task)
-        numbers = described.encode_target(self.table)
-        rows = np.flatnonzero(~np.isnan(numbers))
-        if has_file:
-            train, test = rows[rows < len(table.frame)], rows[rows >= len(table.frame)]
-        else:
-            strata = None if described.regression else np.nan_to_num(numbers).astype(np.int64)
-            train, test = self.holdout.divide(rows, len(numbers), self.division, strata)
-        if len(train) < 2:
-            raise InputError("Fewer than two rows are left to learn from. Lower the test share.")
-        data = encode(self.table, target, self.task, left_out, train)
-        self.trainer = Trainer(data, division=self.division.take(train))
-        self.train = Rows(train, data.values, data.target)
-        self.test = Rows(test, data.schema.encode(self.table.frame.take(test)), numbers[test])
-        self._models, self._results = LruCache(12), LruCache(24)
+        self.roles = roles or Roles()
+        self.ignore = tuple(listed_names(ignore))
+        self.division = self.holdout.division(own, target)
+        self._given = own, validation_table
+        unused = [*self.ignore, *self.holdout.left_out(self.division)]
+        unused += [self.roles.validation.column] if self.roles.validation else []
+        self.table = own
+        if test_table is not None and self.holdout.method == "file":
+            self.table = with_test_file(own, test_table, unused, self.roles)
+        rows = rows_in_use(self.table, target, self.roles, len(own.frame))
+        in_use = with_target_in(self.table, target, rows)
+        self.task = task_of(in_use, target, task, self.roles.frequency)
+        self.sides = sides_of(
+            in_use, target, self.task, rows, len(own.frame), self.holdout, self.roles, self.division
+        )
+        training = self.sides.training
+        encoded = self._encode(in_use, target, unused)
+        if isinstance(data, pd.DataFrame):
+            encoded = with_own_classes(encoded, data.iloc[:, list(own.kinds).index(target)], training.numbers)
+        validation = self._validation(encoded.schema, validation_table)
+        self.trainer = Trainer(encoded, validation=validation, division=training.division)
+        self.train = Rows.of(encoded, training.numbers)
+        self._models = LruCache(12)
+        self._results = LruCache(24)
+
+    def _encode(self, table: Table, target: str, unused: list[str]) -> Dataset:
+        training, roles = self.sides.training, self.roles
+        dates = [name for name, kind in table.kinds.items() if kind == "date" and name not in unused]
+        encoded = encode(
+            table,
+            target,
+            self.task,
+            [*unused, *self.replaced_by_parts],
+            None if np.array_equal(training.numbers, np.arange(len(table.frame))) else training.numbers,
+            frequency=roles.frequency,
+            weights=roles.weights,
+            date_parts=dates if self.has_date_parts else False,
+        )
+        return replace(encoded, frequency=training.frequency)
+
+    def _validation(self, schema: Schema, given: Table | pd.DataFrame | None) -> Validation | None:
+        if given is None and len(self.sides.validation):
+            given = self.table.frame.take(self.sides.validation)
+        return None if given is None else given_rows(schema, given)
+
+    @property
+    def has_date_parts(self) -> bool:
+        return self.division.method == "time" if self.roles.date_parts is None else self.roles.date_parts
+
+    @cached_property
+    def replaced_by_parts(self) -> list[str]:
+        """The date that orders the rows, and its twins. Every later row lies beyond the last cut on them."""
+        column = self.division.column
+        if (
+            not self.has_date_parts
+            or self.holdout.keep_column
+            or self.division.method != "time"
+            or not column
+        ):
+            return []
+        return (
+            clocks(self.table, column, self.sides.training.numbers)
+            if self.table.kinds[column] == "date"
+            else []
+        )
+
+    @cached_property
+    def test(self) -> Rows:
+        return self._encoded(self.sides.test.numbers, self.sides.test.frequency)
+
+    def _encoded(self, numbers: Array, frequency: Array | None) -> Rows:
+        cells, weights = self.table.frame.take(numbers), amounts(self.table, self.roles, "weights", numbers)
+        return Rows(numbers, self.schema.encode(cells), self.schema.encode_target(cells), frequency, weights)
 
     @property
     def schema(self) -> Schema:
@@ -116,8 +140,8 @@ class Study:
 
     @property
     def n_rows(self) -> int:
-        """Those with a target."""
-        return len(self.train) + len(self.test)
+        """The real training and test rows."""
+        return self.sides.training.count + self.sides.test.count
 
     @property
     def grouped_by_default(self) -> str | None:
@@ -128,18 +152,15 @@ class Study:
     def missed_share(self) -> bool:
         """Whether ties in time leave the test rows far from the share that was asked for."""
         asked = self.holdout.share_of(self.n_rows)
-        return self.holdout.method == "latest" and abs(len(self.test) / self.n_rows - asked) > asked / 3
+        return self.holdout.method == "latest" and abs(self.test.count / self.n_rows - asked) > asked / 3
 
     @property
     def test_name(self) -> str:
         """What `test_outcome` measures: without test rows, each row on a tree grown without it."""
         if len(self.test):
             return "test"
-        return (
-            "leave-one-out"
-            if len(self.train) < SMALL_TABLE and self.division.codes is None
-            else "cross-validated"
-        )
+        is_by_row = self.trainer.division.codes is None
+        return "leave-one-out" if is_by_row and len(self.train) < SMALL_TABLE else "cross-validated"
 
     def settings(self, options: Mapping[str, Any]) -> Settings:
         return make_settings(self.schema, self.n_rows, options)
@@ -150,37 +171,44 @@ class Study:
         return self._models.get((settings, tuple(edits)), lambda: self.trainer.fit(settings, edits))
 
     def train_outcome(self, model: FittedTree) -> Outcome:
-        return self._results.get(
-            ("train", model), lambda: outcome(model, self.train.values, self.train.target)
-        )
+        return self._results.get(("train", model), lambda: outcome_of(model, self.train))
 
     def test_outcome(self, model: FittedTree) -> Outcome:
         if len(self.test):
-            return self._results.get(
-                ("test", model), lambda: outcome(model, self.test.values, self.test.target)
-            )
+            return self._results.get(("test", model), lambda: outcome_of(model, self.test))
         if model is self.baseline:  # a left-out row would tip the vote against itself
-            return outcome(model, self.train.values, self.train.target, self.checked_rows)
+            return outcome_of(model, self.train, self.checked_rows)
 
         def test(trainer: Trainer, held: Array) -> Outcome:
-            return outcome(
-                trainer.fit(model.settings, model.edits), self.train.values, self.train.target, held
-            )
+            return outcome_of(trainer.fit(model.settings, model.edits), self.train, held)
 
         return self._results.get(("folds", model), lambda: self.cross_validated(test))
 
-    def test_tally(self, model: FittedTree) -> Array | None:
-        """The test rows at each node, if there are any; see `tally`."""
+    def test_tally(self, model: FittedTree, real_rows: bool = False) -> Array | None:
+        """The test rows at each node, if there are any; see `tally`.
+
+        They count under their survey weights, as rates need; with `real_rows`, without them.
+        """
         if not len(self.test):
             return None
+        weights = self.test.frequency if real_rows else self.test.row_weights
         return self._results.get(
-            ("tally", model), lambda: tally(model.tree, self.test.values, self.test.target)
+            ("tally", model, real_rows and self.test.weights is not None),
+            lambda: tally(model.tree, self.test.values, self.test.target, None, weights),
         )
 
+    def recounted(self, model: FittedTree) -> FittedTree:
+        """The same splits, with their figures taken from every row in use. No row is left to test it on."""
+        numbers = np.concatenate([self.sides.divided.numbers, self.sides.validation, self.test.numbers])
+        return recount(model, self.table, np.unique(numbers))
+
     @cached_property
-    def whole_table(self) -> Trainer:
-        """For repeats: a trainer of the training and test rows together, which divides them as this does."""
-        return trainer_for(self._own_table, self.schema.target.name, self.task, self.ignore, self.holdout)
+    def whole_table(self) -> "Study":
+        """For repeats: the same study with no rows set aside."""
+        own, validation_table = self._given
+        holdout = replace(self.holdout, share=0.0, saved=None)
+        target = self.schema.target.name
+        return Study(own, target, self.task, self.ignore, holdout, None, self.roles, validation_table)
 
     @cached_property
     def baseline(self) -> FittedTree:
@@ -208,13 +236,4 @@ class Study:
             self.test_folds,
             data.values.size,
         )
-        order = np.unique(np.concatenate([held for _, held in self.test_folds]), return_index=True)[1]
-        pooled = np.concatenate([one.outputs for one in found])[order]
-        predicted = np.concatenate([one.predicted for one in found])[order]
-        return Outcome(data.schema.regression, data.target[self.checked_rows], pooled, predicted)
-
-
-def _with_test_file(table: Table, test_table: Table, left_out: Collection[str]) -> Table:
-    """The rows of both. The test file needs only the columns in use."""
-    blank = {name: None for name in left_out if name not in test_table.kinds}
-    return stack(table, replace(test_table, frame=test_table.frame.assign(**blank)))
+        return pooled(found, [held for _, held in self.test_folds], self.train)

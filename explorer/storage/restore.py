@@ -1,75 +1,86 @@
-"""Opening saved work, alone or with the table that it was grown from."""
+"""Opening saved work with the table that it was grown from."""
 
-from dataclasses import asdict, replace
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
 
-import numpy as np
 import pandas as pd
 
 from explorer.base.errors import InputError
 from explorer.base.wording import quoted
-from explorer.evaluate.holdout import Holdout
+from explorer.data.date_parts import PART_LABELS, part_name
+from explorer.data.schema import Schema
 from explorer.evaluate.study import Study
-from explorer.evaluate.whole_table import trainer_for
-from explorer.learn.prune.validation import BY_VALIDATION
+from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
 from explorer.settings import Settings
-from explorer.storage.saved import Exploration, Saved, read_saved
+from explorer.storage import version_1
+from explorer.storage.attach import OtherRows, attach
+from explorer.storage.exploration import Exploration
+from explorer.storage.saved import Saved
 from explorer.table import Table, as_table, read_table
-from explorer.table.source import Source
-from explorer.tree.split import Split, split_at
-from explorer.tree.tree import Tree
+from explorer.table.source import Source, load_bytes
+from explorer.table.table import with_text_names
+
+Result = TypeVar("Result")
 
 
-def restore(
-    source: Source, table: Table | pd.DataFrame | Source | None, validation: Table | pd.DataFrame | None
-) -> FittedTree:
-    """See `explorer.load`."""
-    saved = read_saved(source)
-    if table is None:
-        return saved.model
-    if not isinstance(table, Table | pd.DataFrame):
-        table = read_its_table(saved, table)[0]
-    model, exploration = saved.model, exploration_of(saved, as_table(table))
-    target = model.schema.target.name
-    if saved.exploration is not None:
-        return regrow(
-            model, Study(as_table(table), target, task_of(model), exploration.ignore, exploration.holdout)
+class NeedsTestFile(InputError):
+    def __init__(self, name: str) -> None:
+        named = f", {quoted([name])}" if name else ""
+        super().__init__(f"This work was tested on a second file{named}. Give that file too.")
+
+
+@dataclass(frozen=True, eq=False)
+class Reopened:
+    table: Table
+    reading: dict[str, Any]  # the options of `read_table` that gave it
+    exploration: Exploration
+    study: Study  # its trainer has adopted the saved tree
+    model: LearnedTree
+    test_table: Table | None
+
+
+def reopen(
+    saved: Saved, content: bytes, name: str, test: bytes | None = None, validation: bytes | None = None
+) -> Reopened:
+    """For the app, with the test rows."""
+
+    def with_reading(options: Mapping[str, Any]) -> Reopened:
+        table, reading = _read(saved.model.schema, content, name, options)
+        found = _for_table(saved, table)
+        test_table, validation_table = (
+            None if second is None else read_table(second, formats=table.formats)
+            for second in (test, validation)
         )
-    trainer = trainer_for(table, target, task_of(model), exploration.ignore, Holdout("random"), validation)
-    trainer.reuse_choices(model)
-    return _if_same(trainer.fit(model.settings, model.edits), model)
+        study = _study(saved.model, table, found, test_table, validation_table)
+        model = attach(saved.model, study.trainer, found.grown_on)
+        return Reopened(table, reading, found, study, model, test_table)
+
+    reopened = _first_that_fits(with_reading, _readings(saved.exploration))
+    if saved.exploration.test_file is not None and test is None:
+        raise NeedsTestFile(saved.exploration.test_file)
+    return reopened
 
 
-def read_its_table(saved: Saved, source: Source, name: str | None = None) -> tuple[Table, dict[str, Any]]:
-    """The table, read as it was for the saved tree, and the reading options that this took."""
-    schema, reading = saved.model.schema, dict(saved.exploration.reading if saved.exploration else {})
-    table = read_table(source, name=name, **reading)
-    # A target that was read as an identifier is saved as categorical, so those two do not differ.
-    typed = schema.columns + (schema.target,) * (table.kinds.get(schema.target.name) != "identifier")
-    kinds = {c.name: c.kind for c in typed if table.kinds.get(c.name, c.kind) != c.kind}
-    if kinds:
-        reading["kinds"] = {**reading.get("kinds", {}), **kinds}
-        table = read_table(source, name=name, **reading)
-    return table, reading
+def with_its_table(
+    saved: Saved, data: Table | pd.DataFrame | Source, validation: Table | pd.DataFrame | None
+) -> LearnedTree:
+    """For `explorer.load`, which has no use for the test rows."""
+    model, schema = saved.model, saved.model.schema
 
+    def attached(data: Table | pd.DataFrame) -> LearnedTree:
+        found = _for_table(saved, as_table(data))
+        return attach(model, _study(model, data, found, None, validation).trainer, found.grown_on)
 
-def exploration_of(saved: Saved, table: Table) -> Exploration:
-    """What the file says or, for a model saved from Python, every row. Only the saved columns are used."""
-    schema = saved.model.schema
-    names = dict.fromkeys(column.name for column in (*schema.columns, schema.target))
-    if absent := [name for name in names if name not in table.kinds]:
-        raise InputError(f"The table has no column {quoted(absent)}, so the tree was not grown from it.")
-    found = saved.exploration or Exploration(table.name, holdout=Holdout(share=0.0))
-    others = (name for name in table.kinds if name not in names)
-    ignore = (name for name in others if name in found.ignore or table.kinds[name] != "identifier")
-    return replace(found, ignore=tuple(ignore))
-
-
-def regrow(model: FittedTree, study: Study) -> FittedTree:
-    """A saved model grown again, with all that the table adds."""
-    study.trainer.reuse_choices(model)
-    return _if_same(study.fit(asdict(model.settings), model.edits), model)
+    if isinstance(data, Table | pd.DataFrame):
+        table = data.frame if isinstance(data, Table) else with_text_names(data)
+        frames = [table, *([version_1.as_it_was_typed(table)] if saved.exploration.from_version_1 else [])]
+        typed = [data] * isinstance(data, Table) + [_with_saved_kinds(frame, schema) for frame in frames]
+        return _first_that_fits(attached, typed)
+    read = partial(_read, schema, bytes(load_bytes(data)[0]), None)
+    return _first_that_fits(lambda options: attached(read(options)[0]), _readings(saved.exploration))
 
 
 def overrides(settings: Settings, study: Study) -> dict[str, Any]:
@@ -85,29 +96,69 @@ def task_of(model: FittedTree) -> str:
     return "regression" if model.schema.regression else "classification"
 
 
-def _if_same(regrown: FittedTree, saved: FittedTree) -> FittedTree:
-    if not _same_tree(regrown.tree, saved.tree):
-        by_validation = saved.settings.pruning in BY_VALIDATION
-        raise InputError(
-            "This table grows a different tree from the saved one, so its rows are not those that the tree "
-            "learned from. Give the original table, or open the saved file alone."
-            + " If it was fitted in Python with validation=, give explorer.load the same."
-            * by_validation
-        )
-    return regrown
-
-
-def _same_tree(one: Tree, other: Tree) -> bool:
-    return (
-        one.counts.shape == other.counts.shape
-        and one.schema.labels == other.schema.labels
-        and np.array_equal(one.nodes["n_children"], other.nodes["n_children"])
-        and np.allclose(one.counts, other.counts)
-        and np.allclose(one.outputs, other.outputs, atol=1e-9 * np.abs(other.outputs).max())
-        and _splits(one) == _splits(other)
+def _study(
+    model: FittedTree,
+    data: Table | pd.DataFrame,
+    found: Exploration,
+    test_table: Table | None,
+    validation: Table | pd.DataFrame | None,
+) -> Study:
+    target = model.schema.target.name
+    return Study(
+        data, target, task_of(model), found.ignore, found.holdout, test_table, found.roles, validation
     )
 
 
-def _splits(tree: Tree) -> list[tuple[Split, int | None]]:
-    splits = (split_at(tree, node) for node in np.flatnonzero(~tree.is_leaf).tolist())
-    return [(split.test, split.missing) for split in splits]
+def _readings(found: Exploration) -> Iterable[Mapping[str, Any]]:
+    """As recorded. If the table has been saved again since, in another encoding say, it is guessed afresh."""
+    return version_1.readings(found.reading) if found.from_version_1 else [found.reading, {}]
+
+
+def _first_that_fits(attempt: Callable[[Any], Result], ways: Iterable[Any]) -> Result:
+    errors = []
+    for way in ways:
+        try:
+            return attempt(way)
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _read(
+    schema: Schema, content: bytes, name: str | None, options: Mapping[str, Any]
+) -> tuple[Table, dict[str, Any]]:
+    """The table with the saved tree's kinds, and the reading options that this took."""
+    reading = dict(options)
+    table = read_table(content, name=name, **reading)
+    # A target that was read as an identifier is saved as categorical, so those two do not differ.
+    typed = tuple(schema.inputs(schema.columns)) + (schema.target,) * (
+        table.kinds.get(schema.target.name) != "identifier"
+    )
+    kinds = {c.name: c.kind for c in typed if table.kinds.get(c.name, c.kind) != c.kind}
+    if kinds:
+        reading["kinds"] = {**reading.get("kinds", {}), **kinds}
+        table = read_table(content, name=name, **reading)
+    return table, reading
+
+
+def _with_saved_kinds(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
+    """Labels stay labels, in an order only if they had one, whatever a guess would now make of them."""
+    labelled = (c for c in (*schema.columns, schema.target) if c.kind == "categorical" and c.name in frame)
+    unordered = (column.name for column in labelled if not column.format.ordered)
+    return frame.assign(**{name: frame[name].astype("category").cat.as_unordered() for name in unordered})
+
+
+def _for_table(saved: Saved, table: Table) -> Exploration:
+    """Only the saved columns are used, whatever others the table has gained."""
+    schema, found = saved.model.schema, saved.exploration
+    names = dict.fromkeys(column.input.name for column in (*schema.columns, schema.target))
+    if absent := [name for name in names if name not in table.kinds]:
+        raise OtherRows(f"it has no column {quoted(absent)}")
+    in_roles = [
+        *found.roles.columns,
+        *found.holdout.left_out(found.holdout.division(table, schema.target.name)),
+    ]
+    unused = (name for name in table.kinds if name not in names and name not in in_roles)
+    ignore = (name for name in unused if name in found.ignore or table.kinds[name] != "identifier")
+    parts = {part_name(name, part) for name in names for part in PART_LABELS} - table.kinds.keys()
+    return replace(found, ignore=(*ignore, *(name for name in found.ignore if name in parts)))

@@ -1,57 +1,59 @@
-"""Saved work: one JSON file with a format version and no data rows. docs/exports.md describes it."""
+"""Saved work: one JSON file with a format version and no data rows. docs/saved-work.md describes it."""
 
 import hashlib
 import json
-import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from dataclasses import asdict, dataclass, replace
+from typing import Annotated, Any
+
+import msgspec
 
 from explorer.base.errors import InputError
-from explorer.base.files import write_whole
 from explorer.data.partitions import SMALL_TABLE
+from explorer.data.row_set import RowSet
 from explorer.data.schema import Column, Schema
-from explorer.evaluate.holdout import Holdout
+from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
 from explorer.settings import Settings, make_settings
-from explorer.storage.plain_json import Damaged, from_plain, to_plain
-from explorer.storage.saved_tree import check_split, tree_from_plain, tree_to_plain
-from explorer.table.options import Options
+from explorer.storage import version_1
+from explorer.storage.damage import Damaged, entry
+from explorer.storage.exploration import Exploration
+from explorer.storage.saved_tree import INFINITY, check_split, tree_from_plain, tree_to_plain
+from explorer.table.options import given_options
 from explorer.table.source import Source, load_bytes
 from explorer.tree.edit import Edit
+from explorer.tree.names import Names
 from explorer.tree.split import Split
 
-FORMAT, VERSION = "tree-explorer", 1
-
-
-@dataclass(frozen=True)
-class Exploration:
-    """How the app came from a file to the training rows. The target and the task are in the schema."""
-
-    table_name: str = ""
-    reading: Mapping[str, Any] = field(default_factory=dict)  # options of `read_table`
-    ignore: tuple[str, ...] = ()
-    holdout: Holdout = field(default_factory=Holdout)
+FORMAT = "tree-explorer"
+VERSION = 2
 
 
 @dataclass(frozen=True, eq=False)
 class Saved:
     model: FittedTree
-    exploration: Exploration | None = None  # None for a model that learned from every row given
+    exploration: Exploration
 
 
-def to_json(model: FittedTree, exploration: Exploration | None = None) -> str:
-    content = {
+def to_json(model: FittedTree, exploration: Exploration) -> str:
+    if isinstance(model, LearnedTree):
+        plan = model.training.plan
+        grown_on = RowSet.of(plan.rows, len(plan.data)) if len(plan.rows) < len(plan.data) else None
+        exploration = replace(exploration, grown_on=grown_on)
+    described = {
         "format": FORMAT,
         "version": VERSION,
-        "schema": to_plain(_without_unused_labels(model)),
-        "settings": to_plain(model.settings),
+        "schema": _without_unused_labels(model),
+        "settings": model.settings,
         "max_grouped": model.max_grouped,
-        "strength": to_plain(None if model.strength is None else float(model.strength)),
-        "edits": to_plain(model.edits),
-        "exploration": to_plain(exploration),
-        "tree": tree_to_plain(model.tree),
+        "strength": model.strength,
+        "edits": model.edits,
+        "names": model.names,
+        "recounted": model.is_recounted,
+        "exploration": exploration,
     }
+    plain = json.dumps(msgspec.to_builtins(described, enc_hook=lambda number: number.item()))
+    content = json.loads(plain, parse_constant=lambda _: INFINITY) | {"tree": tree_to_plain(model.tree)}
     content["checksum"] = checksum(content)
     entries = (
         f'"{name}": {json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))}'
@@ -71,7 +73,7 @@ def _without_unused_labels(model: FittedTree) -> Schema:
     used = set(model.tree.used_columns)
     columns = [
         column
-        if column_index in used
+        if column_index in used or column.part
         else replace(column, labels=(), format=replace(column.format, labels=(), merged={}, missing=()))
         for column_index, column in enumerate(model.schema.columns)
     ]
@@ -81,15 +83,27 @@ def _without_unused_labels(model: FittedTree) -> Schema:
 def read_saved(source: Source) -> Saved:
     """From a path, bytes or an open file."""
     content = _content(bytes(load_bytes(source)[0]))
-    schema = _schema(content.get("schema"))
-    settings = _settings(content.get("settings"), schema)
-    strength = from_plain(float | None, content.get("strength"), "strength")
-    tree = tree_from_plain(content.get("tree"), schema)
-    max_grouped = from_plain(int | None, content.get("max_grouped"), "max_grouped")
+    schema = _checked_schema(entry(content, "schema", Schema))
     model = FittedTree(
-        tree, settings, _edits(content.get("edits"), schema), strength, max_grouped=max_grouped
+        tree_from_plain(content.get("tree"), schema),
+        _checked_settings(entry(content, "settings", Settings), schema),
+        _checked_edits(entry(content, "edits", tuple[Edit, ...], strict=False), schema),  # a cut can be "inf"
+        entry(content, "strength", Annotated[float, msgspec.Meta(ge=0)] | None),
+        entry(content, "max_grouped", Annotated[int, msgspec.Meta(ge=1)] | None),
     )
-    return Saved(model, _exploration(content.get("exploration")))
+    if content["version"] == 1:
+        model, exploration = version_1.migrate(model, entry(content, "exploration", Exploration | None))
+    else:
+        model = replace(model, is_recounted=entry(content, "recounted", bool))
+        model = model.named(entry(content, "names", Names))
+        exploration = entry(content, "exploration", Exploration)
+    if not 0 <= exploration.holdout.seed < 2**32:
+        raise Damaged("its choice of test rows is not valid")
+    try:
+        given_options(exploration.reading)
+    except InputError as error:
+        raise Damaged(f"its reading options are not valid ({str(error).rstrip('.')})") from None
+    return Saved(model, exploration)
 
 
 def _content(data: bytes) -> dict[str, Any]:
@@ -116,8 +130,7 @@ def _content(data: bytes) -> dict[str, Any]:
     return content
 
 
-def _schema(saved: Any) -> Schema:
-    schema: Schema = from_plain(Schema, saved, "schema")
+def _checked_schema(schema: Schema) -> Schema:
     columns = (*schema.columns, schema.target)
     if not schema.columns or len({column.name for column in columns}) < len(columns):
         raise Damaged("its columns are absent, or share a name")
@@ -138,36 +151,25 @@ def _schema(saved: Any) -> Schema:
 
 def _is_sound(column: Column) -> bool:
     distinct = len(set(column.labels)) == len(column.labels)
-    return distinct and column.kind != "identifier" and column.format.decimal in (None, ".", ",")
+    has_source = (column.part is None) == (column.source is None) and (
+        not column.part or column.input.kind == "date"
+    )
+    return (
+        distinct and has_source and column.kind != "identifier" and column.format.decimal in (None, ".", ",")
+    )
 
 
-def _settings(saved: Any, schema: Schema) -> Settings:
-    options = asdict(from_plain(Settings, saved, "settings"))
+def _checked_settings(settings: Settings, schema: Schema) -> Settings:
     try:
-        return make_settings(schema, SMALL_TABLE, options)
+        return make_settings(schema, SMALL_TABLE, asdict(settings))
     except InputError as error:
         raise Damaged(f"its settings are not valid ({str(error).rstrip('.')})") from None
 
 
-def _edits(saved: Any, schema: Schema) -> tuple[Edit, ...]:
-    edits: tuple[Edit, ...] = from_plain(tuple[Edit, ...], saved, "edits")
+def _checked_edits(edits: tuple[Edit, ...], schema: Schema) -> tuple[Edit, ...]:
     for edit in edits:
         for split, branch in [*edit.path, *([(edit.action, 0)] if isinstance(edit.action, Split) else [])]:
             check_split(split, schema)
             if not 0 <= branch < split.n_branches:
                 raise Damaged("a hand edit follows a branch that does not exist")
     return edits
-
-
-def _exploration(saved: Any) -> Exploration | None:
-    if saved is None:
-        return None
-    found: Exploration = from_plain(Exploration, saved, "exploration")
-    if not 0 <= found.holdout.seed < 2**32:
-        raise Damaged("its choice of test rows is not valid")
-    options = from_plain(Options, dict(found.reading), "exploration.reading")
-    return replace(found, reading={name: getattr(options, name) for name in found.reading})
-
-
-def save(model: FittedTree, path: str | os.PathLike[str]) -> None:
-    write_whole(path, to_json(model).encode())

@@ -12,10 +12,11 @@ from explorer.base.arrays import Array
 from explorer.data.encode import LARGEST_TARGET
 from explorer.data.schema import DATES, Schema
 from explorer.kernels.records import BY_HAND, KEY, NODE
-from explorer.storage.plain_json import INFINITY, Damaged, to_plain
+from explorer.storage.damage import Damaged
 from explorer.tree.split import Split
 from explorer.tree.tree import Tree
 
+INFINITY = "inf"  # JSON has no such number
 _FIELDS = ("column", "n_children", "n_keys", "other", "by_hand", "stop", "width", "origin", "share")
 _REGRESSION_FIELDS = ("mean", "squared_error")
 _LARGEST = 2**31 - 1
@@ -25,9 +26,10 @@ def tree_to_plain(tree: Tree) -> dict[str, Any]:
     names = _FIELDS + (_REGRESSION_FIELDS if tree.schema.regression else ())
     return {name: tree.nodes[name].tolist() for name in names} | {
         "counts": tree.counts.ravel().tolist(),
-        "key_values": to_plain(tree.keys["value"].tolist()),
+        "key_values": [INFINITY if value == np.inf else value for value in tree.keys["value"].tolist()],
         "key_branches": tree.keys["branch"].tolist(),
         "class_weight": tree.class_weight.tolist(),
+        "survey": None if tree.survey is None else tree.survey.ravel().tolist(),
     }
 
 
@@ -41,7 +43,10 @@ def tree_from_plain(saved: Any, schema: Schema) -> Tree:
     keys["branch"] = _numbers(saved, "key_branches", len(keys), 0, _LARGEST, whole=True)
     nodes["first_key"] = np.cumsum(nodes["n_keys"]) - nodes["n_keys"]
     counts = _numbers(saved, "counts", len(nodes) * n_outputs, 0, 1e12).reshape(-1, n_outputs)
-    tree = Tree(schema, nodes, counts, keys, _numbers(saved, "class_weight", n_outputs, 0, 1e12))
+    survey = None
+    if saved.get("survey") is not None:
+        survey = _numbers(saved, "survey", len(nodes) * (n_outputs + 1), 0, 1e25).reshape(len(nodes), -1)
+    tree = Tree(schema, nodes, counts, keys, _numbers(saved, "class_weight", n_outputs, 0, 1e12), survey)
     _check_splits(tree)
     with np.errstate(invalid="ignore"):
         _require(tree.rows[0] > 0 and np.isfinite(tree.outputs).all(), "a node has no rows to predict from")

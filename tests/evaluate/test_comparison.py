@@ -10,12 +10,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import explorer
 from explorer.base.threads import Cancelled, Job
-from explorer.data.encode import encode
 from explorer.evaluate import comparison
 from explorer.evaluate.contenders import usual_contenders
-from explorer.evaluate.holdout import group_codes
-from explorer.evaluate.scheme import Scheme
-from explorer.table import as_table
 from explorer.ui.samples import SAMPLES
 from tests.benchmarks.tables import make_table
 
@@ -133,7 +129,7 @@ def test_groups_are_never_divided():
     """Each person's label is random, so only a tree that has met the person can know it."""
     random = np.random.default_rng(0)
     people = pd.DataFrame({"person": np.arange(200), "y": random.choice(["a", "b"], 200)})
-    frame = pd.concat([people] * 6, ignore_index=True)
+    frame = pd.concat([people.assign(trait=people["person"])] * 6, ignore_index=True)
     frame.loc[:30, "y"] = None
     options = {"contenders": {"CART": {"pruning": "none"}}, "repeats": 20}
     assert explorer.compare(frame, "y", **options)["CART"].mean() > 0.98
@@ -149,11 +145,11 @@ def test_a_tiny_table_leaves_each_row_out_once():
 def test_progress_is_reported_and_cancelling_stops_the_work(monkeypatch):
     job, seen, trainer = Job(), [], comparison.Trainer
 
-    def watched(*arguments):
+    def watched(*arguments, **keywords):
         seen.append(job.progress)
         if len(seen) == 21:
             job.cancel()
-        return trainer(*arguments)
+        return trainer(*arguments, **keywords)
 
     monkeypatch.setattr(comparison, "Trainer", watched)
     with pytest.raises(Cancelled):
@@ -181,10 +177,3 @@ def test_progress_is_reported_and_cancelling_stops_the_work(monkeypatch):
 def test_bad_options_are_named(options, message):
     with pytest.raises(explorer.InputError, match=message):
         explorer.compare(sample("Iris"), "species", **options)
-
-
-def test_rows_with_no_group_are_never_held_out():
-    frame = pd.DataFrame({"shop": [None] * 60 + list("abcd" * 10), "x": range(100), "y": [0, 1] * 50})
-    groups = group_codes(as_table(frame), "shop", np.arange(100))
-    _, parts = Scheme(folds=4).divide(encode(frame, "y"), groups)
-    assert sorted(row for _, held in parts for row in held) == list(range(60, 100))

@@ -81,14 +81,14 @@ def test_each_tree_gives_its_own_reason():
     study = study_of("Weather")
     id3, gini = study.fit({"algorithm": "id3"}), study.fit({"categories": "one_vs_rest"})
     found = divergence(id3, gini)
-    assert found.place == "at the root"
+    assert found.where == "at the root"
     assert "highest information gain. It gives each category a branch." in found.reasons[0]
     assert "It sets one category against the rest." in found.reasons[1]
     found = divergence(id3, id3.split(0, "humidity"))
     assert found.reasons[0].endswith("gain is 0.2467 for “outlook” and 0.1518 for “humidity”.")
     assert found.reasons[1].endswith("chosen by hand.")
     found = divergence(study.fit({"algorithm": "id3", "max_depth": 1}), id3)
-    assert found.place == "where outlook = rainy"
+    assert found.where == "where outlook = rainy"
     assert found.reasons[0].startswith("stops here.") and "maximum depth" in found.reasons[0]
     assert divergence(id3, study.fit({"algorithm": "c45"})) is None
 

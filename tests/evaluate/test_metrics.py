@@ -6,7 +6,8 @@ from scipy import stats
 from sklearn import metrics as sk
 
 from explorer.evaluate import metrics
-from explorer.evaluate.study import Outcome, Study
+from explorer.evaluate.outcome import Outcome
+from explorer.evaluate.study import Study
 from explorer.table import as_table
 from tests.learn.tables import random_table
 

@@ -41,7 +41,7 @@ def test_every_faded_node_and_cut_has_a_reason_and_no_other(pruning):
     for seed in range(5):
         frame, min_gain = random_table(seed, "three classes", 0.1, 300), 0.3 * (pruning == "merge_leaves")
         model = explorer.fit(frame, "y", pruning=pruning, min_gain=min_gain)
-        cuts, grown = Cuts(model), model.unpruned.tree
+        cuts, grown = Cuts(model.fitted), model.unpruned.tree
         assert (~cuts.gone).sum() == len(model.tree) < len(grown)
         expected = cuts.gone | np.isin(np.arange(len(grown)), model.removed().index)
         assert [bool(cuts.note(node)) for node in range(len(grown))] == expected.tolist()
@@ -53,7 +53,7 @@ def test_a_raised_split_keeps_its_ancestors_condition():
     n_raised = 0
     for seed in range(8):
         model = explorer.fit(random_table(seed, "three classes", 0.0, 300), "y", algorithm="c45")
-        cuts, grown, pruned = Cuts(model), model.unpruned.tree, model.tree
+        cuts, grown, pruned = Cuts(model.fitted), model.unpruned.tree, model.tree
         solid = [grown.nodes["column"][grown.nodes["parent"][n]] for n in np.flatnonzero(~cuts.gone)[1:]]
         assert sorted(solid) == sorted(pruned.nodes["column"][pruned.nodes["parent"][1:]])
         n_raised += cuts.gone[pruned.nodes["origin"]].sum()

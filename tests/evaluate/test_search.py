@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import balanced_accuracy_score
+from sklearn.metrics import brier_score_loss
 from sklearn.model_selection import StratifiedKFold
 
 import explorer
@@ -25,9 +25,9 @@ def figures(search):
 
 def test_the_choice_is_the_smallest_tree_within_one_standard_error():
     trials = [
-        Trial({}, n, error, 0.02) for n, error in [(1, 0.5), (3, 0.13), (5, 0.115), (5, 0.11), (40, 0.1)]
+        Trial({}, n, 0.3, loss, 0.02) for n, loss in [(1, 0.5), (3, 0.13), (5, 0.115), (5, 0.11), (40, 0.1)]
     ]
-    search = Search(trials, 10)
+    search = Search(trials, 10, "Brier score")
     assert search.best is trials[4] and search.choice is trials[3]
 
 
@@ -37,13 +37,12 @@ def test_errors_and_sizes_equal_a_plain_cross_validation():
     search, train = find_good_tree(study), frame.iloc[study.train.numbers]
     parts = list(StratifiedKFold(10, shuffle=True, random_state=0).split(train, train["species"]))
     for trial in [search.choice, *search.trials[::13]]:
-        wrong = [
-            explorer.fit(train.iloc[a], "species", **trial.options).predict(train.iloc[b])
-            != train["species"].iloc[b]
-            for a, b in parts
-        ]
+        folds = [(explorer.fit(train.iloc[a], "species", **trial.options), train.iloc[b]) for a, b in parts]
+        wrong = [model.predict(held) != held["species"] for model, held in folds]
+        briers = [brier_score_loss(held["species"], model.predict_proba(held)) for model, held in folds]
+        assert trial.loss == pytest.approx(np.average(briers, weights=list(map(len, wrong))))
         assert trial.error == pytest.approx(np.concatenate(wrong).mean())
-        assert trial.standard_error == pytest.approx(pd.Series([part.mean() for part in wrong]).sem())
+        assert trial.standard_error == pytest.approx(pd.Series(briers).sem())
         assert trial.n_leaves == explorer.fit(train, "species", **trial.options).n_leaves
     for name, values in [("algorithm", 3), ("pruning", 7), ("discretize", 3)]:
         assert len({trial.options[name] for trial in search.trials if name in trial.options}) == values
@@ -69,23 +68,26 @@ def test_on_shuffled_labels_the_choice_does_not_beat_the_baseline():
     assert np.mean(leads) <= 2 * pd.Series(leads).sem()
 
 
-def test_class_weights_are_kept_so_a_rare_class_is_still_found():
+def test_a_rare_class_is_found_and_its_error_is_never_weighted():
     random = np.random.default_rng(0)
     frame = pd.DataFrame(
         {"plan": random.choice(list("abcdefghij"), 3000), "noise": random.choice(["x", "y"], 3000)}
     )
     frame["left"] = random.random(3000) < np.where(frame["plan"] == "a", 0.3, 0.01)
     study = Study(as_table(frame), "left")
-    assert find_good_tree(study).choice.n_leaves == 1
-    choice = find_good_tree(study, {"class_weight": "balanced", "max_depth": 0}).choice
+    plain = find_good_tree(study)
+    assert (plain.choice.n_leaves, plain.loss_name) == (2, "Brier score")
+    search = find_good_tree(study, {"class_weight": "balanced", "max_depth": 0})
+    choice = search.choice
+    assert search.loss_name == "class-weighted Brier score"
     assert choice.n_leaves == 2 and choice.options["class_weight"] == "balanced"
     learned = study.train_outcome(study.fit(choice.options))
-    assert choice.error == pytest.approx(1 - balanced_accuracy_score(learned.truth, learned.predicted))
+    assert choice.error == pytest.approx(learned.error)
 
 
 def test_folds_keep_the_groups_of_the_test_rows_whole():
     people = pd.DataFrame({"person": np.arange(80), "y": np.random.default_rng(0).choice(["a", "b"], 80)})
-    table = as_table(pd.concat([people] * 5, ignore_index=True))
+    table = as_table(pd.concat([people.assign(trait=people["person"])] * 5, ignore_index=True))
     assert find_good_tree(Study(table, "y")).best.error < 0.1
     assert find_good_tree(Study(table, "y", holdout=Holdout("groups", column="person"))).best.error > 0.25
 

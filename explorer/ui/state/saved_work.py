@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import partial
 
 from explorer.base.errors import InputError
-from explorer.evaluate.study import Study
-from explorer.storage.restore import exploration_of, overrides, read_its_table, regrow, task_of
-from explorer.storage.saved import Exploration, Saved
+from explorer.storage.exploration import Exploration, exploration_of
+from explorer.storage.restore import overrides, reopen, task_of
+from explorer.storage.saved import Saved
 from explorer.ui.state.files import Reading, Upload
 from explorer.ui.state.work import Choices, Work
 from explorer.ui.state.workspace import Workspace
@@ -15,13 +15,12 @@ from explorer.ui.state.workspace import Workspace
 Step = Callable[[], None]  # the slow part is over; this changes the workspace
 
 
-def exploration(workspace: Workspace) -> Exploration | None:
+def exploration(workspace: Workspace) -> Exploration:
     if workspace.opened:
         return workspace.opened.exploration
-    reading = {name: value for name, value in workspace.reading.options.items() if value is not None}
-    return Exploration(
-        workspace.reading.source.name, reading, tuple(sorted(workspace.ignore)), workspace.holdout
-    )
+    test_file = workspace.work.test_file
+    test_name = test_file.source.name if test_file else None
+    return exploration_of(workspace.study(), workspace.reading.source.name, test_name)
 
 
 def reopening(workspace: Workspace, saved: Saved, table: Upload | None, test: Reading | None) -> Step:
@@ -36,14 +35,13 @@ def reopening(workspace: Workspace, saved: Saved, table: Upload | None, test: Re
 
 
 def _is_named(saved: Saved, source: Upload) -> bool:
-    return saved.exploration is not None and saved.exploration.table_name == source.name
+    return saved.exploration.table_name == source.name
 
 
 def _restored(saved: Saved, source: Upload, test: Reading | None) -> Work:
     model = saved.model
-    table, options = read_its_table(saved, source.content, source.name)
-    found, target, task = exploration_of(saved, table), model.schema.target.name, task_of(model)
-    study = Study(table, target, task, found.ignore, found.holdout, test.table_like(table) if test else None)
-    regrow(model, study)
-    choices = Choices(target, task, frozenset(found.ignore), overrides(model.settings, study), model.edits)
-    return Work(source.name, Reading(source, options), table.options.sheet, choices, (), found.holdout, test)
+    found = reopen(saved, source.content, source.name, test.source.content if test else None)
+    ignore, options = frozenset(found.exploration.ignore), overrides(model.settings, found.study)
+    choices = Choices(model.schema.target.name, task_of(model), ignore, options, model.edits, model.names)
+    reading = Reading(source, found.reading)
+    return Work(source.name, reading, found.table.options.sheet, choices, (), found.exploration.holdout, test)

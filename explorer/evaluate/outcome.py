@@ -1,0 +1,123 @@
+"""A model's predictions for some rows, beside the truth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.base.arrays import Array
+from explorer.data.dataset import Dataset
+from explorer.model import FittedTree
+from explorer.tree.routing import outputs
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some rows of a study's table, encoded."""
+
+    numbers: Array  # in the table's frame; a row of a table of counts can come several times
+    values: Array  # (columns, rows)
+    target: Array  # floats: numbers or class codes
+    frequency: Array | None = None  # how many real rows each stands for
+    weights: Array | None = None  # survey weights, as in the table
+
+    @classmethod
+    def of(cls, data: Dataset, numbers: Array | None = None) -> "Rows":
+        numbers = np.arange(len(data)) if numbers is None else numbers
+        return cls(numbers, data.values, data.target, data.frequency, data.weights)
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @property
+    def count(self) -> int:
+        """The real rows, which is what a page should say."""
+        return len(self) if self.frequency is None else int(self.frequency.sum())
+
+    @cached_property
+    def row_weights(self) -> Array | None:
+        """What each row counts for in a rate or an error, scaled to add up to `count`."""
+        return _row_weights(self.frequency, self.weights)
+
+    def outcome(self, found: Array, predicted: Array, regression: bool, among: Array | None) -> "Outcome":
+        """For predictions of the rows `among`, by default all."""
+        some = slice(None) if among is None else among
+        frequency = None if self.frequency is None else self.frequency[some]
+        weights = None if self.weights is None else self.weights[some]
+        return Outcome(regression, self.target[some], found, predicted, frequency, weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    regression: bool
+    truth: Array
+    outputs: Array  # (rows, classes) probabilities, or (rows, 1) values
+    predicted: Array  # class codes or numbers
+    frequency: Array | None = None
+    weights: Array | None = None
+
+    @property
+    def count(self) -> int:
+        """The real rows."""
+        return len(self.truth) if self.frequency is None else int(self.frequency.sum())
+
+    @cached_property
+    def row_weights(self) -> Array | None:
+        """As `Rows.row_weights`; this is scikit-learn's `sample_weight`."""
+        return _row_weights(self.frequency, self.weights)
+
+    @property
+    def effective_rows(self) -> float:
+        """Kish's effective sample size, for intervals and tests."""
+        if self.row_weights is None or self.weights is None:
+            return float(self.count)
+        each = self.row_weights if self.frequency is None else self.row_weights / self.frequency
+        return float(self.count**2 / (self.row_weights @ each))
+
+    def mean(self, amounts: Array) -> float:
+        """Of an amount for each row."""
+        return float(np.average(amounts, weights=self.row_weights))
+
+    @cached_property
+    def losses(self) -> Array:
+        """By row: 0 or 1, or the squared error."""
+        return (self.predicted - self.truth) ** 2 if self.regression else (self.predicted != self.truth) * 1.0
+
+    @property
+    def squared_errors(self) -> Array:
+        """By row: of the number, or of the probabilities. Their mean is scikit-learn's Brier score."""
+        if self.regression:
+            return self.losses
+        right = self.outputs[np.arange(len(self.truth)), self.truth.astype(np.int64)]
+        summed = np.einsum("rc,rc->r", self.outputs, self.outputs) - 2 * right + 1
+        return summed / 2 if self.outputs.shape[1] == 2 else summed
+
+    @property
+    def error(self) -> float:
+        """The share of rows that are wrong, or the root mean squared error."""
+        return self.mean(self.losses) ** (0.5 if self.regression else 1)
+
+    def cost(self, costs: Array) -> float:
+        """The mean cost of a row, for (actual, predicted) `costs`."""
+        return self.mean(costs[self.truth.astype(np.int64), self.predicted])
+
+
+def outcome_of(model: FittedTree, rows: Rows, among: Array | None = None) -> Outcome:
+    found = outputs(model.tree, rows.values, among)
+    return rows.outcome(found, model.decide(found), model.schema.regression, among)
+
+
+def pooled(outcomes: Sequence[Outcome], helds: Sequence[Array], rows: Rows) -> Outcome:
+    """The outcomes of several folds, each for its held-out `rows`, as one in the rows' own order."""
+    among, order = np.unique(np.concatenate(helds), return_index=True)
+    found = np.concatenate([one.outputs for one in outcomes])[order]
+    predicted = np.concatenate([one.predicted for one in outcomes])[order]
+    return rows.outcome(found, predicted, outcomes[0].regression, among)
+
+
+def _row_weights(frequency: Array | None, weights: Array | None) -> Array | None:
+    if weights is None or not len(weights):
+        return frequency
+    counts = np.ones(len(weights)) if frequency is None else frequency
+    return counts * weights * (counts.sum() / (counts @ weights))

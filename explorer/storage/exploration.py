@@ -1,0 +1,50 @@
+"""How a file became a tree's training rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from explorer.data.roles import Roles
+from explorer.data.row_set import RowSet
+from explorer.evaluate.holdout import Holdout
+from explorer.evaluate.study import Study
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """The target and the task are in the tree's schema."""
+
+    table_name: str = ""
+    reading: Mapping[str, Any] = field(default_factory=dict)  # options of `read_table`
+    ignore: tuple[str, ...] = ()
+    holdout: Holdout = field(default_factory=Holdout)
+    test_file: str | None = None  # its name, if a second file gave the test rows
+    roles: Roles = field(default_factory=Roles)
+    validation_file: str | None = None  # its name, if a second file gave the validation rows
+    grown_on: RowSet | None = None  # of the training rows, if pruning held some back
+    from_version_1: bool = False  # then `reading` lacks what was guessed
+
+
+def exploration_of(
+    study: Study, table_name: str, test_file: str | None = None, validation_file: str | None = None
+) -> Exploration:
+    """With every guess written down, so that a later release's defaults cannot change the rows."""
+    holdout, sides = study.holdout.settled(study.division), study.sides
+    if sides.is_test.any():
+        holdout = holdout.saving(sides.divided, sides.is_test)
+    has_test_file = holdout.method == "file" and sides.test.count > 0
+    return Exploration(
+        table_name,
+        study.table.reading,
+        study.ignore,
+        holdout,
+        (test_file or "") if has_test_file else None,
+        replace(study.roles, date_parts=study.has_date_parts),
+        validation_file,
+    )
+
+
+def after_recount(found: Exploration) -> Exploration:
+    """For a tree that `Study.recounted` gave: no rows are set aside any more."""
+    holdout = replace(found.holdout, share=0.0, saved=None)
+    return replace(found, holdout=holdout, grown_on=None, roles=replace(found.roles, validation=None))
