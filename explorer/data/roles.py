@@ -60,7 +60,7 @@ class Roles:
     @property
     def columns(self) -> list[str]:
         """Those that have a role, and so are not split on."""
-        names = (self.frequency, self.weights, self.validation and self.validation.column)
+        names = (self.frequency, self.weights, self.validation.column if self.validation else None)
         return [name for name in names if name is not None]
 
     def leaves_out(self, table: Table, n_own: int) -> Array:
