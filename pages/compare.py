@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+from explorer.explain.comparison import standings_sentence
 from explorer.ui.compare.contest import contest_controls
 from explorer.ui.compare.differences import differences
 from explorer.ui.compare.repeats import repeats
 from explorer.ui.compare.search import search
-from explorer.ui.compare.side_by_side import lead_sentence, side_by_side
+from explorer.ui.compare.side_by_side import side_by_side
 from explorer.ui.shell import enter
 from explorer.ui.widgets import Tab, lead, open_tab
 
@@ -21,6 +22,6 @@ page = enter()
 top = st.container()
 contest = contest_controls(page)
 with top:
-    lead(lead_sentence(contest))
+    lead(standings_sentence(contest.study, contest.models))
 with open_tab(page.workspace, "compare", TABS) as tab:
     tab.show(contest)

@@ -8,7 +8,7 @@ from explorer.base.wording import error_text
 from explorer.draw.theme import figure, theme
 from explorer.evaluate.pruning_effect import Effect
 
-HEIGHT = 196  # leaves room for the tree below
+_HEIGHT = 96
 
 
 def error_axis(regression: bool) -> dict[str, Any]:
@@ -36,6 +36,7 @@ def before_after_figure(
             "arrayminus": [estimate.value - estimate.low for estimate in estimates],
             "color": colours.ink,
             "thickness": 1.2,
+            "width": 3,
         },
         "hovertext": [f"{value} (95% interval {low} to {high})" for value, low, high in texts],
         "hoverinfo": "text",
@@ -43,17 +44,14 @@ def before_after_figure(
     rows = [
         f"{part}, {stage}" for part in ("Training", test_name.capitalize()) for stage in ("before", "after")
     ]
-    labels = [
-        f"{row} <b>{value}</b><br>{low} to {high}"
-        for row, (value, low, high) in zip(rows, texts, strict=True)
-    ]
-    end = 1.12 * max(baseline, *(estimate.high for estimate in estimates)) or 1.0
+    labels = [f"{row} <b>{value}</b>" for row, (value, _, _) in zip(rows, texts, strict=True)]
+    end = 1.04 * max(baseline, *(estimate.high for estimate in estimates)) or 1.0
     line = {"color": colours.muted, "dash": "dash", "width": 1.5}
     return figure(
         [bars],
-        HEIGHT,
+        _HEIGHT,
         dark,
-        xaxis=error_axis(regression) | {"range": [0, end], "nticks": 5},
+        xaxis=error_axis(regression) | {"range": [0, end], "showticklabels": False},
         yaxis={
             "tickvals": positions,
             "ticktext": labels,
@@ -62,13 +60,15 @@ def before_after_figure(
             "zeroline": False,
         }
         | {"fixedrange": True, "tickfont": {"size": 12}, "ticklabelstandoff": 6},
-        margin={"l": 0, "r": 8, "t": 20, "b": 0},
+        margin={"l": 0, "r": 8, "t": 16, "b": 0},
         shapes=[
             {"type": "line", "x0": baseline, "x1": baseline, "yref": "paper", "y0": 0, "y1": 1, "line": line}
         ],
         annotations=[
             {
-                "text": "baseline",
+                "text": f"guessing {error_text(baseline, regression)}",
+                "xanchor": "right",
+                "font": {"size": 12},
                 "x": baseline,
                 "yref": "paper",
                 "y": 1,

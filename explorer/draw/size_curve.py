@@ -7,11 +7,12 @@ from typing import Any
 import plotly.graph_objects as go
 
 from explorer.base.wording import count, error_text
-from explorer.draw.before_after import HEIGHT, error_axis
+from explorer.draw.before_after import error_axis
 from explorer.draw.theme import figure, theme
 from explorer.evaluate.pruning_effect import Figures
 from explorer.evaluate.size_curve import Size
 
+_HEIGHT = 175
 _CHECK_COLOUR = "#D55E00"
 
 
@@ -47,6 +48,7 @@ def size_figure(
             "x": [figures.leaves] * 2,
             "y": [figures.train.value, figures.test.value],
             "mode": "markers",
+            "showlegend": False,
             "marker": {
                 "symbol": symbol,
                 "size": 10,
@@ -71,7 +73,7 @@ def size_figure(
     ticks = _ticks(max(leaves[-1], in_use.leaves))
     return figure(
         traces,
-        HEIGHT,
+        _HEIGHT,
         dark,
         xaxis={
             "type": "log",
@@ -81,6 +83,16 @@ def size_figure(
         | {"tickvals": ticks, "ticktext": [f"{tick:,}" for tick in ticks], "tickangle": 0},
         yaxis=error_axis(regression)
         | {"title": {"text": "RMSE" if regression else "Error", "font": {"size": 13}}},
+        legend={
+            "orientation": "h",
+            "x": 0.5,
+            "xref": "container",
+            "xanchor": "center",
+            "y": 1,
+            "yanchor": "bottom",
+            "font": {"size": 12},
+        },
+        margin={"l": 0, "r": 8, "t": 24, "b": 0},
         shapes=[{"type": "line", "x0": shown, "x1": shown, "yref": "paper", "y0": 0, "y1": 1, "line": line}],
     )
 

@@ -19,6 +19,7 @@ from explorer.ui.widgets import remembered
 
 Result = TypeVar("Result")
 
+_USUAL_LEAVES = 8
 FULL = f"There is room for {MOST_CONTENDERS} contenders. Remove one first."
 
 
@@ -28,7 +29,6 @@ class Contest:
     study: Study
     lineup: Lineup
     models: dict[str, LearnedTree]  # by name; a contender that cannot be grown is left out
-    yardsticks: list[str]
 
     def prepare(self, label: str, key: Hashable, compute: Callable[[], Result]) -> Result:
         """`compute()` with progress and Cancel, remembered for as long as the study is."""
@@ -61,23 +61,32 @@ def contest_controls(page: Page) -> Contest:
             help=FULL if lineup.is_full else "Add the sidebar's settings and your hand edits as a contender.",
         )
         st.space("stretch")
-        st.caption(
-            "Yardsticks",
-            width="content",
-            help="scikit-learn's unpruned tree, and always guessing the commonest class or the mean.",
-        )
-        chosen = remembered(
-            st.pills,
-            "Yardsticks",
-            page.state(CompareState),
-            "yardsticks",
-            [],
-            options=list(YARDSTICKS),
-            format_func=YARDSTICKS.get,
-            selection_mode="multi",
-            label_visibility="collapsed",
-        )
-    return Contest(page, study, lineup, _grow(page, named), [n for n in YARDSTICKS if n in chosen])
+        most_leaves = _same_size(page.state(CompareState))
+    return Contest(page, study, lineup, _grow(page, named, most_leaves))
+
+
+def _same_size(state: CompareState) -> int | None:
+    hint = "Hold every contender to its best subtree of at most one number of leaves, on every tab."
+    if not remembered(st.toggle, "Same size", state, "same_size", help=hint):
+        return None
+    box = partial(st.number_input, value=None, min_value=1, max_value=1_000, label_visibility="collapsed")
+    most_leaves = remembered(box, "Leaves", state, "most_leaves", _USUAL_LEAVES, width=150)
+    st.markdown("leaves", width="content")
+    return most_leaves
+
+
+def choose_yardsticks(contest: Contest) -> list[str]:
+    chosen = remembered(
+        st.pills,
+        "Yardsticks",
+        contest.page.state(CompareState),
+        "yardsticks",
+        options=list(YARDSTICKS),
+        format_func=YARDSTICKS.get,
+        selection_mode="multi",
+        help="scikit-learn's unpruned tree, and always guessing the commonest class or the mean.",
+    )
+    return [yardstick for yardstick in YARDSTICKS if yardstick in chosen]
 
 
 def _settings(lineup: Lineup, entry: Entry, study: Study) -> None:
@@ -98,14 +107,15 @@ def _settings(lineup: Lineup, entry: Entry, study: Study) -> None:
             st.button("Remove", key=f"remove {entry.key}", on_click=lineup.remove, args=(entry,))
 
 
-def _grow(page: Page, named: dict[str, Entry]) -> dict[str, LearnedTree]:
-    study, results = page.need_study(), page.workspace.results
-    seed = page.model.settings.seed  # the sidebar's, so that equal settings give the Tree page's tree
+def _grow(page: Page, named: dict[str, Entry], most_leaves: int | None) -> dict[str, LearnedTree]:
+    study, results = page.need_study(), page.workspace.cache("contenders", 2 * MOST_CONTENDERS)
+    seed = {"seed": page.model.settings.seed}  # the sidebar's, so equal settings give the Tree page's tree
+    size = {"max_leaves": most_leaves} if most_leaves else {}
     wanted = {
-        name: (entry.options if entry.pinned else entry.options | {"seed": seed}, entry.edits)
+        name: (entry.options | ({} if entry.pinned else seed) | size, entry.edits)
         for name, entry in named.items()
     }
-    keys = {name: ("contender", study.settings(options), edits) for name, (options, edits) in wanted.items()}
+    keys = {name: (study.settings(options), edits) for name, (options, edits) in wanted.items()}
 
     def grow(name: str) -> LearnedTree | str:
         try:
@@ -123,7 +133,8 @@ def _grow(page: Page, named: dict[str, Entry]) -> dict[str, LearnedTree]:
         for name, model in grown.items():
             if isinstance(model, str):
                 st.error(plain(f"{name} is left out. {model}"))
-    models = {name: model for name, model in grown.items() if isinstance(model, LearnedTree)}
+    named_tree = page.workspace.named
+    models = {name: named_tree(model) for name, model in grown.items() if isinstance(model, LearnedTree)}
     if not models:
         st.stop()
     return models

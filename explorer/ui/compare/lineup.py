@@ -96,6 +96,8 @@ class Lineup:
 class CompareState:
     lineup: Lineup | None = None
     yardsticks: list[str] = field(default_factory=list)
+    same_size: bool = False
+    most_leaves: int | None = None
     first_tree: str | None = None
     second_tree: str | None = None
     method: str | None = None

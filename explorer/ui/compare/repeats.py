@@ -13,7 +13,7 @@ from explorer.evaluate.comparison import score
 from explorer.evaluate.paired import ranking, verdict
 from explorer.evaluate.scheme import MOST_REPEATS, Scheme
 from explorer.explain.comparison import division_note
-from explorer.ui.compare.contest import Contest
+from explorer.ui.compare.contest import Contest, choose_yardsticks
 from explorer.ui.compare.lineup import YARDSTICKS, CompareState
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
@@ -27,11 +27,13 @@ _TEST_HELP = (
 
 
 def repeats(contest: Contest) -> None:
-    scheme = _controls(contest)
+    with st.container(horizontal=True, vertical_alignment="bottom", key="scheme"):
+        scheme = _scheme(contest)
+        yardsticks = choose_yardsticks(contest)
     # Emptied first, or the last run's verdict and download would stay on the page during this one.
     waiting, results = st.container(key="scoring"), st.empty()
     with waiting:
-        scores = _scores(contest, scheme)
+        scores = _scores(contest, scheme, yardsticks)
     with results.container():
         _results(contest, scheme, scores)
 
@@ -55,50 +57,45 @@ def _results(contest: Contest, scheme: Scheme, scores: pd.DataFrame) -> None:
     )
 
 
-def _controls(contest: Contest) -> Scheme:
+def _scheme(contest: Contest) -> Scheme:
     study, state = contest.study, contest.page.state(CompareState)
     cells = study.table.frame.size
     chosen: dict[str, Any] = {"seed": study.holdout.seed}
 
     def number(label: str, field: str, usual: int, **limits: int) -> int:
         # With any other `value`, an emptied box reports its minimum and not that it is empty.
-        box = partial(st.number_input, value=None, width=190, **limits)
+        box = partial(st.number_input, value=None, width=185, **limits)
         return remembered(box, label, state, field, usual)
 
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium", key="scheme"):
-        method = remembered(
-            st.segmented_control,
-            "Divide by",
-            state,
-            "method",
-            options=list(_METHODS),
-            format_func=(
-                _METHODS | {"splits": "Splits"} if study.division.method == "time" else _METHODS
-            ).get,
-            required=True,
-            help="Each split holds out a new share of the rows. Folds hold out no row twice.",
-        )
-        if method == "folds":
-            chosen["folds"] = number("Folds", "folds", 10, min_value=2, max_value=100)
-        else:
-            usual = 100 if cells < 200_000 else 20 if cells < 2_000_000 else 10
-            chosen["repeats"] = number(
-                "Repeats", "repeats", usual, min_value=2, max_value=MOST_REPEATS, step=10
-            )
-            held_out = number("Held out, %", "held_out", 25, min_value=5, max_value=90, step=5)
-            chosen["test_size"] = held_out / 100
-        if not study.schema.regression and study.division.column is None:
-            hint = "Keep each class's share the same in the training and the held-out rows."
-            chosen["stratify"] = remembered(st.checkbox, "Stratified", state, "stratify", help=hint)
+    method = remembered(
+        st.segmented_control,
+        "Divide by",
+        state,
+        "method",
+        options=list(_METHODS),
+        format_func=(_METHODS | {"splits": "Splits"} if study.division.method == "time" else _METHODS).get,
+        required=True,
+        help="Each split holds out a new share of the rows. Folds hold out no row twice.",
+    )
+    if method == "folds":
+        chosen["folds"] = number("Folds", "folds", 10, min_value=2, max_value=100)
+    else:
+        usual = 100 if cells < 200_000 else 20 if cells < 2_000_000 else 10
+        chosen["repeats"] = number("Repeats", "repeats", usual, min_value=2, max_value=MOST_REPEATS, step=10)
+        held_out = number("Held out, %", "held_out", 25, min_value=5, max_value=90, step=5)
+        chosen["test_size"] = held_out / 100
+    if not study.schema.regression and study.division.column is None:
+        hint = "Keep each class's share the same in the training and the held-out rows."
+        chosen["stratify"] = remembered(st.checkbox, "Stratified", state, "stratify", help=hint)
     return Scheme(**chosen)
 
 
-def _scores(contest: Contest, scheme: Scheme) -> pd.DataFrame:
+def _scores(contest: Contest, scheme: Scheme, yardsticks: list[str]) -> pd.DataFrame:
     study = contest.study
     contenders: dict[str, Any] = {
         name: asdict(model.settings) | {"edits": model.edits} for name, model in contest.models.items()
     }
-    contenders |= {YARDSTICKS[yardstick]: yardstick for yardstick in contest.yardsticks}
+    contenders |= {YARDSTICKS[yardstick]: yardstick for yardstick in yardsticks}
     key = (repr(contenders), scheme)
 
     def run() -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""The page's lead sentence, and the tab with every contender's tree and figures."""
+"""The tab with every contender's tree and figures."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,43 +6,24 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from explorer.base.wording import count, error_name, error_text, joined, shorten, text_width
-from explorer.evaluate.metrics import beyond_noise, error_estimate, roc
+from explorer.base.wording import error_name, error_text, shorten, text_width
+from explorer.evaluate.metrics import error_estimate, roc
 from explorer.evaluate.standings import Standing, scikit_learn_standing, standing
 from explorer.evaluate.study import Outcome
-from explorer.ui.compare.contest import Contest
+from explorer.ui.compare.contest import Contest, choose_yardsticks
 from explorer.ui.compare.lineup import YARDSTICKS
 from explorer.ui.compare.trees import show_trees
 
 _NAMES_WIDTH = 21  # in font sizes
 
 
-def lead_sentence(contest: Contest) -> str:
-    study, models = contest.study, contest.models
-    outcomes = {name: study.test_outcome(model) for name, model in models.items()}
-    ranked = sorted(models, key=lambda name: outcomes[name].error)
-    best = [name for name in ranked if outcomes[name].error == outcomes[ranked[0]].error]
-    error = error_text(outcomes[best[0]].error, study.schema.regression)
-    where = f"On {count(len(study.test), 'test row')}" if len(study.test) else "In cross-validation"
-    measure = error_name(study.schema.regression)
-    subject = f"{where}, {joined(best)} {'has' if len(best) == 1 else 'have'}"
-    if outcomes[best[0]].error >= study.test_outcome(study.baseline).error:
-        rare = "; AUC shows which ranks the rare class best" * (study.baseline.rare_class is not None)
-        return f"{where}, no tree has a lower {measure} than a constant guess{rare}."
-    if len(best) == len(models):
-        return f"{subject} an {measure} of {error}."
-    next_best = ranked[len(best)]
-    luck = "is more than" if beyond_noise(outcomes[next_best], outcomes[best[0]]) else "could be"
-    return f"{subject} the lowest {measure}, {error}; the lead over {next_best} {luck} luck."
-
-
 def side_by_side(contest: Contest) -> None:
+    show_trees(contest, contest.models, "side")
     standings = {name: standing(contest.study, model) for name, model in contest.models.items()}
-    for yardstick in contest.yardsticks:
+    for yardstick in choose_yardsticks(contest):
         name = YARDSTICKS[yardstick]
         standings[name] = contest.prepare(f"Fitting {name}", None, partial(_yardstick, contest, yardstick))
     _table(contest, standings)
-    show_trees(contest, contest.models, "side")
 
 
 def _yardstick(contest: Contest, yardstick: str) -> Standing:

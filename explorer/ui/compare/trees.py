@@ -1,28 +1,122 @@
-"""Several trees beside each other, under one legend."""
+"""Several trees beside each other: where they part, and where one node's rows go in the others."""
 
+import html
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
 import streamlit as st
 
+from explorer.base.arrays import Array
+from explorer.base.wording import count, error_name, error_text, percent
 from explorer.draw.look import Marks
+from explorer.evaluate.difference import parting_nodes, shares_from
+from explorer.explain.comparison import lit_sentence, parting_sentence
 from explorer.learn.learned import LearnedTree
+from explorer.tree.tree import Tree
 from explorer.ui.compare.contest import Contest
 from explorer.ui.text import plain
-from explorer.ui.tree_view import show_legend, show_tree, tree_view
-from explorer.ui.window import page_width
+from explorer.ui.tree_view import TreeView, show_legend, show_tree, tree_view
+from explorer.ui.window import page_width, window_height
 
-_HEIGHT = 560
-_GAP = 6
+# In pixels.
+_NARROWEST = 300
+_GAP = 8
+_FRAME = 10  # a panel's border and padding
+_ABOVE_THE_TREES = 250
 
 
-def show_trees(contest: Contest, models: dict[str, LearnedTree], key: str, lit: tuple[int, ...] = ()) -> None:
-    """`lit` gives a node of each tree to show the way to."""
-    width = max(page_width() // len(models) - _GAP, 300)
-    with st.container(horizontal=True, gap="xxsmall"):
-        for i, (name, model) in enumerate(models.items()):
-            view = tree_view(contest.page, model, f"{key}-{'abcd'[i]}", width, _HEIGHT, "outline")
-            if lit:
-                view.select(lit[i])
-            marks = Marks(lit=model.tree.path(lit[i])) if lit else None
-            with st.container(width=width):
-                st.markdown(f"**{plain(name)}**", text_alignment="center")
-                show_tree(contest.page, model, view, marks, legend=False)
-    show_legend(view.picture)
+@dataclass
+class TreesState:
+    selected: dict[str, int] = field(default_factory=dict)  # by view, as of the last run
+
+
+def show_trees(
+    contest: Contest, models: Mapping[str, LearnedTree], key: str, lit: Sequence[int] = ()
+) -> None:
+    """Each has the same room, so large trees show their tops in equal detail.
+
+    `lit` gives a node of each tree to open on.
+    """
+    page, width = contest.page, _panel_width(len(models))
+    trees = [model.tree for model in models.values()]
+    partings = contest.prepare(
+        "Finding where they part",
+        tuple(models.values()),
+        lambda: parting_nodes(trees, contest.study.train.values),
+    )
+    height = window_height() - _ABOVE_THE_TREES
+    views = [
+        tree_view(
+            page, model, f"{key}-{'abcd'[i]}", width - _FRAME, height, "outline", _way_to(model, lit, i)
+        )
+        for i, model in enumerate(models.values())
+    ]
+    source = _last_clicked(page.state(TreesState), views)
+    _sentence(models, partings, views, source)
+    with st.container(horizontal=True, key="side-by-side"):
+        for (name, model), view, parting in zip(models.items(), views, partings, strict=True):
+            parted = [line for node in parting for line in model.tree.children(node) or [node]]
+            marks = Marks(parted=parted)
+            if source is not None:
+                marks = _lit(contest, trees[source], views[source].selected, model.tree, parted)
+            with st.container(width=width, key=f"panel-{view.key}", gap=None):
+                _heading(contest, name, model)
+                show_tree(page, model, view, marks, legend=False)
+    show_legend(max((view.picture for view in views if view.picture), key=lambda one: len(one.legend)))
+
+
+def _panel_width(n_trees: int) -> int:
+    """As many in a row as fit, in rows of equal length."""
+    most = max((page_width() + _GAP) // (_NARROWEST + _GAP), 1)
+    in_a_row = math.ceil(n_trees / math.ceil(n_trees / most))
+    return (page_width() + _GAP) // in_a_row - _GAP
+
+
+def _way_to(model: LearnedTree, nodes: Sequence[int], position: int) -> Array | None:
+    return np.isin(np.arange(len(model.tree)), model.tree.path(nodes[position])) if nodes else None
+
+
+def _last_clicked(state: TreesState, views: list[TreeView]) -> int | None:
+    """The position of the one view that keeps a selection, if any does."""
+    chosen = [view for view in views if view.selected]
+    fresh = [view for view in chosen if view.selected != state.selected.get(view.key)]
+    source = next(iter(fresh + chosen), None)
+    for view in views:
+        if view is not source:
+            view.select(0)
+        state.selected[view.key] = view.selected
+    return views.index(source) if source else None
+
+
+def _sentence(
+    models: Mapping[str, LearnedTree], partings: list[list[int]], views: list[TreeView], source: int | None
+) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="about-the-trees"):
+        if source is None:
+            hint = " :gray[Click a line to see where its rows go in the others.]" * (len(models) > 1)
+            st.markdown(plain(parting_sentence(models, partings)) + hint, width="stretch")
+            return
+        name, model = list(models.items())[source]
+        st.markdown(plain(lit_sentence(name, model.tree, views[source].selected)), width="stretch")
+        st.button("Clear", type="tertiary", on_click=views[source].select, args=(0,))
+
+
+def _lit(contest: Contest, source: Tree, node: int, tree: Tree, parted: list[int]) -> Marks:
+    shares = contest.page.workspace.cache("lit rows", 8).get(
+        (source, node, tree), lambda: shares_from(source, node, tree, contest.study.train.values)
+    )
+
+    def note(at: int) -> str:
+        return f"{percent(shares[at])} of its rows are among the selected." if shares[at] > 0 else ""
+
+    return Marks(faded=shares == 0, parted=parted, shares=shares, note=note)
+
+
+def _heading(contest: Contest, name: str, model: LearnedTree) -> None:
+    study, regression = contest.study, model.schema.regression
+    measure = error_name(regression, "test" if len(study.test) else "")
+    error = error_text(study.test_outcome(model).error, regression)
+    figures = f"{count(model.n_leaves, 'leaf', 'leaves')} · {measure} {error}"
+    st.html(f'<div class="panel-heading"><b>{html.escape(name)}</b><span>{html.escape(figures)}</span></div>')

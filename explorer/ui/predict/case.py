@@ -2,49 +2,70 @@
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from explorer.base.wording import percent
-from explorer.draw.folding import Folding
+from explorer.data.schema import Column
 from explorer.draw.look import Marks
 from explorer.draw.shares import probabilities_figure
 from explorer.explain.case import Case
 from explorer.explain.changes import Change, changes
+from explorer.model import FittedTree
 from explorer.table.values import label_of
-from explorer.ui.predict.form import CaseState, Entries, case_form, row_picker
+from explorer.ui.part_view import part_view
+from explorer.ui.predict.form import FORM_WIDTH, Entries, case_form
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
-from explorer.ui.tree_view import show_tree, tree_view
+from explorer.ui.tree_view import show_legend, show_tree
 from explorer.ui.widgets import lead, show
+from explorer.ui.window import page_width, window_height
 
-_MOST_PATHS, _MOST_ACROSS = 30, 8  # that are unfolded; further paths end at a lit, folded card
+_MOST_LEVELS = 60
+# In pixels.
+_GAP = 24
+_LEAST_ANSWER_WIDTH = 340
+_AROUND_THE_TREE = 320
 
 
 def case_tab(page: Page) -> None:
-    model, entries, columns = page.model, Entries(page), page.model.tree.columns_from_the_top
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        headline = st.container()
+    model, entries, columns = page.model, Entries(page), _inputs(page.model)
+    beside = page_width() - FORM_WIDTH - _GAP
+    width = beside if columns and beside >= _LEAST_ANSWER_WIDTH else page_width()
+    headline = st.container()
+    with st.container(horizontal=True, key="case"):
         if columns:
-            row_picker(entries)
-    case_form(entries, columns)
+            with st.container(width=FORM_WIDTH):
+                case_form(entries, columns)
+        answer = st.container(width=width, gap="xsmall")
     row = {column.name: entries.get(column) for column in columns}
     case = Case.of(model, row)
     with headline:
         lead(case.headline())
-    words, bars = (st.container(), None) if model.schema.regression else st.columns([3, 2], gap="medium")
-    with words:
-        st.markdown(plain(case.reasons() + _truth(page, entries)))
+    with answer:
+        words = _reasons(page, case, entries)
+        _paths(page, case, width)
+        if columns:
+            with words:
+                found = page.prepare("Looking for the smallest change", repr(row), lambda: changes(case))
+                _smallest(found)
+            if len(found) > 1:
+                _all_changes(found)
+
+
+def _inputs(model: FittedTree) -> list[Column]:
+    return model.tree.columns_from_the_top
+
+
+def _reasons(page: Page, case: Case, entries: Entries) -> DeltaGenerator:
+    """Returns the place for more words."""
+    schema = page.model.schema
+    words, bars = (st.container(), None) if schema.regression else st.columns([2, 1])
+    words.markdown(plain(case.reasons() + _truth(page, entries)))
     if bars:
         with bars:
-            chances = dict(zip(model.schema.labels, case.outputs.tolist(), strict=True))
+            chances = dict(zip(schema.labels, case.outputs.tolist(), strict=True))
             show(probabilities_figure(chances, page.colours, page.dark), "probabilities")
-    _paths(page, case)
-    if not columns:
-        return
-    with words:
-        found = page.prepare("Looking for the smallest change", repr(row), lambda: changes(case))
-        _smallest(found)
-    if len(found) > 1:
-        _all_changes(found)
+    return words
 
 
 def _truth(page: Page, entries: Entries) -> str:
@@ -65,35 +86,24 @@ def _smallest(found: list[Change]) -> None:
 def _all_changes(found: list[Change]) -> None:
     with st.expander("Each column's smallest change that would alter the prediction"):
         rows = [(change.column, change.now, change.to, change.prediction) for change in found]
-        st.dataframe(
-            pd.DataFrame(rows, columns=["Column", "Now", "If it were", "Prediction"]), hide_index=True
-        )
+        table = pd.DataFrame(rows, columns=["Column", "Now", "If it were", "Prediction"])
+        st.table(table.map(plain), hide_index=True)  # unlike st.dataframe, it wraps long values
 
 
-def _paths(page: Page, case: Case) -> None:
+def _paths(page: Page, case: Case, width: int) -> None:
     fractions = case.fractions
-    view, paths = tree_view(page, page.model, "case"), tuple(case.leaves.items())
-    if page.state(CaseState).paths != (view, paths):
-        page.state(CaseState).paths = (view, paths)
-        view.refold(_unfolded(case))
+    view = part_view(page, page.model, "case", width, window_height() - _AROUND_THE_TREE, fractions > 0)
+    if len(case.leaves) == 1:  # a very long path runs down the page, rather than lose its root or its end
+        leaf = next(iter(case.leaves))
+        view.folding = view.folding.reveal(page.model.tree, leaf, most_levels=_MOST_LEVELS)
 
     def note(node: int) -> str:
         return f"{percent(fractions[node])} of this case comes here." if fractions[node] > 0 else ""
 
     lit = frozenset(fractions.nonzero()[0].tolist())
-    show_tree(page, page.model, view, Marks(faded=fractions == 0, lit=lit, note=note))
-    if len(paths) > 1:
-        shares = ", ".join(percent(part) for _, part in paths[:8]) + ", …" * (len(paths) > 8)
-        st.caption(plain(f"The lit paths take {shares} of the case. Point at a card to see its part."))
-
-
-def _unfolded(case: Case) -> Folding:
-    """Just the case's paths. Of a very long one, its end."""
-    tree, (first, *others) = case.model.tree, list(case.leaves)[:_MOST_PATHS]
-    folding = Folding().reveal(tree, first, most_levels=40)
-    for leaf in others:
-        wider = folding.reveal(tree, leaf, most_levels=40)
-        across = sum(degree == 0 for _, degree in wider.graph(tree).out_degree)
-        if wider.root == folding.root and across <= _MOST_ACROSS:
-            folding = wider
-    return folding
+    show_tree(page, page.model, view, Marks(faded=fractions == 0, lit=lit, note=note), legend=False)
+    show_legend(view.picture)
+    if len(case.leaves) > 1:
+        parts = list(case.leaves.values())
+        shares = ", ".join(map(percent, parts[:8])) + ", …" * (len(parts) > 8)
+        st.caption(plain(f"The lit paths take {shares} of the case. Point at a node to see its part."))

@@ -9,14 +9,20 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from explorer.base.wording import shorten
+from explorer.base.wording import text_width
 from explorer.data.schema import Column
+from explorer.data.values import display_name
+from explorer.table.formats import TIME_FORMAT_NAMES
 from explorer.table.values import label_of
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
-from explorer.ui.widgets import bound
+from explorer.ui.widgets import bound, remembered
 
-FIELDS_IN_VIEW = 6
+FORM_WIDTH = 340  # pixels
+_HALF_WIDTH = 162
+_FONT_SIZE = 14
+_FIELD_ICONS = 80  # the pixels of a field that are not for its text
+_MOST_FIELDS = 16
 _UNKNOWN = "unknown"
 
 
@@ -24,7 +30,7 @@ _UNKNOWN = "unknown"
 class CaseState:
     row: int | None = 1
     own: dict[tuple[str, str], Any] = field(default_factory=dict)  # by the column's name and kind
-    paths: object = None  # the view and the leaves for which the tree was last unfolded
+    further_column: str | None = None  # the one in view, of those beyond `_MOST_FIELDS`
 
 
 class Entries:
@@ -41,7 +47,7 @@ class Entries:
         self.state.own = {}
 
     def get(self, column: Column) -> Any:
-        """A number, or text for a label or a date; None is unknown."""
+        """A number, or text for a label, a date or a time; None is unknown."""
         if (column.name, column.kind) in self.state.own:
             return self.state.own[column.name, column.kind]
         cell = self.cell(column.name)
@@ -49,7 +55,9 @@ class Entries:
             return cell
         if column.kind == "date":
             return label_of(cell.floor("s"))
-        return float(cell) if math.isfinite(cell) else None
+        if not math.isfinite(cell):
+            return None
+        return column.format.number_text(cell) if column.format.time_format else float(cell)
 
     def set(self, column: Column, value: Any) -> None:
         self.state.own[column.name, column.kind] = value
@@ -62,52 +70,63 @@ class Entries:
 
 
 def case_form(entries: Entries, columns: list[Column]) -> None:
-    for start in range(0, min(len(columns), 2 * FIELDS_IN_VIEW), FIELDS_IN_VIEW):
-        _line(entries, columns[start : start + FIELDS_IN_VIEW], min(max(len(columns), 4), FIELDS_IN_VIEW))
-    if rest := {column.name: column for column in columns[2 * FIELDS_IN_VIEW :]}:
-        left, right, _ = st.columns([2, 1, 3])
-        name = left.selectbox(f"{len(rest):,} more, further down the tree", list(rest))
-        with right:
-            _field(entries, rest[name])
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _row_picker(entries)
+    with st.container(horizontal=True, vertical_alignment="bottom", key="fields"):
+        for column in columns[:_MOST_FIELDS]:
+            _field(entries, column)
+    if rest := {column.name: column for column in columns[_MOST_FIELDS:]}:
+        name = remembered(
+            st.selectbox,
+            f"{len(rest):,} more, further down the tree",
+            entries.state,
+            "further_column",
+            options=list(rest),
+            format_func=lambda name: display_name(rest[name]),
+        )
+        _field(entries, rest[name])
 
 
-def row_picker(entries: Entries) -> None:
+def _row_picker(entries: Entries) -> None:
     if entries.frame is not None:
         n_rows = len(entries.frame)
         hint = f"A row of your table, from 1 to {n_rows:,}."
-        widget = partial(st.number_input, value=None, min_value=1, max_value=n_rows, help=hint, width=150)
-        bound(widget, "Fill from row", entries.state.row, entries.fill, "case row")
+        widget = partial(st.number_input, value=None, min_value=1, max_value=n_rows, width=_HALF_WIDTH)
+        bound(widget, "Fill from row", entries.state.row, entries.fill, "case row", help=hint)
     st.button("Clear all", on_click=entries.fill, args=(None,))
 
 
-def _line(entries: Entries, columns: list[Column], n_slots: int) -> None:
-    for slot, column in zip(st.columns(n_slots, vertical_alignment="bottom"), columns, strict=False):
-        with slot:
-            _field(entries, column, 66 / n_slots)
+def _field(entries: Entries, column: Column) -> None:
+    """Half the form's width if every value fits that, and otherwise all of it."""
+    value, name = entries.get(column), display_name(column)
+    unit = "" if column.format.time_format else column.format.unit
+    text = f"{value:.15g}" if isinstance(value, float) else value or ""
+    is_short = max(map(_width_of_field, [text, *column.labels])) <= _HALF_WIDTH
+    with st.container(width=_HALF_WIDTH if is_short else FORM_WIDTH, gap="xxsmall"):
+        bound(
+            _widget(column, value),
+            plain(f"{name} ({unit})" if unit else name),
+            value,
+            partial(entries.set, column),
+            f"case {column.kind} {column.name}",
+            placeholder=_UNKNOWN,
+        )
+        if _width_of_field(text) > FORM_WIDTH:
+            st.caption(plain(text))
 
 
-def _field(entries: Entries, column: Column, label_width: float = 11) -> None:
-    value, unit = entries.get(column), column.format.unit
-    name = f"{column.name} ({unit})" if unit else column.name
-    label, widget = shorten(name, label_width), _widget(column, value)
-    hint = plain(name) if label != name else None
-    if column.kind == "date":
-        hint = f"{plain(name)}: a date such as 2024-04-03, with a time if you like."
-    bound(
-        widget,
-        plain(label),
-        value,
-        partial(entries.set, column),
-        f"case {column.kind} {column.name}",
-        help=hint,
-    )
+def _width_of_field(text: str) -> float:
+    return _FIELD_ICONS + _FONT_SIZE * text_width(text)
 
 
 def _widget(column: Column, value: Any) -> Callable[..., Any]:
     """Each starts empty, which is what lets a visitor empty it again."""
     if column.kind == "categorical":
         options = dict.fromkeys([*column.labels, *([] if value is None else [value])])
-        return partial(st.selectbox, options=list(options), index=None, placeholder=_UNKNOWN)
+        return partial(st.selectbox, options=list(options), index=None)
     if column.kind == "date":
-        return partial(st.text_input, value=None, placeholder=_UNKNOWN)
-    return partial(st.number_input, value=None, step=1.0, format="%.15g", placeholder=_UNKNOWN)
+        return partial(st.text_input, value=None, help="A date such as 2024-04-03, with a time if you like.")
+    if time_format := column.format.time_format:
+        hint = f"A time such as 09:30, in {TIME_FORMAT_NAMES[time_format]}."
+        return partial(st.text_input, value=None, help=hint)
+    return partial(st.number_input, value=None, step=1.0, format="%.15g")

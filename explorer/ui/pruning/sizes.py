@@ -1,4 +1,4 @@
-"""The errors at each size, and the slider that previews one."""
+"""The errors at each size, the slider that previews one, and the map and tree that follow it."""
 
 from dataclasses import dataclass
 from weakref import ref
@@ -7,14 +7,28 @@ import streamlit as st
 
 from explorer.base.wording import count
 from explorer.draw.before_after import before_after_figure
+from explorer.draw.regions import map_figure
 from explorer.draw.size_curve import size_figure
+from explorer.evaluate.pruning_effect import Effect
+from explorer.evaluate.regions import best_columns, region_map
 from explorer.evaluate.size_curve import Size, SizeCurve, size_curve
+from explorer.explain.pruning import before_note
+from explorer.explain.regions import map_caption
 from explorer.learn.learned import LearnedTree
 from explorer.ui.pruning.cut_tree import show_cut_tree
-from explorer.ui.pruning.summary import measured
+from explorer.ui.pruning.summary import how_chosen, measured
 from explorer.ui.shell import Page
+from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import bound, show
+from explorer.ui.window import page_width, window_height
+
+# In pixels. The errors, the slider and the map share a panel, and the tree takes the rest.
+_PANEL_WIDTH = 370
+_GAP = 16
+_LEAST_TREE_WIDTH = 340
+_MAP_HEIGHT = 215
+_AROUND_THE_TREE = 270
 
 
 @dataclass(frozen=True)
@@ -38,68 +52,106 @@ def previewed(page: Page) -> Size | None:
 def show_sizes(page: Page) -> None:
     study, preview = page.need_study(), previewed(page)
     effect, baseline = measured(page)
+    shown = preview.effect if preview else effect
+    whole, pruned = _trees(page, preview)
     naming = (study.test_name, study.schema.regression, page.dark)
-    left, right = st.columns([2, 3], gap="medium")
-    controls, views = st.columns([3, 2], gap="medium", vertical_alignment="center")
-    with left:
-        show(
-            before_after_figure(preview.effect if preview else effect, baseline, *naming), "before and after"
-        )
-    whole, pruned = page.learned.unpruned, page.learned
-    if preview:
-        curve, alpha = _curve(page), preview.alpha
-        whole, pruned = curve.whole, page.remember(("size", alpha), lambda: curve.model_at(alpha))
-    show_cut_tree(
-        page, whole, pruned, views.container(horizontal=True, vertical_alignment="center", wrap=False)
-    )
-    with right:  # last, since it may take a while
+    panel_width, tree_width = _widths()
+    with st.container(horizontal=True, key="sizes"):
+        panel = st.container(width=panel_width, gap="xxsmall")
+        beside = st.container(width=tree_width, gap="xsmall")
+    with panel:
+        show(before_after_figure(shown, baseline, *naming), "before and after")
+        plot, controls = st.container(), st.container(horizontal=True, vertical_alignment="center")
+        _map(page, whole, pruned)
+    with beside:
+        show_cut_tree(page, whole, pruned, tree_width, window_height() - _AROUND_THE_TREE)
+        st.caption(plain(_small_print(page, shown, preview)))
+    with plot:  # last, since it may take a while
         curve = wait_for("Measuring each size", lambda: _curve(page), id(page.learned))
-        show(
-            size_figure(curve.sizes, effect.after, preview.effect.after if preview else None, *naming),
-            "sizes",
-        )
-    with controls.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        show(size_figure(curve.sizes, effect.after, shown.after if preview else None, *naming), "size curve")
+    with controls:
         _slider(page, curve, preview)
 
 
+def _widths() -> tuple[int, int]:
+    """Of the panel and the tree. In a narrow window, each takes a row."""
+    rest = page_width() - _PANEL_WIDTH - _GAP
+    return (_PANEL_WIDTH, rest) if rest >= _LEAST_TREE_WIDTH else (page_width(), page_width())
+
+
+def _trees(page: Page, preview: Size | None) -> tuple[LearnedTree, LearnedTree]:
+    """Before and after pruning."""
+    if preview is None:
+        return page.learned.unpruned, page.learned
+    curve = _curve(page)
+    return curve.whole, page.workspace.cache("sizes", 4).get(
+        (page.model, preview), lambda: curve.model_at(preview.alpha)
+    )
+
+
 def _curve(page: Page) -> SizeCurve:
-    return page.remember("size curve", lambda: size_curve(page.need_study(), page.learned))
+    curves = page.workspace.cache("size curves", 2)
+    return curves.get(page.model, lambda: size_curve(page.need_study(), page.learned))
 
 
-def _stops(model: LearnedTree, curve: SizeCurve) -> dict[str, Size | None]:
-    """By label, smallest first. The tree in use has a stop of its own, which previews nothing."""
-    on_curve = model.settings.pruning in ("cost_complexity", "none") or len(model.tree) == 1
-    stops: list[tuple[int, str, Size | None]] = [
-        (leaves, count(leaves, "leaf", "leaves"), size)
-        for size in curve.sizes
-        if (leaves := size.effect.after.leaves) != model.n_leaves or not on_curve
-    ]
-    stops.append((model.n_leaves, f"{count(model.n_leaves, 'leaf', 'leaves')} (in use)", None))
-    return {label: size for _, label, size in sorted(stops, key=lambda stop: stop[:2])}
+def _small_print(page: Page, effect: Effect, preview: Size | None) -> str:
+    depth = f"Depth {effect.before.depth:,} before pruning, {effect.after.depth:,} after."
+    if preview:
+        return f"{depth} Nothing changes until you use this size."
+    return f"{depth} {how_chosen(page)} {before_note(page.learned, page.need_study())}"
+
+
+def _map(page: Page, whole: LearnedTree, pruned: LearnedTree) -> None:
+    """On the same two columns at every size, so that only the regions change."""
+    rows = page.need_study().train
+    if len(whole.schema.columns) < 2:
+        return
+    columns = page.remember("pruning map", lambda: best_columns(page.learned.unpruned, rows))
+    regions = region_map(pruned, rows, columns)
+    figure = map_figure(regions, page.colours, page.dark, _MAP_HEIGHT)
+    figure.update_layout(showlegend=False, margin_t=4, xaxis_title_font_size=13, yaxis_title_font_size=13)
+    show(figure, "pruning map")
+    st.caption(plain(map_caption(regions)))
+
+
+def _stops(model: LearnedTree, curve: SizeCurve) -> list[Size | None]:
+    """Smallest first. The tree in use has a stop of its own, None, which previews nothing."""
+    is_on_curve = model.settings.pruning in ("cost_complexity", "none") or len(model.tree) == 1
+    smaller = [size for size in curve.sizes if size.effect.after.leaves < model.n_leaves]
+    equal = [size for size in curve.sizes if size.effect.after.leaves == model.n_leaves and not is_on_curve]
+    larger = [size for size in curve.sizes if size.effect.after.leaves > model.n_leaves]
+    return [*smaller, *equal, None, *larger]
 
 
 def _slider(page: Page, curve: SizeCurve, preview: Size | None) -> None:
-    stops, workspace = _stops(page.learned, curve), page.workspace
+    stops, state = _stops(page.learned, curve), page.state(PruningState)
 
-    def move(label: str) -> None:
-        size = stops[label]
-        page.state(PruningState).preview = _Preview(ref(page.learned), size) if size else None
+    def label(position: int) -> str:
+        size = stops[position]
+        leaves = count(size.effect.after.leaves if size else page.model.n_leaves, "leaf", "leaves")
+        return leaves if size else f"{leaves} (in use)"
 
-    def adopt(size: Size) -> None:
-        workspace.set_options("Use this size", **curve.options_at(size.alpha))
-        page.state(PruningState).preview = None
+    def move(position: int) -> None:
+        size = stops[position]
+        state.preview = _Preview(ref(page.learned), size) if size else None
+
+    def adopt() -> None:
+        if state.preview:  # as it is now: the slider may have moved since this button was drawn
+            page.workspace.set_options("Use this size", **curve.options_at(state.preview.size.alpha))
+        state.preview = None
 
     if len(stops) > 1:
         bound(
             st.select_slider,
             "Tree size",
-            next(label for label, size in stops.items() if size == preview),
+            stops.index(preview),
             move,
             "tree size",
-            options=list(stops),
-            help="Preview the sizes that cost-complexity pruning can give; the curves show the same ones. "
+            options=range(len(stops)),
+            format_func=label,
+            help="Preview the sizes that pruning can give; the curves show the same ones. "
             "The automatic size has the least cross-validated squared error, not always the fewest mistakes."
             + " The dashed, cross-validated curve leaves out your hand edits."
-            * bool(workspace.edits and len(page.need_study().test)),
+            * bool(page.workspace.edits and len(page.need_study().test)),
         )
-        st.button("Use this size", type="primary", disabled=not preview, on_click=adopt, args=(preview,))
+        st.button("Use this size", type="primary" if preview else "secondary", on_click=adopt)

@@ -1,0 +1,30 @@
+"""The view in which a given part of a tree is whole: what pruning kept, or the paths of one case."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.base.arrays import Array
+from explorer.draw.folding import Folding, whole_tree
+from explorer.draw.look import Layout, Look
+from explorer.draw.picture import make_picture
+from explorer.model import FittedTree
+
+_MOST_NODES = 80  # no screen holds more, so it is not tried
+
+
+def view_of_part(model: FittedTree, look: Look, part: Array) -> tuple[Layout, Folding] | None:
+    """`part` marks nodes, with their ancestors. None if it fits the look's room in no layout.
+
+    The rest of the tree is shown too if all of it fits, and is otherwise folded at the part's edge.
+    """
+    tree, nodes = model.tree, np.flatnonzero(part)
+    own = Folding(opened=frozenset(tree.parents[nodes[1:]].tolist()), pinned=frozenset(nodes.tolist()))
+    foldings = [whole_tree(tree)] * (len(tree) <= _MOST_NODES) + [own] * (len(nodes) <= _MOST_NODES)
+    layouts: list[Layout] = ["auto", "outline"] if look.layout == "auto" else [look.layout]
+    for layout in layouts:
+        for folding in foldings:
+            picture = make_picture(model, folding, replace(look, layout=layout))
+            if picture.width <= look.width and picture.height <= look.height:
+                return layout, folding
+    return None
