@@ -83,15 +83,7 @@ def size_figure(
         | {"tickvals": ticks, "ticktext": [f"{tick:,}" for tick in ticks], "tickangle": 0},
         yaxis=error_axis(regression)
         | {"title": {"text": "RMSE" if regression else "Error", "font": {"size": 13}}},
-        legend={
-            "orientation": "h",
-            "x": 0.5,
-            "xref": "container",
-            "xanchor": "center",
-            "y": 1,
-            "yanchor": "bottom",
-            "font": {"size": 12},
-        },
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 12}},
         margin={"l": 0, "r": 8, "t": 24, "b": 0},
         shapes=[{"type": "line", "x0": shown, "x1": shown, "yref": "paper", "y0": 0, "y1": 1, "line": line}],
     )

@@ -52,6 +52,16 @@ def contest_controls(page: Page) -> Contest:
             disabled=lineup.is_full,
             help=FULL if lineup.is_full else "Add a contender, then click its name to change its settings.",
         )
+        if not any(entry.options.get("algorithm") == "lookahead" for entry in lineup.entries):
+            st.button(
+                "Lookahead",
+                type="tertiary",
+                icon=":material/add:",
+                on_click=lineup.add,
+                args=({"algorithm": "lookahead"},),
+                disabled=lineup.is_full,
+                help=FULL if lineup.is_full else "Add the search for the best small tree as a contender.",
+            )
         st.button(
             "Pin the current tree",
             type="tertiary",
@@ -94,8 +104,7 @@ def _settings(lineup: Lineup, entry: Entry, study: Study) -> None:
         entry.options, entry.set_options, lineup.target, study.n_rows, f"contender {entry.key}"
     )
     with st.container(width=300):
-        if not lineup.target.regression:
-            form.algorithm()
+        form.algorithm()
         with st.expander("Pruning"):
             form.pruning()
         if any(column.kind != "categorical" for column in study.schema.columns):
@@ -110,16 +119,17 @@ def _settings(lineup: Lineup, entry: Entry, study: Study) -> None:
 def _grow(page: Page, named: dict[str, Entry], most_leaves: int | None) -> dict[str, LearnedTree]:
     study, results = page.need_study(), page.workspace.cache("contenders", 2 * MOST_CONTENDERS)
     seed = {"seed": page.model.settings.seed}  # the sidebar's, so equal settings give the Tree page's tree
+    names = page.workspace.choices.names
     size = {"max_leaves": most_leaves} if most_leaves else {}
     wanted = {
         name: (entry.options | ({} if entry.pinned else seed) | size, entry.edits)
         for name, entry in named.items()
     }
-    keys = {name: (study.settings(options), edits) for name, (options, edits) in wanted.items()}
+    keys = {name: (study.settings(options), edits, names) for name, (options, edits) in wanted.items()}
 
     def grow(name: str) -> LearnedTree | str:
         try:
-            model = study.fit(*wanted[name])
+            model = study.fit(*wanted[name]).named(names)
             study.test_outcome(model)  # without test rows, this takes several fits
         except InputError as error:
             return str(error)

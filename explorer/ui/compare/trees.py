@@ -10,6 +10,7 @@ import streamlit as st
 
 from explorer.base.arrays import Array
 from explorer.base.wording import count, error_name, error_text, percent
+from explorer.draw.folding import whole_tree
 from explorer.draw.look import Marks
 from explorer.evaluate.difference import parting_nodes, shares_from
 from explorer.explain.comparison import lit_sentence, parting_sentence
@@ -20,11 +21,12 @@ from explorer.ui.text import plain
 from explorer.ui.tree_view import TreeView, show_legend, show_tree, tree_view
 from explorer.ui.window import page_width, window_height
 
+_ALWAYS_WHOLE = 20  # leaves; in a low window such a tree runs down the page, rather than fold
 # In pixels.
 _NARROWEST = 300
 _GAP = 8
 _FRAME = 10  # a panel's border and padding
-_ABOVE_THE_TREES = 250
+_ABOVE_THE_TREES = 240
 
 
 @dataclass
@@ -53,6 +55,9 @@ def show_trees(
         )
         for i, model in enumerate(models.values())
     ]
+    for view, tree in zip(views, trees, strict=True):
+        if tree.n_leaves <= _ALWAYS_WHOLE:
+            view.folding = whole_tree(tree)
     source = _last_clicked(page.state(TreesState), views)
     _sentence(models, partings, views, source)
     with st.container(horizontal=True, key="side-by-side"):

@@ -5,12 +5,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.base.wording import percent
-from explorer.data.schema import Column
 from explorer.draw.look import Marks
 from explorer.draw.shares import probabilities_figure
 from explorer.explain.case import Case
 from explorer.explain.changes import Change, changes
-from explorer.model import FittedTree
 from explorer.table.values import label_of
 from explorer.ui.part_view import part_view
 from explorer.ui.predict.form import FORM_WIDTH, Entries, case_form
@@ -28,7 +26,9 @@ _AROUND_THE_TREE = 320
 
 
 def case_tab(page: Page) -> None:
-    model, entries, columns = page.model, Entries(page), _inputs(page.model)
+    model = page.model
+    entries = Entries(page)
+    columns = model.schema.inputs(model.tree.columns_from_the_top)
     beside = page_width() - FORM_WIDTH - _GAP
     width = beside if columns and beside >= _LEAST_ANSWER_WIDTH else page_width()
     headline = st.container()
@@ -50,10 +50,6 @@ def case_tab(page: Page) -> None:
                 _smallest(found)
             if len(found) > 1:
                 _all_changes(found)
-
-
-def _inputs(model: FittedTree) -> list[Column]:
-    return model.tree.columns_from_the_top
 
 
 def _reasons(page: Page, case: Case, entries: Entries) -> DeltaGenerator:

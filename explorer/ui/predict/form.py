@@ -72,9 +72,9 @@ class Entries:
 def case_form(entries: Entries, columns: list[Column]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _row_picker(entries)
-    with st.container(horizontal=True, vertical_alignment="bottom", key="fields"):
-        for column in columns[:_MOST_FIELDS]:
-            _field(entries, column)
+    with st.container(key="fields"):
+        for position, column in enumerate(columns[:_MOST_FIELDS]):
+            _field(entries, column, position)
     if rest := {column.name: column for column in columns[_MOST_FIELDS:]}:
         name = remembered(
             st.selectbox,
@@ -84,7 +84,7 @@ def case_form(entries: Entries, columns: list[Column]) -> None:
             options=list(rest),
             format_func=lambda name: display_name(rest[name]),
         )
-        _field(entries, rest[name])
+        _field(entries, rest[name], _MOST_FIELDS)
 
 
 def _row_picker(entries: Entries) -> None:
@@ -96,13 +96,13 @@ def _row_picker(entries: Entries) -> None:
     st.button("Clear all", on_click=entries.fill, args=(None,))
 
 
-def _field(entries: Entries, column: Column) -> None:
+def _field(entries: Entries, column: Column, position: int) -> None:
     """Half the form's width if every value fits that, and otherwise all of it."""
     value, name = entries.get(column), display_name(column)
     unit = "" if column.format.time_format else column.format.unit
     text = f"{value:.15g}" if isinstance(value, float) else value or ""
     is_short = max(map(_width_of_field, [text, *column.labels])) <= _HALF_WIDTH
-    with st.container(width=_HALF_WIDTH if is_short else FORM_WIDTH, gap="xxsmall"):
+    with st.container(key=f"{'half' if is_short else 'whole'}-field-{position}", gap="xxsmall"):
         bound(
             _widget(column, value),
             plain(f"{name} ({unit})" if unit else name),

@@ -27,8 +27,9 @@ class CutTreeState:
     stage: str = "both"
 
 
-def show_cut_tree(page: Page, whole: LearnedTree, pruned: LearnedTree, width: int, height: int) -> None:
+def show_cut_tree(page: Page, pruned: LearnedTree, width: int, height: int) -> None:
     cuts = Cuts(pruned)
+    whole = pruned.unpruned
     bar = st.container(horizontal=True, vertical_alignment="center")
     with bar:
         stage = _stage(page) if cuts.made.any() else "after"

@@ -27,8 +27,8 @@ from explorer.ui.window import page_width, window_height
 _PANEL_WIDTH = 370
 _GAP = 16
 _LEAST_TREE_WIDTH = 340
-_MAP_HEIGHT = 215
-_AROUND_THE_TREE = 270
+_MAP_HEIGHT = 225
+_AROUND_THE_TREE = 236
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def show_sizes(page: Page) -> None:
     study, preview = page.need_study(), previewed(page)
     effect, baseline = measured(page)
     shown = preview.effect if preview else effect
-    whole, pruned = _trees(page, preview)
+    pruned = _pruned(page, preview)
     naming = (study.test_name, study.schema.regression, page.dark)
     panel_width, tree_width = _widths()
     with st.container(horizontal=True, key="sizes"):
@@ -62,9 +62,9 @@ def show_sizes(page: Page) -> None:
     with panel:
         show(before_after_figure(shown, baseline, *naming), "before and after")
         plot, controls = st.container(), st.container(horizontal=True, vertical_alignment="center")
-        _map(page, whole, pruned)
+        _map(page, pruned)
     with beside:
-        show_cut_tree(page, whole, pruned, tree_width, window_height() - _AROUND_THE_TREE)
+        show_cut_tree(page, pruned, tree_width, window_height() - _AROUND_THE_TREE)
         st.caption(plain(_small_print(page, shown, preview)))
     with plot:  # last, since it may take a while
         curve = wait_for("Measuring each size", lambda: _curve(page), id(page.learned))
@@ -79,14 +79,11 @@ def _widths() -> tuple[int, int]:
     return (_PANEL_WIDTH, rest) if rest >= _LEAST_TREE_WIDTH else (page_width(), page_width())
 
 
-def _trees(page: Page, preview: Size | None) -> tuple[LearnedTree, LearnedTree]:
-    """Before and after pruning."""
+def _pruned(page: Page, preview: Size | None) -> LearnedTree:
     if preview is None:
-        return page.learned.unpruned, page.learned
-    curve = _curve(page)
-    return curve.whole, page.workspace.cache("sizes", 4).get(
-        (page.model, preview), lambda: curve.model_at(preview.alpha)
-    )
+        return page.learned
+    sizes = page.workspace.cache("sizes", 4)
+    return sizes.get((page.model, preview), lambda: _curve(page).model_at(preview.alpha))
 
 
 def _curve(page: Page) -> SizeCurve:
@@ -101,10 +98,10 @@ def _small_print(page: Page, effect: Effect, preview: Size | None) -> str:
     return f"{depth} {how_chosen(page)} {before_note(page.learned, page.need_study())}"
 
 
-def _map(page: Page, whole: LearnedTree, pruned: LearnedTree) -> None:
+def _map(page: Page, pruned: LearnedTree) -> None:
     """On the same two columns at every size, so that only the regions change."""
     rows = page.need_study().train
-    if len(whole.schema.columns) < 2:
+    if len(pruned.schema.columns) < 2:
         return
     columns = page.remember("pruning map", lambda: best_columns(page.learned.unpruned, rows))
     regions = region_map(pruned, rows, columns)
