@@ -1,0 +1,31 @@
+"""The Accuracy page in a real browser."""
+
+from playwright.sync_api import expect
+
+from tests.browser.measures import in_window
+
+
+def test_predictions_follow_the_cutoff(visit):
+    visitor = visit("/accuracy")
+    usual = visitor.text()
+    for part in ("matrix-The-tree", "roc", "lift", "cutoff"):
+        assert in_window(visitor, visitor.main.locator(f".st-key-{part}")), part
+    visitor.main.get_by_role("slider", name="Cutoff").press("Home")
+    expect(visitor.main).to_contain_text("a recall of 100.0%")
+    visitor.go("Tree")
+    assert "survived" in visitor.cards() and "died" not in visitor.cards()
+    visitor.go("Accuracy")
+    visitor.click("Reset")
+    assert visitor.text() == usual
+
+
+def test_a_small_cutoff_is_typed_and_reset_wins_over_what_is_still_being_typed(visit):
+    visitor = visit("/accuracy")
+    box = visitor.page.locator('input[aria-label="Cutoff, %"]')
+    visitor.type("Cutoff, %", 0.25)
+    visitor.page.reload()
+    expect(box).to_have_value("0.25")
+    visitor.settle()
+    box.fill("30")
+    visitor.click("Reset")
+    expect(box).to_have_value("50")
