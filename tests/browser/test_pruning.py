@@ -1,6 +1,7 @@
 """The Pruning page in a real browser."""
 
 import re
+from itertools import pairwise
 
 from playwright.sync_api import expect
 
@@ -22,7 +23,7 @@ def regions(visitor):
     cells = visitor.main.locator(".st-key-pruning-map .js-plotly-plot").evaluate(
         "plot => plot._fullData[0].z.map(row => [...row])"
     )
-    return sum(left != right for row in cells for left, right in zip(row, row[1:], strict=False))
+    return sum(left != right for row in cells for left, right in pairwise(row))
 
 
 def slide(visitor, key, words):
