@@ -25,6 +25,7 @@ class Answer:
     column: str
     words: str = ""  # all of it, unless it is a list of labels
     labels: tuple[str, ...] = ()  # largest first
+    n_absent: int = 0  # of the last labels, which no training row has here
     or_missing: bool = False
 
     def text(self, width: float) -> str:
@@ -44,9 +45,13 @@ class Answer:
         return Group(self.column, name, self.labels) if n_named < len(self.labels) else None
 
     def _named(self, width: float) -> tuple[str, int]:
-        for n_named in range(min(len(self.labels), _FEW_LABELS + 1), 0, -1):
+        n_present = len(self.labels) - self.n_absent or len(self.labels)
+        for n_named in range(min(n_present, _FEW_LABELS + 1), 0, -1):
             named, n_others = self.labels[:n_named], len(self.labels) - n_named
-            text = f"{', '.join(named)} +{n_others:,}" if n_others else joined(named, word="or")
+            if n_named < n_present:
+                text = f"{', '.join(named)} +{n_others:,}"
+            else:
+                text = joined([*named, *["other"] * bool(n_others)], word="or")
             if n_named == 1 or width_of(text, SMALL) <= width:
                 return text, n_named
         return "", 0
@@ -108,7 +113,10 @@ def _answers(conditions: dict[int, Condition], values: Array) -> dict[int, Answe
             labels = condition.labels
             if not column.ordered:
                 labels.sort(key=lambda label: -sizes[column.codes[label]])
-        answers[child] = Answer(display_name(column), words, tuple(labels), condition.also_takes_missing)
+        n_absent = 0 if column.ordered else sum(not sizes[column.codes[label]] for label in labels)
+        answers[child] = Answer(
+            display_name(column), words, tuple(labels), n_absent, condition.also_takes_missing
+        )
     return answers
 
 

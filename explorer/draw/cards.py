@@ -71,9 +71,14 @@ def more_card(summary: Summary, node: int, hidden: list[int]) -> Card:
 def tag_card(summary: Summary, node: int) -> Card:
     """Says what a folded node hides."""
     theme = summary.theme
-    words = _Words("+" + count(summary.model.tree.leaves_below[node], "leaf", "leaves"), SMALL, theme.accent)
+    # Sized for all its leaves, so that it does not change the layout while they grow.
+    widest, text = (
+        "+" + count(leaves[node], "leaf", "leaves")
+        for leaves in (summary.model.tree.leaves_below, summary.leaves_below)
+    )
     box = Box(0, 0, 0, 0, blend(theme.paper, theme.accent, 0.1), radius=TAG_HEIGHT / 2 - 1)
-    return replace(_stacked(node, "tag", box, [words], padding=4), hover=("Click to unfold",))
+    card = _stacked(node, "tag", box, [_Words(widest, SMALL, theme.accent)], padding=4)
+    return replace(card, texts=(replace(card.texts[0], text=text),), hover=("Click to unfold",))
 
 
 def _shows_counts(summary: Summary) -> bool:

@@ -66,7 +66,7 @@ class _Parts:
 
     @property
     def answer_height(self) -> float:
-        return len(self.answer) * line_height(SMALL) + 1 if self.answer else 0
+        return len(self.answer) * line_height(SMALL) + 2 if self.answer else 0
 
 
 @dataclass(frozen=True)

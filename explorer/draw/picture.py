@@ -23,7 +23,17 @@ def fitting_view(model: FittedTree, look: Look, root: int = 0, first: Array | No
     tree, layout = model.tree, _layout(_summary(model, look))
     if tree.leaves_below[root] <= _MOST_LEAVES_WHOLE and layout.fits(whole := whole_tree(tree, root)):
         return whole
-    return opening_view(tree, lambda folding: layout.fits(folding, at_ease=True), root, first)
+
+    def has_room(folding: Folding) -> bool:
+        is_wanted = first is not None and first[list(folding.opened)].all()
+        return layout.fits(folding, at_ease=not is_wanted)
+
+    return opening_view(tree, has_room, root, first)
+
+
+def fits(model: FittedTree, folding: Folding, look: Look) -> bool:
+    """Whether the picture can be made within the look's room."""
+    return _layout(_summary(model, look)).fits(folding)
 
 
 def make_picture(

@@ -1,100 +1,132 @@
 """Every column's scores at a node, as bar charts that share one column order."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from explorer.base.wording import number, shorten, shorten_apart
-from explorer.draw.theme import figure, literal, theme
+from explorer.base.wording import number, percent, shorten, shorten_apart
+from explorer.draw.theme import Theme, figure, literal, theme
 from explorer.explain.scores import DESCRIPTION_WIDTH
-from explorer.learn.scores import NO_SPLIT
+from explorer.learn.scores import Barred
 
-_TITLES = {
-    "gain": "Information gain (higher is better)",
-    "gain_ratio": "Gain ratio (higher is better)",
-    "gini": "Gini index (lower is better)",
-    "variance_reduction": "Variance reduction (higher is better)",
-}
+_TITLE_HEIGHT = 20
 
 
-def scores_figure(table: pd.DataFrame, deciding: str, dark: bool) -> go.Figure:
-    """`table` is `split_scores`, in the order to show. Barred columns are hatched."""
-    colours, measures = theme(dark), [name for name in _TITLES if name in table]
-    positions, chosen = list(range(len(table))), table["chosen"].tolist()
-    labels = [
-        (f"<b>✓ {literal(name)}</b>" if is_chosen else literal(name))
-        + f"  <i>{literal(shorten(split or NO_SPLIT, DESCRIPTION_WIDTH))}</i> "
-        for name, split, is_chosen in zip(
-            shorten_apart(list(table.index), 15), table["split"], chosen, strict=True
-        )
-    ]
-    hover = [
-        literal(f"{name} {split}") + (f"<br>passed over: {barred}" if barred else "")
-        for name, split, barred in zip(table.index, table["split"], table["barred"], strict=True)
-    ]
-    traces, titles = [], []
+@dataclass(frozen=True)
+class _Bars:
+    measure: str
+    title: str
+    lengths: list[float]  # longer is better
+    figures: list[str]
+
+
+def scores_figure(
+    table: pd.DataFrame,
+    deciding: str,
+    before: float,
+    names: Mapping[str, str],
+    dark: bool,
+    narrow: bool = False,
+) -> go.Figure:
+    """`table` is `split_scores`, in the order to show, and `before` the node's Gini index or variance.
+
+    Barred columns are hatched.
+    """
+    charts, colours = _charts(table, before, narrow), theme(dark)
     axes: dict[str, Any] = {}
-    for i, measure in enumerate(measures):
-        suffix, left, values = str(i + 1) if i else "", i / len(measures), table[measure].tolist()
-        traces.append(
-            {
-                "type": "bar",
-                "orientation": "h",
-                "name": measure,
-                "x": values,
-                "y": positions,
-                "xaxis": f"x{suffix}",
-                "text": [number(value) if len(measures) == 1 else f"{value:.4f}" for value in values],
-                "textposition": "outside",
-                "constraintext": "none",
-                "textfont": {"size": 12},
-                "cliponaxis": False,
-                "hovertext": hover,
-                "hoverinfo": "text",
-                "marker": {
-                    "color": [colours.accent if is_chosen else colours.line for is_chosen in chosen],
-                    "pattern": {"shape": ["/" if barred else "" for barred in table["barred"]], "size": 5},
-                },
-            }
-        )
-        domain = [left, left + 1 / len(measures) - 0.015]
-        axes[f"xaxis{suffix}"] = {
-            "domain": domain,
-            "range": [0, 1.22 * (max(values) or 1)],
+    titles = []
+    for i, chart in enumerate(charts):
+        left = i / len(charts)
+        axes[f"xaxis{i + 1 if i else ''}"] = {
+            "domain": [left, left + 1 / len(charts) - 0.015],
+            "range": [0, (2.2 if narrow else 1.42) * (max(chart.lengths) or 1)],
             "visible": False,
             "fixedrange": True,
         }
-        title = f"<b>{_TITLES[measure]}</b>" if measure == deciding else _TITLES[measure]
-        titles.append(
-            {
-                "text": title,
-                "x": left,
-                "y": 1,
-                "xref": "paper",
-                "yref": "paper",
-                "xanchor": "left",
-                "yanchor": "bottom",
-                "showarrow": False,
-            }
-        )
+        title = f"<b>{chart.title}</b>" if chart.measure == deciding else chart.title
+        corner = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+        titles.append({"text": title, "x": left, "y": 1, "showarrow": False} | corner)
     rows = {
-        "tickvals": positions,
-        "ticktext": labels,
+        "tickvals": list(range(len(table))),
+        "ticktext": _labels(table, names, narrow),
+        "tickfont": {"size": 12},
         "range": [len(table) - 0.5, -0.5],
         "showgrid": False,
         "zeroline": False,
         "fixedrange": True,
     }
-    height = 26 + (26 if len(table) < 5 else 20) * len(table)
     return figure(
-        traces,
-        height,
+        [_trace(chart, f"x{i + 1 if i else ''}", table, names, colours) for i, chart in enumerate(charts)],
+        _TITLE_HEIGHT + 2 + (24 if len(table) < 5 else 18) * len(table),
         dark,
         yaxis=rows,
         annotations=titles,
         showlegend=False,
-        bargap=0.25,
-        margin={"l": 8, "r": 8, "t": 22, "b": 4},
+        bargap=0.2,
+        dragmode=False,
+        margin={"l": 4, "r": 4, "t": _TITLE_HEIGHT, "b": 2},
         **axes,
     )
+
+
+def _charts(table: pd.DataFrame, before: float, narrow: bool) -> list[_Bars]:
+    if "variance_reduction" in table:
+        shares = (table["variance_reduction"] / (before or 1.0)).tolist()
+        title = "Variance removed" if narrow else f"Share of the variance ({number(before)}) removed"
+        return [_Bars("variance_reduction", title, shares, [percent(share, 1) for share in shares])]
+    figures = {
+        measure: [f"{value:.4f}" for value in table[measure]] for measure in ("gain", "gain_ratio", "gini")
+    }
+    # Indices from zero all look alike, so a bar is the fall and its figure the index that is left.
+    falls = (before - table["gini"]).clip(lower=0).tolist()
+    return [
+        _Bars("gain", "Gain" if narrow else "Information gain", table["gain"].tolist(), figures["gain"]),
+        _Bars("gain_ratio", "Gain ratio", table["gain_ratio"].tolist(), figures["gain_ratio"]),
+        _Bars(
+            "gini", "Gini falls to" if narrow else f"Gini falls from {before:.4f} to", falls, figures["gini"]
+        ),
+    ]
+
+
+def _labels(table: pd.DataFrame, names: Mapping[str, str], narrow: bool) -> list[str]:
+    short = shorten_apart([names[name] for name in table.index], 9 if narrow else 13)
+    return [
+        (f"<b>✓ {literal(name)}</b>" if is_chosen else literal(name))
+        + (" " if narrow else f"  <i>{literal(shorten(split or Barred.NO_SPLIT, DESCRIPTION_WIDTH))}</i> ")
+        for name, split, is_chosen in zip(short, table["split"], table["chosen"], strict=True)
+    ]
+
+
+def _trace(
+    chart: _Bars, axis: str, table: pd.DataFrame, names: Mapping[str, str], colours: Theme
+) -> dict[str, Any]:
+    hover = [
+        literal(f"{names[name]} {split}")
+        + f"<br>passed over: {barred}" * bool(barred)
+        + "<br>Click to preview"
+        for name, split, barred in zip(table.index, table["split"], table["barred"], strict=True)
+    ]
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "name": chart.measure,
+        "x": chart.lengths,
+        "y": list(range(len(table))),
+        "xaxis": axis,
+        "text": chart.figures,
+        "textposition": "outside",
+        "constraintext": "none",
+        "textfont": {"size": 12},
+        "cliponaxis": False,
+        "hovertext": hover,
+        "hoverinfo": "text",
+        "marker": {
+            "color": [colours.accent if is_chosen else colours.line for is_chosen in table["chosen"]],
+            "pattern": {"shape": ["/" if barred else "" for barred in table["barred"]], "size": 5},
+        },
+        "selected": {"textfont": {"color": colours.ink}},
+        "unselected": {"marker": {"opacity": 1}},
+    }

@@ -1,17 +1,16 @@
-"""The errors after each split of a tree's growth."""
+"""The errors after each step of a tree's growth and pruning."""
 
 import numpy as np
 import plotly.graph_objects as go
 
 from explorer.base.arrays import Array
-from explorer.base.wording import error_name
 from explorer.draw.axes import upright_lines
 from explorer.draw.theme import figure, theme
 
 
-def steps_figure(errors: Array, step: int, regression: bool, dark: bool) -> go.Figure:
+def steps_figure(errors: Array, step: int, fully_grown: int, regression: bool, dark: bool) -> go.Figure:
     """Only the steps taken so far are drawn, so that a presenter's audience cannot read ahead."""
-    colours, reach = theme(dark), min(max(12, step + 3), len(errors) - 1)
+    colours = theme(dark)
     styles = [("training", colours.muted, "dot"), ("test", colours.accent, "solid")]
     traces = [
         {
@@ -25,23 +24,20 @@ def steps_figure(errors: Array, step: int, regression: bool, dark: bool) -> go.F
         for series, (name, colour, dash) in zip(errors.T, styles, strict=True)
         if not np.isnan(series).all()
     ]
-    y = {
-        "title": {"text": error_name(regression)},
-        "range": [0, 1.1 * np.nanmax(errors)],
-        "tickformat": "" if regression else ".0%",
-    }
-    x = {
-        "title": {"text": "splits"},
-        "range": [-0.3, reach + 0.3],
-        "dtick": 1 if reach < 16 else None,
-        "zeroline": False,
-    }
+    last = len(errors) - 1
+    stages = {fully_grown / 2: "growing"} | (
+        {(fully_grown + last) / 2: "pruning"} if last > fully_grown else {}
+    )
+    x = {"range": [-0.3, last + 0.3], "tickvals": list(stages), "ticktext": list(stages.values())}
+    y = {"range": [0, 1.1 * np.nanmax(errors)], "tickformat": "" if regression else ".0%", "nticks": 4}
     return figure(
         traces,
-        180,
+        110,
         dark,
-        xaxis=x,
-        yaxis=y,
+        xaxis=x | {"zeroline": False, "showgrid": False, "fixedrange": True},
+        yaxis=y | {"fixedrange": True},
         showlegend=True,
-        shapes=upright_lines(np.array([step]), colours.line, "solid", 1),
+        legend={"x": 1, "y": 0.5, "yanchor": "middle"},
+        margin={"l": 8, "r": 8, "t": 8, "b": 8},
+        shapes=upright_lines(np.array([fully_grown]), colours.line, "solid", 1),
     )

@@ -80,6 +80,15 @@ class Summary:
         rows = self.model.tree.rows[node]
         return count(rows, "row") if rows else "no rows"
 
+    @cached_property
+    def leaves_below(self) -> Array:
+        """By node, counting only the splits that are made."""
+        tree = self.model.tree
+        if self.marks.made is None:
+            return tree.leaves_below
+        is_made = np.isin(np.arange(len(tree)), list(self.marks.made))
+        return tree.sum_upwards((~is_made & is_made[tree.parents]) * np.maximum(tree.widths, 1))
+
     def class_counts(self, node: int) -> list[str]:
         """Such as "9 yes": both of two classes, or the largest of more."""
         counts, labels = self.model.tree.counts[node], self.model.schema.labels

@@ -7,19 +7,18 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from explorer.draw.shapes import Box, Line, Picture, Text
+from explorer.draw.shapes import Box, Card, Line, Picture, Text
 from explorer.draw.theme import DARK, figure, literal
 
 _CLEAR = "rgba(0,0,0,0)"
 _UNDIMMED = {"marker": {"opacity": 1}}
 _POSITIONS = {"start": "middle right", "middle": "middle center", "end": "middle left"}
-_HALO = 2.5  # pixels around a card that still take a click
 
 
 def tree_figure(picture: Picture) -> go.Figure:
     """Drawn at the picture's own size, so that no text shrinks.
 
-    The last bar trace is unseen and has a bar over each of `picture.cards`, since a whole bar takes a click.
+    The last bar traces are unseen and have a bar over each card, since a whole bar takes a click.
     A click's `customdata` is the card's kind and node.
     """
     shapes = list(picture.shapes())
@@ -29,7 +28,7 @@ def tree_figure(picture: Picture) -> go.Figure:
         [
             *_lines([shape for shape in shapes if isinstance(shape, Line)]),
             *_boxes([shape for shape in shapes if isinstance(shape, Box)]),
-            _targets(picture),
+            *(_targets(picture, cards) for cards in _by_shape(picture)),
             _texts([shape for shape in shapes if isinstance(shape, Text)]),
         ],
         height,
@@ -79,14 +78,27 @@ def _boxes(boxes: Sequence[Box]) -> list[dict[str, Any]]:
     ]
 
 
-def _targets(picture: Picture) -> dict[str, Any]:
-    cards = picture.cards
-    halo = _HALO if picture.layout == "tree" else -1.0
+def _by_shape(picture: Picture) -> list[list[Card]]:
+    """A trace has one radius for all its corners. Tags come last, since they may lie on an outline's rows."""
+    kinds = (("split",), ("leaf", "more"), ("tag",))
+    groups = ([card for card in picture.cards if card.kind in alike] for alike in kinds)
+    return [cards for cards in groups if cards]
+
+
+def card_selector(picture: Picture, card: Card) -> str:
+    """In CSS, the unseen bar over a card, which a page can outline without changing the figure."""
+    traces = _by_shape(picture)[::-1]
+    trace = next(i for i, cards in enumerate(traces) if card in cards)
+    return f".trace.bars:nth-last-child({trace + 1}) .point:nth-child({traces[trace].index(card) + 1}) path"
+
+
+def _targets(picture: Picture, cards: list[Card]) -> dict[str, Any]:
+    inset = 1.0 if picture.layout == "outline" else 0.0  # its rows reach the figure's edge
     boxes = [card.box for card in cards]
     return _bars(
-        [Box(box.x - halo, box.y - halo, box.width + 2 * halo, box.height + 2 * halo) for box in boxes],
+        [Box(box.x + inset, box.y, box.width - 2 * inset, box.height) for box in boxes],
         name="cards",
-        marker={"color": _CLEAR, "cornerradius": 6 if halo > 0 else 3, "line": {"width": 0}},
+        marker={"color": _CLEAR, "cornerradius": boxes[0].radius, "line": {"width": 0}},
         hovertext=["<br>".join(map(literal, card.hover)) for card in cards],
         hoverinfo="text",
         hoverlabel={"bordercolor": picture.theme.line},

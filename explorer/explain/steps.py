@@ -1,72 +1,135 @@
-"""A tree's growth, one split at a time."""
+"""A tree's growth and then its pruning, a step at a time."""
 
 import heapq
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.base.threads import map_threads
+from explorer.base.wording import count
 from explorer.data.values import display_name
 from explorer.evaluate.study import Study, outcome
 from explorer.explain.conditions import short_rule
 from explorer.learn.learned import LearnedTree
-from explorer.tree.tree import Stop
+from explorer.tree.tree import Stop, Tree
 
-MOST_STEPS = 100
+
+class Stage(Enum):
+    START = auto()
+    SPLIT = auto()
+    GROW_ON = auto()  # several splits that are out of view
+    CUT_BELOW = auto()  # all the cuts that are out of view
+    CUT = auto()
+    RAISE = auto()  # C4.5 moves branches up, so its result is not a part of the grown tree
+
+
+@dataclass(frozen=True)
+class Step:
+    stage: Stage
+    made: frozenset[int]  # the splits of the grown tree that exist after it
+    node: int = 0  # that was split or cut
 
 
 @dataclass(frozen=True, eq=False)
 class Steps:
-    """The unpruned tree's first splits, the most useful first."""
+    model: LearnedTree  # the result
+    steps: list[Step]
 
-    stem: LearnedTree  # with all of those splits and no others
-    order: list[int]  # its inner nodes
-
-    def after(self, n_splits: int) -> tuple[LearnedTree, int]:
-        """The model after that many splits, and the node that was split last."""
-        tree = self.stem.tree
-        stop = np.zeros(len(tree), np.uint8)
-        stop[self.order[n_splits:]] = Stop.PRUNED
-        partial = tree.cut(stop)
-        last = tree.origins[self.order[n_splits - 1]] if n_splits else 0
-        return replace(self.stem, tree=partial), int(np.argmax(partial.origins == last))
+    def after(self, number: int) -> LearnedTree:
+        step, grown = self.steps[number], self.model.unpruned
+        if step.stage is Stage.RAISE:
+            return self.model
+        stop = np.where(grown.tree.is_leaf, 0, Stop.PRUNED)
+        stop[list(step.made)] = 0
+        return replace(grown, tree=grown.tree.cut(stop))
 
     def errors(self, study: Study) -> Array:
-        """(steps + 1, 2): the training and test error after each number of splits; NaN with no test rows."""
+        """(steps, 2): the training and test error after each step; NaN with no test rows."""
 
-        def measure(n_splits: int) -> list[float]:
-            model = self.after(n_splits)[0]
+        def measure(number: int) -> list[float]:
+            model = self.after(number)
             return [
                 outcome(model, rows.values, rows.target).error if len(rows) else np.nan
                 for rows in (study.train, study.test)
             ]
 
-        return np.array(map_threads(measure, range(len(self.order) + 1), len(study.train), report=True))
+        return np.array(map_threads(measure, range(len(self.steps)), len(study.train), report=True))
+
+    @property
+    def fully_grown(self) -> int:
+        """The number of the last step before pruning."""
+        return max(range(len(self.steps)), key=lambda number: len(self.steps[number].made))
 
 
-def growth_steps(model: LearnedTree) -> Steps:
-    grown = model.unpruned.tree
-    mass = grown.mass(model.settings.criterion)
-    removed = mass - grown.children_sum(mass)
-    stop = np.where(grown.is_leaf, 0, Stop.PRUNED)
+def kept_splits(model: LearnedTree) -> Array:
+    """By node of the grown tree."""
+    return np.isin(np.arange(len(model.training.grown)), model.tree.origins[~model.tree.is_leaf])
+
+
+def growth_steps(model: LearnedTree, shown: Collection[int]) -> Steps:
+    """The splits that are `shown` come one at a time, the most useful first; the rest come in batches."""
+    grown = model.training.grown
+    order = _most_useful_first(grown, model.settings.criterion, shown)
+    n_shown = sum(node in shown for node in order)
+    steps = [Step(Stage.START, frozenset())]
+    steps += [Step(Stage.SPLIT, frozenset(order[: i + 1]), order[i]) for i in range(n_shown)]
+    while len(steps[-1].made) < len(order):
+        steps.append(
+            Step(Stage.GROW_ON, frozenset(order[: max(2 * len(steps[-1].made), len(order) // 16, 1)]))
+        )
+    return Steps(model, [*steps, *_pruning(model, shown, steps[-1].made)])
+
+
+def _most_useful_first(grown: Tree, criterion: str, shown: Collection[int]) -> list[int]:
+    mass = grown.mass(criterion)
+    removed = (mass - grown.children_sum(mass)).tolist()
     order: list[int] = []
-    waiting = [(0.0, 0)]
-    while waiting and len(order) < MOST_STEPS:
-        node = heapq.heappop(waiting)[1]
+    waiting = [(False, 0.0, 0)]
+    while waiting:
+        node = heapq.heappop(waiting)[2]
         if not grown.is_leaf[node]:
             order.append(node)
             for child in grown.children(node):
-                heapq.heappush(waiting, (-removed[child], child))
-    stop[order] = 0
-    stem = grown.cut(stop)
-    return Steps(replace(model.unpruned, tree=stem), np.searchsorted(stem.origins, order).tolist())
+                heapq.heappush(waiting, (child not in shown, -removed[child], child))
+    return order
 
 
-def step_sentence(steps: Steps, step: int) -> str:
-    """What the split of that number, from 1, did."""
-    if step == 0:
-        return "Before any split, every row gets the same answer."
-    tree, node = steps.stem.tree, steps.order[step - 1]
-    who = f"the rows where {short_rule(tree, node, most_labels=3)}" if node else "all rows"
-    return f"Split {step} divides {who} by {display_name(tree.node(node).column)}."
+def _pruning(model: LearnedTree, shown: Collection[int], made: frozenset[int]) -> Iterator[Step]:
+    """A branch goes in one step, the lowest first."""
+    grown, tree = model.training.grown, model.tree
+    is_cut = np.isin(np.arange(len(grown)), tree.origins[tree.is_leaf]) & ~grown.is_leaf
+    is_in_view = np.isin(grown.parents, [-1, *shown])
+
+    def without(cuts: Array) -> frozenset[int]:
+        return made.difference(np.flatnonzero(grown.least_downwards(~cuts) == 0).tolist())
+
+    if (is_cut & ~is_in_view).any():
+        made = without(is_cut & ~is_in_view)
+        yield Step(Stage.CUT_BELOW, made)
+    for node in np.flatnonzero(is_cut & is_in_view).tolist()[::-1]:
+        made = without(np.arange(len(grown)) == node)
+        yield Step(Stage.CUT, made, node)
+    if len(made) != np.count_nonzero(~tree.is_leaf):
+        yield Step(Stage.RAISE, made)
+
+
+def step_sentence(steps: Steps, number: int) -> str:
+    step, tree = steps.steps[number], steps.model.unpruned.tree
+    changed = count(len(step.made ^ steps.steps[number - 1].made), "split")
+    who = f"the rows where {short_rule(tree, step.node, 2, most_labels=3)}" if step.node else "all rows"
+    match step.stage:
+        case Stage.START:
+            return "Before any split, every row gets the same answer."
+        case Stage.SPLIT:
+            return f"Split {number} divides {who} by {display_name(tree.node(step.node).column)}."
+        case Stage.GROW_ON:
+            return f"The tree grows on, by {changed} on ever fewer rows."
+        case Stage.CUT_BELOW:
+            return f"Pruning removes {changed} from further down."
+        case Stage.CUT:
+            return f"Pruning removes {changed} and leaves {who} undivided."
+        case Stage.RAISE:
+            return "Last, pruning lets some branches take the place of the split above them."

@@ -16,7 +16,7 @@ from explorer.draw.folding import Folding
 from explorer.draw.look import Layout, Look, Marks
 from explorer.draw.picture import fitting_view, make_picture
 from explorer.draw.shapes import Picture
-from explorer.draw.tree import tree_figure
+from explorer.draw.tree import card_selector, tree_figure
 from explorer.model import FittedTree
 from explorer.tree.edit import Path, path_to
 from explorer.tree.split import split_at
@@ -71,6 +71,7 @@ class TreeView:
     selected: int = 0
     picture: Picture | None = None
     version: int = 0  # rises with each new picture
+    contents: int = 0  # a digest of the tree, since an equal one is made anew after a return to its table
     fitted_to: Hashable = None
     clicked: int = 0  # what Plotly takes to be selected
     drawn: tuple[Hashable, go.Figure] | None = None
@@ -132,19 +133,19 @@ def tree_view(
     height: float = HEIGHT,
     layout: Layout | None = None,
     first: Array | None = None,
+    scale: float | None = None,
 ) -> TreeView:
     """The view named `key` (letters and hyphens).
 
     A new tree opens on what fits in `width` by `height` pixels, the nodes that `first` marks before others.
     """
     look = chosen_look(page, width, height)
-    look = replace(look, layout=layout or look.layout)
+    look = replace(look, layout=layout or look.layout, scale=scale or look.scale)
     view = page.state(TreeViews).by_key.setdefault(key, TreeView(key, ref(model), look))
     view.model = ref(model)
     view.look = look
-    # An equal tree is made anew after a return to its table.
-    contents = (model.tree.split_columns, model.tree.rows, first)
-    fitted_to = (look, *(None if array is None else hash(array.tobytes()) for array in contents))
+    view.contents = hash((model.tree.split_columns.tobytes(), model.tree.rows.tobytes()))
+    fitted_to = (view.contents, look, first is not None and hash(first.tobytes()))
     if view.fitted_to == fitted_to:
         view.bookmark(model.tree)
     else:
@@ -199,10 +200,11 @@ def _style(view: TreeView, picture: Picture) -> str:
     """A ring around the selected card. As a style, it follows `view.selected` with no change of figure."""
     frame = f".st-key-scroll-{view.key}"
     rules = f"{frame} > div {{ min-width: {math.ceil(picture.width)}px }}"
-    if card := picture.card_of(view.selected):
-        bar = f"{frame} .trace.bars:last-child .point:nth-child({picture.cards.index(card) + 1}) path"
+    # Only the Tree page has panels about the root; elsewhere it means that nothing is selected.
+    if (view.selected or view.key == MAIN) and (card := picture.card_of(view.selected)):
+        bar = f"{frame} {card_selector(picture, card)}"
         ring = f"stroke: {picture.theme.ink} !important; stroke-opacity: 1 !important"
-        rules += f"{bar} {{ {ring}; stroke-width: {2.5 if picture.layout == 'tree' else 1.5}px !important }}"
+        rules += f"{bar} {{ {ring}; stroke-width: {3 if picture.layout == 'tree' else 1.5}px !important }}"
     return rules
 
 

@@ -10,7 +10,6 @@ from explorer.evaluate.study import Study
 from explorer.explain.arithmetic import class_steps, counts_table, variance_steps
 from explorer.explain.choice import why_this_split
 from explorer.explain.node import node_sentence, stop_reason
-from explorer.explain.steps import growth_steps
 from explorer.explain.thresholds import threshold_curve
 from explorer.ui.samples import SAMPLES
 
@@ -124,18 +123,6 @@ def test_ties_disagreements_and_overruling_are_named():
     )
     spread["half"] = np.where(spread.x.isin([*range(8), 17]), "p", "q")
     assert "bits off its gain" in explanation(spread, algorithm="c45")
-
-
-def test_each_step_adds_one_split_and_the_last_is_the_grown_tree():
-    study = Study(*sample("Iris"))
-    model = study.fit({})
-    steps = growth_steps(model)
-    assert [steps.after(n)[0].n_leaves for n in range(len(steps.order) + 1)] == list(
-        range(1, model.unpruned.n_leaves + 1)
-    )
-    errors = steps.errors(study)
-    assert errors[-1].tolist() == [0, study.test_outcome(model.unpruned).error]
-    assert errors[1, 0] == pytest.approx(1 / 3, abs=0.01)
 
 
 def test_resampling_finds_a_strong_column_steady_and_noise_unsteady():

@@ -42,10 +42,9 @@ def test_a_shortened_rule_ends_in_the_nodes_own_condition_and_counts_the_rest():
         assert own in node_sentence(model, node, study.test_tally(model))
         assert (f"(and {omitted} earlier" in short_rule(tree, node, 2)) == (omitted > 0)
         assert all(condition_text(condition) in whole_rule(tree, node) for condition in conditions.values())
-    steps = growth_steps(model)
+    steps = growth_steps(model, range(len(model.tree)))
     assert len({step_sentence(steps, step) for step in range(101)}) == 101
-    last = steps.order[-1]
-    assert rule_lines(steps.stem.tree, last)[-1] in step_sentence(steps, 100)
+    assert rule_lines(model.tree, steps.steps[100].node)[-1] in step_sentence(steps, 100)
 
 
 @pytest.mark.parametrize("title", ["Titanic", "Penguins", "Diabetes", "Weather"])

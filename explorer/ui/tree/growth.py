@@ -1,105 +1,97 @@
-"""Stepping through the tree's growth."""
+"""Stepping through the tree's growth and pruning."""
 
-from dataclasses import dataclass
+import html
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from explorer.base.wording import error_name, error_text
+from explorer.base.wording import count, error_name, error_text
 from explorer.draw.look import Marks
 from explorer.draw.steps import steps_figure
-from explorer.explain.conditions import rule_text
-from explorer.explain.steps import MOST_STEPS, Steps, growth_steps
-from explorer.tree.conditions import path_conditions
+from explorer.explain.steps import Stage, Steps, growth_steps, kept_splits, step_sentence
+from explorer.ui.keys import on_keys
 from explorer.ui.shell import Page
-from explorer.ui.text import plain
-from explorer.ui.tree.selection import Selection
+from explorer.ui.tree.selection import Selection, tree_height
 from explorer.ui.tree.state import TreeState
-from explorer.ui.tree_view import show_legend, show_tree, tree_view
+from explorer.ui.tree_view import TreeView, show_legend, show_tree, tree_view
 from explorer.ui.widgets import bound, show
 
 
 @dataclass(frozen=True, eq=False)
 class Growth:
+    """The part of the grown tree that fits is laid out once, so nothing moves and every step is in view."""
+
     page: Page
+    view: TreeView
+    steps: Steps
+
+    @classmethod
+    def of(cls, page: Page, height: float, scale: float | None = None) -> "Growth":
+        model = page.learned
+        view = tree_view(page, model.unpruned, "growth", height=height, first=kept_splits(model), scale=scale)
+        view.refold(replace(view.folding, root=0))
+        graph = view.folding.graph(model.unpruned.tree)
+        shown = frozenset(node for node in graph if graph[node])
+        return cls(page, view, page.remember(("steps", shown), lambda: growth_steps(model, shown)))
 
     @property
-    def steps(self) -> Steps:
-        return self.page.remember("steps", lambda: growth_steps(self.page.learned))
+    def last(self) -> int:
+        return len(self.steps.steps) - 1
 
     @property
-    def step(self) -> int:
-        return min(self.page.state(TreeState).step, len(self.steps.order))
+    def number(self) -> int:
+        return min(self.page.state(TreeState).step, self.last)
 
-    def go_to(self, step: int) -> None:
-        self.page.state(TreeState).step = step
+    def go_to(self, number: int) -> None:
+        self.page.state(TreeState).step = min(max(number, 0), self.last)
 
-    def show(self) -> None:
-        """The buttons come first, so that they stay under the presenter's pointer as the tree grows."""
-        self._controls()
-        self._picture()
+    def move(self, n_steps: int) -> None:
+        self.go_to(self.number + n_steps)
 
-    def _picture(self) -> None:
-        """The tree so far, with the newest branches lit."""
-        model, last = self.page.remember(("step", self.step), lambda: self.steps.after(self.step))
-        view, newest = tree_view(self.page, model, "growth"), model.tree.children(last)
-        if newest and last not in view.folding.opened:
-            view.refold(view.folding.reveal(model.tree, newest[0], most_levels=5))
-        if view.folding.root:
-            rule = rule_text(path_conditions(model.tree, view.folding.root), most_labels=3)
-            st.caption(plain(f"Only the newest part is shown, where {rule}."))
-        show_tree(self.page, model, view, Marks(lit=newest), legend=False)
-        show_legend(view.picture)
+    @property
+    def sentence(self) -> str:
+        return step_sentence(self.steps, self.number)
 
-    def _controls(self) -> None:
-        page, study, steps, step = self.page, self.page.need_study(), self.steps, self.step
-        if not steps.order:
-            st.info("This tree has no split to step through.")
+    def show_picture(self) -> None:
+        """The tree so far, with what changed last lit."""
+        page, step, grown = self.page, self.steps.steps[self.number], self.page.learned.unpruned
+        if step.stage is Stage.RAISE:
+            look = self.view.look
+            view = tree_view(page, page.model, "raised", height=look.height, scale=look.scale)
+            show_tree(page, page.model, view, legend=False)
             return
-        errors = page.prepare("Measuring each step", None, lambda: steps.errors(study))
-        left, right = st.columns(2, gap="medium")
-        with left:
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.button("Back", disabled=step == 0, on_click=self.go_to, args=(step - 1,))
-                st.button(
-                    "Next split",
-                    type="primary",
-                    disabled=step == len(steps.order),
-                    on_click=self.go_to,
-                    args=(step + 1,),
-                )
-                bound(
-                    st.slider,
-                    "Splits",
-                    step,
-                    self.go_to,
-                    "step",
-                    min_value=0,
-                    max_value=len(steps.order),
-                    label_visibility="collapsed",
-                )
-            measure = error_name(page.model.schema.regression)
-            train, test = (error_text(error, page.model.schema.regression) for error in errors[step])
-            st.markdown(
-                plain(
-                    f"{self._what_happened()} Training {measure} {train}"
-                    + (f", test {measure} {test}." if len(study.test) else ".")
-                )
-            )
-            st.caption(f"The tree before pruning, most useful split first, up to {MOST_STEPS} splits.")
-        with right:
-            show(steps_figure(errors, step, page.model.schema.regression, page.dark), "steps")
+        lit = {Stage.SPLIT: list(grown.tree.children(step.node)), Stage.CUT: [step.node]}.get(step.stage, [])
+        show_tree(page, grown, self.view, Marks(lit=lit, made=step.made), legend=False)
 
-    def _what_happened(self) -> str:
-        if self.step == 0:
-            return "Before any split, every row gets the same answer."
-        tree, node = self.steps.stem.tree, self.steps.order[self.step - 1]
-        who = (
-            f"the rows where {rule_text(path_conditions(tree, node)[-3:], most_labels=3)}"
-            if node
-            else "all rows"
-        )
-        return f"Split {self.step} divides {who} by {tree.schema.columns[tree.split_columns[node]].name}."
+    def show_errors(self) -> None:
+        page, study, regression = self.page, self.page.need_study(), self.page.model.schema.regression
+        errors = page.prepare("Measuring each step", self.view.folding, lambda: self.steps.errors(study))
+        train, test = (error_text(error, regression) for error in errors[self.number])
+        words = f"{error_name(regression, 'training')} <b>{train}</b>"
+        words += f", {error_name(regression, 'test')} <b>{test}</b>" if len(study.test) else ""
+        leaves = count(self.steps.after(self.number).n_leaves, "leaf", "leaves")
+        left, right = st.columns(2, vertical_alignment="center")
+        with left:
+            st.html(f'<div class="step-errors"><b>{leaves}</b>: {words}</div>')
+            show_legend(self.view.picture)
+        with right:
+            show(steps_figure(errors, self.number, self.steps.fully_grown, regression, page.dark), "steps")
 
 
 def step_by_step(selection: Selection) -> None:
-    Growth(selection.page).show()
+    """The buttons come first, so that they stay under the pointer as the tree grows."""
+    growth = Growth.of(selection.page, tree_height() + 40)
+    if growth.last == 0:
+        st.info("This tree has no split to step through.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center", key="stepper"):
+        st.button("Back", disabled=growth.number == 0, on_click=growth.move, args=(-1,))
+        st.button(
+            "Next", type="primary", disabled=growth.number == growth.last, on_click=growth.move, args=(1,)
+        )
+        options = {"min_value": 0, "max_value": growth.last, "label_visibility": "collapsed", "width": 180}
+        bound(st.slider, "Step", growth.number, growth.go_to, "step", **options)
+        st.html(f"<div>{html.escape(growth.sentence)}</div>")
+    on_keys("steps", {"ArrowLeft": lambda: growth.move(-1), "ArrowRight": lambda: growth.move(1)})
+    growth.show_picture()
+    growth.show_errors()

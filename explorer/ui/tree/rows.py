@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from explorer.base.wording import count, free_name, percent
-from explorer.data.values import value_text
+from explorer.data.values import display_name, value_text
 from explorer.draw.shares import shares_figure
 from explorer.evaluate.stability import RESAMPLES, resampled_splits
 from explorer.evaluate.study import Study
@@ -44,7 +44,7 @@ def rows(selection: Selection) -> None:
         st.download_button(
             "Download these rows",
             lambda: to_csv(_frame(study, numbers, weights)),
-            f"node-{node}.csv",
+            f"node-{node}-{part.lower()}-rows.csv",
             "text/csv",
             on_click="ignore",
         )
@@ -60,18 +60,20 @@ def _frame(study: Study, numbers: np.ndarray, weights: np.ndarray) -> pd.DataFra
 
 def stability(selection: Selection) -> None:
     page, tree, node = selection.page, selection.tree, selection.node
-    scores, asked = selection.scores(), (selection.view.fitted_to, node)
-    if page.state(TreeState).resampled != asked:
+    scores, asked = selection.scores(), selection.identity
+    if page.state(TreeState).resampled_for != asked:
         st.markdown(
             "Would other rows of the same kind give the same split? "
             f"This draws {RESAMPLES} random samples of the node's rows."
         )
         st.button(
-            "Resample", type="primary", on_click=setattr, args=(page.state(TreeState), "resampled", asked)
+            "Resample", type="primary", on_click=setattr, args=(page.state(TreeState), "resampled_for", asked)
         )
         return
-    splits = page.prepare("Resampling", node, lambda: resampled_splits(scores))
-    names = [column.name for column in tree.schema.columns] + ["(no split)"]
+    splits = page.prepare(
+        "Resampling", node, lambda: resampled_splits(scores, division=page.need_study().trainer.division)
+    )
+    names = [display_name(column) for column in tree.schema.columns] + ["(no split)"]
     shares = splits["column"].value_counts(normalize=True)
     st.markdown(
         plain(
@@ -89,7 +91,7 @@ def _stability_sentence(tree: Tree, column_index: int, splits: pd.DataFrame) -> 
     if column_index < 0:
         return f"{percent(len(own) / len(splits))} of the samples give no split."
     column, cuts = tree.schema.columns[column_index], own["cut"][np.isfinite(own["cut"])]
-    sentence = f"{percent(len(own) / len(splits))} of {len(splits)} samples pick {column.name}."
+    sentence = f"{percent(len(own) / len(splits))} of {len(splits)} samples pick {display_name(column)}."
     if cuts.empty:
         return sentence
     low, high = (value_text(cut, column) for cut in cuts.quantile([0.05, 0.95], interpolation="nearest"))

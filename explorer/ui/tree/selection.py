@@ -1,14 +1,17 @@
 """The selected node, and the controls that move around the tree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 
+import networkx as nx
 import streamlit as st
 
 from explorer.base.arrays import Array
 from explorer.base.wording import shorten
-from explorer.explain.conditions import condition_text
-from explorer.explain.node import node_sentence, tree_sentence
+from explorer.data.values import display_names
+from explorer.explain.conditions import condition_text, whole_rule
+from explorer.explain.node import node_sentence
 from explorer.learn.scores import NodeScores
 from explorer.tree.conditions import own_conditions
 from explorer.tree.tree import Tree
@@ -17,10 +20,13 @@ from explorer.ui.text import plain
 from explorer.ui.tree.state import TreeState
 from explorer.ui.tree_view import MAIN, TreeView, tree_view
 from explorer.ui.waiting import wait_for
-from explorer.ui.widgets import bound, lead, remembered
+from explorer.ui.widgets import bound, remembered
+from explorer.ui.window import page_width, window_height
 
 _ALL_LISTED = 200  # a larger tree lists the nodes in view and those just below
 _MOST_STEPS_NAMED = 4
+_AROUND_THE_TREE = 338  # pixels, for the headline above and the bars below
+_BESIDE_THE_SENTENCE = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,45 +43,84 @@ class Selection:
         return self.page.model.tree
 
     @property
+    def identity(self) -> Hashable:
+        """The same for as long as the same node of an equal tree is selected."""
+        return self.view.contents, self.node
+
+    @property
     def test_tally(self) -> Array | None:
         study = self.page.study
         return study.test_tally(self.page.model) if study else None
 
     def scores(self) -> NodeScores:
-        """With every column's offer worked out."""
+        """With every column's best split worked out."""
         model, node = self.page.learned, self.node
         scores = self.page.remember(("scores", node), lambda: model.scores_at(node))
         wait_for("Scoring the columns", lambda: scores.table, (id(model), node))
         return scores
 
+    def set_column(self, name: str) -> None:
+        """The column that the node's panels are about."""
+        state = self.page.state(TreeState)
+        state.column = name
+        state.column_for = self.identity
+
     def pick_column(self, label: str = "Column", width: int = 300) -> int:
         """A select box that starts on the node's own column whenever another node is selected."""
         names = [column.name for column in self.tree.schema.columns]
-        state, at = self.page.state(TreeState), (self.view.fitted_to, self.node)
-        if state.column_for != at:
-            state.column_for = at
-            state.column = names[max(self.tree.split_columns[self.node], 0)]
-        return names.index(
-            remembered(st.selectbox, label, state, "column", names[0], options=names, width=width)
+        state = self.page.state(TreeState)
+        if state.column_for != self.identity:
+            self.set_column(names[max(self.tree.split_columns[self.node], 0)])
+        options = {"options": names, "format_func": display_names(self.tree.schema).get, "width": width}
+        return names.index(remembered(st.selectbox, label, state, "column", names[0], **options))
+
+    def key_actions(self) -> dict[str, Callable[[], None]]:
+        """The arrows follow the picture."""
+        moves: list[Callable[[], None]] = [self._ascend, self._descend]
+        moves += [partial(self._move_along, step) for step in (-1, 1)]
+        ways = ("Left", "Right", "Up", "Down") if self._is_outline else ("Up", "Down", "Left", "Right")
+        actions = {f"Arrow{way}": move for way, move in zip(ways, moves, strict=True)}
+        return actions | {"Enter": self.fold_or_unfold}
+
+    @property
+    def _is_outline(self) -> bool:
+        return self.view.picture is not None and self.view.picture.layout == "outline"
+
+    def _ascend(self) -> None:
+        if self.node != self.view.folding.root:
+            self.view.select(int(self.tree.parents[self.node]))
+
+    def _descend(self) -> None:
+        if children := self.tree.children(self.node):
+            self.view.select(children[0])
+
+    def _move_along(self, step: int) -> None:
+        """To the next line of an outline, or else the next node of the same depth."""
+        folding, depths = self.view.folding, self.tree.depths
+        shown = (node for node in nx.dfs_preorder_nodes(folding.graph(self.tree), folding.root) if node >= 0)
+        line = [node for node in shown if self._is_outline or depths[node] == depths[self.node]]
+        self.view.select(line[min(max(line.index(self.node) + step, 0), len(line) - 1)])
+
+    def fold_or_unfold(self) -> None:
+        folding = self.view.folding
+        self.view.refold(
+            folding.fold(self.node) if self.node in folding.opened else folding.unfold(self.node)
         )
 
 
-Panel = Callable[[Selection], None]
+def tree_height() -> int:
+    return min(max(window_height() - _AROUND_THE_TREE, 400), 680)
 
 
 def select(page: Page) -> Selection:
-    return Selection(page, tree_view(page, page.model, MAIN))
-
-
-def headline(selection: Selection) -> None:
-    lead(tree_sentence(selection.page.model, selection.page.study))
+    return Selection(page, tree_view(page, page.model, MAIN, height=tree_height()))
 
 
 def breadcrumb(selection: Selection) -> None:
     """The way back up, when a subtree has the focus."""
     tree, view = selection.tree, selection.view
     above = tree.path(view.folding.root)[:-1]
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="breadcrumb"):
+    with st.container(horizontal=True, gap="xsmall", key="breadcrumb", width="content", wrap=False):
         for node in above if len(above) <= 6 else [0, *above[-5:]]:
             st.button(
                 plain(f"{shorten(_step_text(tree, node), 16)} ›"),
@@ -89,18 +134,25 @@ def breadcrumb(selection: Selection) -> None:
 def node_bar(selection: Selection) -> None:
     page, tree, view, node = selection.page, selection.tree, selection.view, selection.node
     paths = page.remember(("paths", len(tree) > _ALL_LISTED and view.folding), lambda: _paths(tree, view))
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.markdown(plain(node_sentence(page.model, node, selection.test_tally)), width="stretch")
+    room = max(page_width() - _BESIDE_THE_SENTENCE, 500) / 14
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="node-bar"):
+        st.markdown(
+            plain(node_sentence(page.model, node, selection.test_tally, room)),
+            help=plain(f"The whole rule: {whole_rule(tree, node)}") if tree.depths[node] > 1 else None,
+            width="stretch",
+        )
         bound(
             st.selectbox,
             "Node",
-            node,
-            view.select,
-            f"node {view.version}",  # another tree has other paths under the same numbers
-            options=list(paths) if node in paths else [node, *paths],
-            format_func=lambda listed: paths.get(listed) or f"Node {listed}",
+            None,
+            lambda picked: view.select(node if picked is None else picked),
+            f"node {view.contents}",  # another tree has other paths under the same numbers
+            options=list(paths),
+            index=None,
+            placeholder="Go to a node",
+            format_func=paths.get,
             label_visibility="collapsed",
-            width=270,
+            width=140,
         )
         is_leaf, is_open = bool(tree.is_leaf[node]), node in view.folding.opened
         refolded = view.folding.fold(node) if is_open else view.folding.unfold(node)

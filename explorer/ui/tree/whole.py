@@ -1,17 +1,19 @@
 """Tabs about the whole tree."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
 from explorer.base.wording import text_width
-from explorer.data.schema import Column
-from explorer.data.values import value_text
-from explorer.draw.axes import MOST_CATEGORIES
-from explorer.draw.regions import MOST_POINTS, regions_figure, typical_values
+from explorer.data.values import display_names
+from explorer.draw.regions import map_figure
 from explorer.draw.shares import shares_figure
+from explorer.evaluate.regions import best_columns, region_map
 from explorer.explain.leaves import MOST_LEAVES, leaf_table
+from explorer.explain.regions import map_caption
 from explorer.ui.text import plain
-from explorer.ui.tree.selection import Selection
+from explorer.ui.tree.selection import Selection, tree_height
 from explorer.ui.tree.state import TreeState
 from explorer.ui.widgets import remembered, show
 
@@ -48,6 +50,7 @@ def leaves(selection: Selection) -> None:
     def pick() -> None:
         for row in st.session_state[key]["selection"]["rows"]:
             selection.view.select(int(table.index[row]))
+            page.workspace.tabs["tree"] = "tree"
 
     shown = table.round({name: 3 for name in table if name.endswith("rate")})
     st.dataframe(
@@ -74,51 +77,30 @@ def importance(selection: Selection) -> None:
         else ""
     )
     st.caption(f"Each column's share of all the impurity that the tree's splits remove.{unused}")
-    show(shares_figure(used.head(_MOST_COLUMNS), page.dark), "importance")
+    show(
+        shares_figure(used.head(_MOST_COLUMNS).rename(display_names(page.model.schema)), page.dark),
+        "importance",
+    )
 
 
-def region_map(selection: Selection) -> None:
+def regions(selection: Selection) -> None:
     page, model = selection.page, selection.page.model
-    study, state = page.need_study(), page.state(TreeState)
+    rows, state = page.need_study().train, page.state(TreeState)
     names = list(page.remember("importance", model.importance).index)
     if len(names) < 2:
         st.info("A map needs two columns, and this tree has only one to use.")
         return
+    best = [
+        model.schema.columns[index].name for index in page.remember("map", lambda: best_columns(model, rows))
+    ]
     controls, picture = st.columns([1, 4])
     with controls:
-        first = min(names[:2], key=model.schema.column_index)  # so that "x" runs across and "y" up
-        across = remembered(st.selectbox, "Across", state, "map_across", first, options=names)
+        pick = partial(remembered, st.selectbox, format_func=display_names(model.schema).get)
+        across = pick("Across", state, "map_across", best[0], options=names)
         others = [name for name in names if name != across]
-        up = remembered(st.selectbox, "Up", state, "map_up", others[0], options=others)
+        up = pick("Up", state, "map_up", best[0] if across == best[1] else best[1], options=others)
         column_indices = (model.schema.column_index(across), model.schema.column_index(up))
-        some = f"up to {MOST_POINTS:,} of the" if len(study.train) > MOST_POINTS else "the"
-        st.caption(f"Dots are {some} training rows with both values, on what the tree predicts.")
-        if any(
-            len(model.schema.columns[column_index].labels) > MOST_CATEGORIES
-            for column_index in column_indices
-        ):
-            st.caption(f"Only the {MOST_CATEGORIES} commonest categories are drawn.")
-        typical = page.remember("typical", lambda: typical_values(model, study.train))
-        fixed = [
-            _held(model.schema.columns[column_index], value)
-            for column_index, value in typical.items()
-            if column_index not in column_indices
-        ]
-        if fixed:
-            more = f" and {len(fixed) - 5:,} more" if len(fixed) > 5 else ""
-            st.caption(plain(f"The tree's other columns are held fixed: {', '.join(fixed[:5])}{more}."))
+        found = page.remember(("map", column_indices), lambda: region_map(model, rows, column_indices))
+        st.caption(plain(map_caption(found)))
     with picture:
-        show(
-            page.remember(
-                ("map", column_indices),
-                lambda: regions_figure(model, study.train, column_indices, page.colours, page.dark),
-            ),
-            "map",
-        )
-
-
-def _held(column: Column, value: float) -> str:
-    if np.isnan(value):
-        return f"{column.name} missing"
-    text = column.labels[int(value)] if column.kind == "categorical" else value_text(value, column)
-    return f"{column.name} = {text}"
+        show(map_figure(found, page.colours, page.dark, tree_height() + 120), "map")

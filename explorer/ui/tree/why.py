@@ -3,60 +3,107 @@
 import html
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from explorer.base.wording import count, number
-from explorer.data.values import value_text
+from explorer.data.values import display_names, value_text
 from explorer.draw.axes import MOST_CATEGORIES, between_values
 from explorer.draw.node_distribution import MOST_CLASSES_NAMED, distribution_figure, threshold_figure
 from explorer.draw.scores import scores_figure
-from explorer.explain.arithmetic import class_steps, counts_table, variance_steps
+from explorer.explain.arithmetic import class_steps, counts_table, no_split_reason, variance_steps
 from explorer.explain.choice import deciding_measure, ranked, shortlist, why_this_split
 from explorer.explain.node import stop_reason
 from explorer.explain.scores import split_scores
 from explorer.explain.thresholds import threshold_curve
 from explorer.learn.scores import NodeScores
-from explorer.tree.tree import Tree
+from explorer.tree.tree import Tree, impurity
 from explorer.ui.text import plain
+from explorer.ui.tree.preview import preview
+from explorer.ui.tree.rows import stability
 from explorer.ui.tree.selection import Selection
 from explorer.ui.tree.state import TreeState
-from explorer.ui.widgets import remembered, show
+from explorer.ui.widgets import PLOT_CONFIG, remembered, show
+from explorer.ui.window import page_width
 
-_TOP_COLUMNS, _MOST_BARS = 6, 60
+_TOP_COLUMNS = 6
+_MOST_BARS = 60
+_LEAST_FOR_TWO_PANES = 900  # pixels of page
+_NARROW = 680
 _TERMS = (
     "**Information gain**: how many bits of doubt about the class the split removes.\n\n"
     "**Gain ratio**: that gain, marked down for making many branches.\n\n"
-    "**Gini index**: how mixed the branches still are.\n\n"
-    "Each column is shown at its best split. A hatched bar is one that a rule passed over."
+    "**Gini index**: how mixed the branches still are. The bar is how far it falls.\n\n"
+    "Each column is shown at its best split. A hatched bar is one that a rule passed over. "
+    "Click a bar to preview that split."
 )
 _VARIANCE = "**Variance reduction**: how much of the target's spread a column's best split explains."
 
 
 def why(selection: Selection) -> None:
-    page, model, node = selection.page, selection.page.learned, selection.node
-    scores = selection.scores()
-    notes = (
-        [f"Why it stops: {stop_reason(model, node, scores)}"]
-        if model.tree.is_leaf[node]
-        else why_this_split(model, scores)
-    )
-    table, measure = split_scores(scores), deciding_measure(model)
-    with st.container(horizontal=True, vertical_alignment="center", key="why", wrap=False):
-        st.markdown(
-            plain(" ".join(notes)), help=_VARIANCE if model.schema.regression else _TERMS, width="stretch"
-        )
-        wide = len(table) > _TOP_COLUMNS
-        everything = not wide or remembered(
-            st.toggle, f"All {len(table):,} columns", page.state(TreeState), "all_columns"
-        )
+    state = selection.page.state(TreeState)
+    table = split_scores(selection.scores())
+    is_beside = page_width() >= _LEAST_FOR_TWO_PANES
+    words, bars = st.columns([3, 8], gap="small") if is_beside else (st.container(), st.container())
+    with words, st.container(key="why-words"):
+        if state.previewed and state.previewed_for == selection.identity:
+            preview(selection, selection.tree.schema.column_index(state.previewed))
+        else:
+            _reasons(selection)
     if table.empty:
         return
+    with bars:
+        _bars(selection, table)
+    with st.container(horizontal=True):
+        if len(table) > _TOP_COLUMNS:
+            remembered(st.toggle, f"All {len(table):,} columns", state, "all_columns")
+        remembered(st.toggle, "Arithmetic", state, "arithmetic")
+        remembered(st.toggle, "Stability", state, "stability")
+    if state.arithmetic:
+        _arithmetic(selection)
+    if state.stability:
+        stability(selection)
+
+
+def _reasons(selection: Selection) -> None:
+    model, node, scores = selection.page.learned, selection.node, selection.scores()
+    if model.tree.is_leaf[node]:
+        notes = [f"Why it stops: {stop_reason(model, node, scores)}"]
+    else:
+        notes = why_this_split(model, scores)
+    st.markdown(plain(" ".join(notes)), help=_VARIANCE if model.schema.regression else _TERMS)
+
+
+def _bars(selection: Selection, table: pd.DataFrame) -> None:
+    page, tree, node = selection.page, selection.tree, selection.node
+    state, measure = page.state(TreeState), deciding_measure(page.learned)
     table = ranked(table, measure)
-    top = shortlist(table, _MOST_BARS if everything else _TOP_COLUMNS)
-    if model.tree.node(node).is_edited:  # no bar stands for the hand-made split
+    top = shortlist(table, _MOST_BARS if state.all_columns else _TOP_COLUMNS)
+    if tree.node(node).is_edited:  # no bar stands for the hand-made split
         top = top.assign(chosen=False)
-    show(scores_figure(top, measure, page.dark), "scores")
-    if everything and len(table) > len(top):
+    before = (
+        tree.node(node).spread ** 2
+        if tree.schema.regression
+        else float(impurity(tree.weighted[node], "gini"))
+    )
+    # A new chart after each click, or Plotly would take a second click on a bar to mean none.
+    key = f"bars {state.n_previews}"
+
+    def clicked() -> None:
+        for point in st.session_state[key]["selection"]["points"]:
+            state.previewed = top.index[point["point_index"]]
+            state.previewed_for = selection.identity
+            state.n_previews += 1
+            selection.set_column(state.previewed)
+
+    figure = scores_figure(
+        top, measure, before, display_names(tree.schema), page.dark, page_width() < _NARROW
+    )
+    with st.container(key="scores"):
+        st.plotly_chart(
+            figure, theme=None, key=key, config=PLOT_CONFIG, selection_mode="points", on_select=clicked
+        )
+    if state.all_columns and len(table) > len(top):
         st.dataframe(table)
 
 
@@ -66,14 +113,14 @@ def _split_of(selection: Selection, scores: NodeScores, column_index: int) -> tu
     return (selection.tree, selection.node) if own else (scores.best_splits[column_index].stump, 0)
 
 
-def arithmetic(selection: Selection) -> None:
+def _arithmetic(selection: Selection) -> None:
     scores = selection.scores()
     left, right = st.columns([2, 3])
     with left:
         column_index = selection.pick_column()
     tree, node = _split_of(selection, scores, column_index)
     if tree.is_leaf[node]:
-        right.info("This column offers no split here: its rows all have the same value or bin.")
+        right.info(plain(no_split_reason(scores)))
         return
     sums = None if tree.schema.regression else scores.arithmetic(tree, node)
     table = counts_table(tree, node, sums)

@@ -1,0 +1,85 @@
+"""The tree alone and large, for a projector."""
+
+import html
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from explorer.draw.folding import whole_tree
+from explorer.draw.picture import fits
+from explorer.explain.headline import headline
+from explorer.ui.keys import on_keys
+from explorer.ui.shell import Page
+from explorer.ui.tree.growth import Growth
+from explorer.ui.tree.state import Presenting, TreeState
+from explorer.ui.tree_view import chosen_look, show_legend, show_tree, tree_view
+from explorer.ui.window import window_height
+
+_SCALES = (1.5, 1.35, 1.2, 1.1, 1.0)
+_FOLDED_SCALE = 1.2
+_AROUND_STEPS = 205  # pixels, for the sentence above and the errors below
+_AROUND_TREE = 120
+_MOST_NODES_WHOLE = 80
+
+
+def present(page: Page) -> None:
+    """It opens on the finished tree. The right arrow starts it again from nothing."""
+    presenting, state = page.workspace.preference(Presenting), page.state(TreeState)
+    page = replace(page, dark=page.dark if presenting.dark is None else presenting.dark)
+    st.html(f"<style>.stApp {{ --paper: {page.theme.paper}; --ink: {page.theme.ink} }}</style>")
+    height = window_height() - _AROUND_STEPS
+    growth = Growth.of(page, height, _scale(page, height)) if page.study else None
+    shown = growth if state.shows_steps else None
+
+    def move(n_steps: int) -> None:
+        if growth and state.shows_steps:
+            state.shows_steps = growth.number + n_steps >= 0
+            growth.move(n_steps)
+        elif growth and n_steps > 0:
+            state.shows_steps = True
+            growth.go_to(0)
+
+    def leave() -> None:
+        presenting.on = state.shows_steps = False
+
+    with st.container(horizontal=True, key="presenting", wrap=False, gap="xsmall"):
+        finding, evidence = (shown.sentence, "") if shown else headline(page.model, page.study)
+        st.html(f'<div class="headline"><b>{html.escape(finding)}</b> {html.escape(evidence)}</div>')
+        _button("←", partial(move, -1), disabled=not shown)
+        _button(
+            "→" if shown else "Grow it →",
+            partial(move, 1),
+            not growth or bool(shown and shown.number == shown.last),
+        )
+        _button("Light" if page.dark else "Dark", partial(setattr, presenting, "dark", not page.dark))
+        _button("Exit", leave)
+    # A presenter's remote control sends the paging keys.
+    moves = {"ArrowLeft": -1, "PageUp": -1, "ArrowRight": 1, "PageDown": 1}
+    on_keys("present", {key: partial(move, n_steps) for key, n_steps in moves.items()} | {"Escape": leave})
+    if shown:
+        shown.show_picture()
+        shown.show_errors()
+    else:
+        _finished_tree(page)
+
+
+def _button(label: str, action: Callable[[], None], disabled: bool = False) -> None:
+    st.button(label, type="tertiary", on_click=action, disabled=disabled)
+
+
+def _finished_tree(page: Page) -> None:
+    height = window_height() - _AROUND_TREE
+    view = tree_view(page, page.model, "present", height=height, scale=_scale(page, height))
+    show_tree(page, page.model, view, legend=False)
+    show_legend(view.picture)
+
+
+def _scale(page: Page, height: float) -> float:
+    """The largest at which the tree is whole."""
+    model, look = page.model, chosen_look(page, height=height)
+    if len(model.tree) > _MOST_NODES_WHOLE:
+        return _FOLDED_SCALE
+    whole = (scale for scale in _SCALES if fits(model, whole_tree(model.tree), replace(look, scale=scale)))
+    return page.remember(("scale", look), lambda: next(whole, _FOLDED_SCALE))
