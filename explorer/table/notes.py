@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from explorer.table.cells import RawColumn
 from explorer.table.formats import Kind
-from explorer.table.missing import PLACEHOLDER, USUAL_MARKERS
+from explorer.table.missing import USUAL_MARKERS
 from explorer.table.separator import Row
 from explorer.table.shapes import NUMBER, count_filled, count_recurring, shape_of, shapes
 from explorer.table.totals import TOTAL
@@ -96,11 +96,7 @@ def _are_questions(row: Row, below: Sequence[Row]) -> bool:
 
 def _are_units(row: Row, below: Sequence[Row]) -> bool:
     """Such as kg, above columns of numbers."""
-    if (
-        len(below) < 3
-        or _has_values(row)
-        or all(re.match(PLACEHOLDER, cell) for cell in row if shape_of(cell))
-    ):
+    if len(below) < 3 or _has_values(row):
         return False
     pairs = list(shapes(row, below))
     units = pairs.count(("text", "number"))

@@ -1,5 +1,6 @@
 """Leave out the rows and columns that aren't data, and give each column a name of its own."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -11,6 +12,7 @@ import pyarrow.compute as pc
 from explorer.base.errors import InputError
 from explorer.base.wording import quoted
 from explorer.table.cells import SPACES, Cells, all_blank, is_blank
+from explorer.table.missing import PLACEHOLDER
 from explorer.table.notes import describe_columns, is_footnote, leading_notes
 from explorer.table.options import Options
 from explorer.table.separator import Row
@@ -119,7 +121,7 @@ def _note_rows(cells: Cells, filled: np.ndarray, options: Options) -> list[int]:
     rows = _footnotes(cells, filled)
     if cells.options.header_row:
         repeats = _repeated_headers(cells)
-        rows += repeats + _notes_under_header(cells, filled, {*rows, *repeats})
+        rows += repeats + _notes_under_header(cells, filled, {*rows, *repeats}, options)
     return sorted(set(rows))
 
 
@@ -132,10 +134,16 @@ def _repeated_headers(cells: Cells) -> list[int]:
     return rows.tolist()
 
 
-def _notes_under_header(cells: Cells, filled: np.ndarray, left_out: set[int]) -> list[int]:
+def _notes_under_header(cells: Cells, filled: np.ndarray, left_out: set[int], options: Options) -> list[int]:
     rows = [row for row in range(filled[:NEARBY_ROWS][-1] + 1) if row not in left_out]
     texts = _texts(cells, rows)
     found, content = leading_notes(texts)
+    if (
+        found
+        and options.every_record
+        and all(re.match(PLACEHOLDER, c) for c in texts[found[0]] if shape_of(c))
+    ):
+        return []  # a record of unknown values, written as dashes
     if found:
         examples = quoted([" ".join(cell.split()) for cell in texts[found[0]] if cell])
         text = (

@@ -48,6 +48,7 @@ def test_harmless_differences_give_the_clean_table_and_no_notice(text):
         ("Exported,2024-04-03,\nBy,Ann,\n" + CLEAN, "header_row"),
         ("Who,,What\n" + CLEAN, "header_row"),
         (HEADER + ",years,\n" + ROWS, "keep_notes"),
+        (HEADER + ",-,\n" + ROWS, "keep_notes"),
         (HEADER + ROWS[:21] + HEADER + ROWS[21:], "keep_notes"),
         (CLEAN + "\nFigures are provisional\n", "keep_notes"),
         (CLEAN + "(6 rows)\n", "keep_notes"),
@@ -210,7 +211,7 @@ def test_a_cell_too_many_in_every_row_is_not_taken_for_row_names():
         read_table(b'name,pay,y\n"Ann",1,234,a\n"Bo",2,500,b\n"Cy",3,100,a\n')
 
 
-@pytest.mark.parametrize("unknown", [",,", "?,?,?", ", ,", '"", "",'])
+@pytest.mark.parametrize("unknown", [",,", "?,?,?", ",-,", ", ,", '"", "",'])
 @pytest.mark.parametrize("place", [0, 3, 6])
 @pytest.mark.parametrize("footer", ["", "\n", "\nEly,1,no\n\nFigures are provisional\n"])
 def test_every_record_comes_back_for_scoring(unknown, place, footer):
