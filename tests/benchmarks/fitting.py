@@ -51,12 +51,20 @@ def yggdrasil(frame, max_depth=None):
 
 
 def lightgbm(frame, max_depth):
+    """With more than two classes a round grows a tree for each, so it gets one class against the rest."""
     import lightgbm
 
-    options = {"objective": "binary", "max_depth": max_depth, "num_leaves": 2**max_depth, "verbose": -1}
+    regression = frame["y"].dtype == float
+    target = frame["y"] if regression else frame["y"] == frame["y"].mode()[0]
+    options = {
+        "objective": "regression" if regression else "binary",
+        "max_depth": max_depth,
+        "num_leaves": 2**max_depth,
+        "verbose": -1,
+    }
     options |= {"min_data_in_leaf": 1, "num_threads": N_THREADS}
     table = frame.drop(columns="y")
-    return seconds(lambda: lightgbm.train(options, lightgbm.Dataset(table, frame["y"]), 1))
+    return seconds(lambda: lightgbm.train(options, lightgbm.Dataset(table, target), 1))
 
 
 def j48(frame):
