@@ -14,7 +14,7 @@ from explorer.kernels.entries import known_entries, rows_of
 from explorer.kernels.thresholds import tidy_cut
 from explorer.learn.rules import growth_rules, rules_record
 from explorer.settings import Settings
-from explorer.tree.tree import impurity
+from explorer.tree.counts import impurity
 
 
 @dataclass(frozen=True, eq=False)

@@ -54,8 +54,7 @@ def subtree(tree: Tree, node: int) -> Tree:
     """A copy of `node` and all below it, with their origins and depths."""
     order = np.arange(len(tree))
     order[0] = node  # `cut` keeps only what the first node leads to
-    survey = None if tree.survey is None else tree.survey[order]
-    return replace(tree, nodes=tree.nodes[order], counts=tree.counts[order], survey=survey).cut()
+    return replace(tree.with_counts_of(order), nodes=tree.nodes[order]).cut()
 
 
 def stem(tree: Tree, node: int) -> tuple[Tree, int]:

@@ -9,17 +9,25 @@ from queue import SimpleQueue
 import numpy as np
 
 from explorer.base.arrays import Array
+from explorer.base.errors import InputError
 from explorer.base.threads import N_THREADS, WORTH_A_THREAD, current_job, submit, use_threads
 from explorer.kernels import records as r
 from explorer.kernels.growth import Problem, Task, grow_subtree, make_scratch
 from explorer.kernels.pruning import cheapest_subtree
 from explorer.learn.plan import NodeRows, Plan
+from explorer.tree.counts import packed
 from explorer.tree.split import Split, split_records, with_label_splits
 from explorer.tree.tree import Tree, graft
 
 # C4.5 drops a subtree that saves no more training errors than this.
 COLLAPSE_SLACK = 0.001
-_NODES_AT_ONCE = 2**15  # in one call of the kernel
+# A tree in which each row reaches one leaf stays far below this. Where missing values go down thousands of
+# branches, each with thousands of its own, the nodes would otherwise fill the memory.
+MOST_NODES = 500_000
+MORE_NODES_PER_ROW = 4
+# In one call of the kernel.
+_NODES_AT_ONCE = 2**15
+_COUNTS_AT_ONCE = 2**20
 
 _Joint = tuple[int, int]  # a subtree's index, and a node of it
 
@@ -73,6 +81,7 @@ class _Growth:
         self.plan = plan
         self.start = start
         self.forced = forced
+        self.running: set[Future[_Subtree]] = set()
         rules = problem.rules.copy()
         rules["weighted"] |= (
             plan.shares_rows or start.fractions is not None or plan.data.row_weights is not None
@@ -91,7 +100,11 @@ class _Growth:
         rows = start.rows if self.problem.rules["weighted"][0] else np.empty(0, np.int64)
         row_counts = self.plan.data.row_counts(rows, start.fractions)
         top = self._subtree(Task(start.block, row_counts, 0, start.size, 0, 0, 0), self.root, self.root_keys)
-        tree = graft(*self._all_subtrees(top))
+        try:
+            tree = graft(*self._all_subtrees(top))
+        finally:
+            for future in self.running:  # none, unless growth was cancelled or refused
+                future.cancel()
         if self.plan.rules.cuts_at_values:
             _lower_cuts(tree, self.plan, first=1 if self.forced else 0)
         return self.plan.with_real_rows(with_label_splits(tree), rows, start.fractions), top.candidates
@@ -104,7 +117,7 @@ class _Growth:
         joints: list[_Joint] = []
         waiting: list[tuple[_Joint, Callable[[], _Subtree]]] = []
         finished: SimpleQueue[tuple[_Joint, Future[_Subtree]]] = SimpleQueue()
-        n_running = 0
+        n_nodes = len(subtree.tree)
 
         def report(joint: _Joint, done: Future[_Subtree]) -> None:
             finished.put((joint, done))
@@ -118,14 +131,14 @@ class _Growth:
                     self._subtree, task, subtree.tree.nodes[task.node :][:1], self.root_keys[:0]
                 )
                 if threads:
-                    submit(grow_it).add_done_callback(partial(report, joint))
-                    n_running += 1
+                    self.running.add(future := submit(grow_it))
+                    future.add_done_callback(partial(report, joint))
                 else:
                     waiting.append((joint, grow_it))
-            if n_running:
+            if self.running:
                 joint, future = finished.get()
                 subtree = future.result()
-                n_running -= 1
+                self.running.remove(future)
             elif waiting:
                 joint, grow_it = waiting.pop()
                 subtree = grow_it()
@@ -133,12 +146,17 @@ class _Growth:
                 return trees, joints
             trees.append(subtree.tree)
             joints.append(joint)
+            n_nodes += len(subtree.tree) - 1
+            _check_size(n_nodes, self.plan)
 
     def _subtree(self, task: Task, root: Array, root_keys: Array) -> _Subtree:
         problem = self.problem
         size = task.end - task.start + task.shared_end - task.shared_start
         n_levels = min(max(self.max_depth - int(root["depth"][0]) + 1, 1), 32)
-        room = min(2 * size, self.widest**n_levels, _NODES_AT_ONCE) + 2 * self.widest
+        room = (
+            min(2 * size, self.widest**n_levels, _NODES_AT_ONCE, _COUNTS_AT_ONCE // len(problem.class_weight))
+            + 2 * self.widest
+        )
         nodes = np.empty(room, r.NODE)
         nodes[:1] = root
         keys = np.empty(room + 16 * self.widest, r.KEY)
@@ -161,8 +179,24 @@ class _Growth:
         )
         # Copies, so that the spare room is freed.
         nodes, keys = _copied(nodes[:n_nodes]), _copied(keys[:n_keys])
-        tree = Tree(self.plan.data.schema, nodes, counts[:n_nodes].copy(), keys, problem.class_weight)
+        tree = Tree(self.plan.data.schema, nodes, packed(counts[:n_nodes]), keys, problem.class_weight)
         return _Subtree(tree, left_over, candidates)
+
+
+def _check_size(n_nodes: int, plan: Plan) -> None:
+    limit = MOST_NODES + MORE_NODES_PER_ROW * len(plan.rows)
+    if n_nodes <= limit:
+        return
+    columns = plan.problem.columns
+    branches = columns["n_levels"] * np.isin(columns["style"], r.BRANCH_EACH)
+    advice = "Set a maximum depth, or let missing values take a learned side."
+    if branches.max() > 2:
+        name = plan.data.schema.columns[branches.argmax()].name
+        advice = (
+            f"“{name}” alone makes up to {branches.max():,} branches at a split. "
+            "Ignore such columns, set a maximum depth, or use CART."
+        )
+    raise InputError(f"The tree would have more than {limit:,} nodes, the limit for this table. {advice}")
 
 
 def _copied(records: Array) -> Array:

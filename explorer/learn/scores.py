@@ -14,8 +14,9 @@ from explorer.kernels.records import CLOSE
 from explorer.learn.grower import grow_stump, node_rows
 from explorer.learn.plan import NodeRows, Plan
 from explorer.learn.rules import growth_rules
+from explorer.tree.counts import impurity
 from explorer.tree.routing import rows_at
-from explorer.tree.tree import Tree, impurity
+from explorer.tree.tree import Tree
 
 
 class Barred(StrEnum):
@@ -28,7 +29,7 @@ class Barred(StrEnum):
     BELOW_AVERAGE = "below average gain"
 
 
-NO_SPLIT, LEAF_SIZE, BELOW_AVERAGE = Barred.NO_SPLIT, Barred.LEAF_SIZE, Barred.BELOW_AVERAGE
+NO_SPLIT = Barred.NO_SPLIT
 
 
 def split_gains(criterion: str, totals: Array, weights: Array, node_weight: float) -> Array:

@@ -24,7 +24,7 @@ def recounted(
     frequency = np.ones(len(target)) if frequency is None else frequency
     tallied = tally(tree, values, target, rows, frequency if weights is None else frequency * weights)
     counts = tallied[:, :1].copy() if tree.schema.regression else tallied
-    tree = replace(tree, nodes=tree.nodes.copy(), counts=counts, survey=None)
+    tree = replace(tree, nodes=tree.nodes.copy(), stored_counts=counts, survey=None)
     tree.stops[(tree.stops == Stop.EMPTY) & (tree.rows > 0)] = Stop.FEW_ROWS
     if tree.schema.regression:
         weight, distance, squares = tallied.T
@@ -41,4 +41,6 @@ def with_real_rows(
     width = tree.counts.shape[1]  # for regression, a tally's first column alone counts rows
     real = tally(tree, values, target, rows, frequency)[:, :width]
     squares = tally(tree, values, target, rows, frequency * weights**2)[:, :width].sum(axis=1)
-    return replace(tree, counts=np.ascontiguousarray(real), survey=np.column_stack([tree.counts, squares]))
+    return replace(
+        tree, stored_counts=np.ascontiguousarray(real), survey=np.column_stack([tree.counts, squares])
+    )

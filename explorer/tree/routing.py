@@ -10,6 +10,7 @@ from explorer.base.arrays import Array
 from explorer.base.threads import current_job
 from explorer.kernels.records import PRUNED
 from explorer.kernels.routing import route
+from explorer.tree.counts import is_dense, sparse_shares
 from explorer.tree.tree import Tree
 
 _ARRIVALS_AT_ONCE = 2**16
@@ -88,7 +89,7 @@ def tally(
 
     A row counts for its item in `weights`, which is indexed by row, like `target`.
     """
-    sums = np.zeros((len(tree), 3 if tree.schema.regression else tree.counts.shape[1]))
+    sums = np.zeros((len(tree), 3 if tree.schema.regression else len(tree.class_weight)))
     for batch, (positions, leaves, fractions) in in_batches(tree, values, rows):
         truth = target[batch][positions]
         amounts = fractions if weights is None else fractions * weights[batch][positions]
@@ -112,6 +113,31 @@ def squared_errors(tree: Tree, tallied: Array) -> Array:
     weights = tree.class_weight
     right = np.einsum("nc,nc,c->n", tallied, shares, weights)
     return (tallied @ weights) * (1.0 + np.einsum("nc,nc->n", shares, shares)) - 2.0 * right
+
+
+def squared_errors_on(
+    tree: Tree, values: Array, target: Array, rows: Array, weights: Array | None = None
+) -> Array:
+    """`squared_errors` of the `tally` of `rows`, in little memory even where the tree's counts are sparse."""
+    if is_dense(tree.stored_counts):
+        return squared_errors(tree, tally(tree, values, target, rows, weights))
+    shares = sparse_shares(tree.stored_counts, tree.class_weight)[tree.nearest_with_rows]
+    squares = (shares * shares).sum(axis=1)
+    errors = np.zeros(len(tree))
+    for batch, (positions, nodes, fractions) in in_batches(tree, values, rows):
+        classes = target[batch][positions].astype(np.int64)
+        amounts = (
+            fractions * tree.class_weight[classes] * (1.0 if weights is None else weights[batch][positions])
+        )
+        while len(nodes):  # from each row's leaves up to the root
+            np.add.at(errors, nodes, amounts * (1.0 + squares[nodes] - 2.0 * shares[nodes, classes]))
+            below_root = nodes > 0
+            nodes, classes, amounts = (
+                tree.parents[nodes[below_root]],
+                classes[below_root],
+                amounts[below_root],
+            )
+    return errors
 
 
 def mistakes(tallied: Array, predicted: Array) -> Array:

@@ -12,6 +12,8 @@ from explorer.data.schema import Column, Schema
 from explorer.kernels import records, reshaping
 from explorer.kernels.records import CLOSE as CLOSE
 from explorer.kernels.records import KEY, NODE
+from explorer.tree.counts import StoredCounts, dense, masses, stacked, taken
+from explorer.tree.counts import impurity as impurity
 
 
 class Stop(IntEnum):
@@ -35,7 +37,7 @@ class Tree:
 
     schema: Schema
     nodes: Array
-    counts: Array  # (nodes, classes): real training rows, without any weights; one column for regression
+    stored_counts: StoredCounts  # see `counts`; dense if there are survey weights
     keys: Array
     class_weight: Array
     # With survey weights, (nodes, classes + 1): each class's summed weights, then the summed squared weights.
@@ -58,9 +60,17 @@ class Tree:
         return int(self.nodes["depth"][-1])
 
     @cached_property
+    def counts(self) -> Array:
+        """(nodes, classes): real training rows, without any weights; one column for regression.
+
+        This can be large for a grown tree of many classes, and `rows`, `mass` and `cut` do without it.
+        """
+        return dense(self.stored_counts)
+
+    @cached_property
     def rows(self) -> Array:
         """Training rows at each node; fractional where missing values were shared out."""
-        return self.counts.sum(axis=1)
+        return self.stored_counts.sum(axis=1)
 
     @property
     def is_weighted(self) -> bool:
@@ -182,7 +192,9 @@ class Tree:
         """Each node's weight times its impurity: squared error, Gini, or entropy in bits."""
         if self.schema.regression:
             return self.nodes["squared_error"].copy()
-        return impurity(self.weighted, criterion) * self.weighted.sum(axis=1)
+        return masses(
+            self.weighted_counts if self.is_weighted else self.stored_counts, self.class_weight, criterion
+        )
 
     def check_node(self, node: int) -> int:
         if not (isinstance(node, int | np.integer) and 0 <= node < len(self)):
@@ -229,9 +241,12 @@ class Tree:
             np.empty(len(self), np.int64),
         )
         n_nodes, n_keys = reshaping.compact(self.nodes, self.keys, stop, nodes, keys, source)
-        counts = self.counts.take(source[:n_nodes], axis=0)
-        survey = None if self.survey is None else self.survey.take(source[:n_nodes], axis=0)
-        return replace(self, nodes=nodes[:n_nodes], counts=counts, keys=keys[:n_keys], survey=survey)
+        return replace(self.with_counts_of(source[:n_nodes]), nodes=nodes[:n_nodes], keys=keys[:n_keys])
+
+    def with_counts_of(self, source: Array) -> "Tree":
+        """A copy in which node i has the counts of node `source[i]`. The caller rearranges `nodes` alike."""
+        survey = None if self.survey is None else self.survey.take(source, axis=0)
+        return replace(self, stored_counts=taken(self.stored_counts, source), survey=survey)
 
     def as_grown(self) -> "Tree":
         """Make each node its own origin. Only for a tree that nothing else refers to yet."""
@@ -307,22 +322,15 @@ def graft(subtrees: list[Tree], joints: list[tuple[int, int]]) -> Tree:
     shares = nodes["share"][replaced]
     nodes[replaced] = nodes[starts[1:-1]]
     nodes["share"][replaced] = shares
-
-    def joined(name: str) -> Array:
-        figures = np.concatenate([getattr(subtree, name) for subtree in subtrees])
-        figures[replaced] = figures[starts[1:-1]]
-        return figures
-
-    survey = joined("survey") if subtrees[0].is_weighted else None
-    return replace(subtrees[0], nodes=nodes, counts=joined("counts"), keys=keys, survey=survey).cut()
-
-
-def impurity(weights: Array, criterion: str) -> Array:
-    """The criterion's Gini index or entropy in bits, along the last axis; 0 if empty."""
-    totals = weights.sum(axis=-1, keepdims=True)
-    shares = weights / np.where(totals > 0, totals, 1.0)
-    if criterion == "gini":
-        return (shares * (1.0 - shares)).sum(axis=-1)
-    if criterion in ("gain", "gain_ratio"):
-        return (shares * np.log2(1.0 / np.where(shares > 1e-300, shares, 1.0))).sum(axis=-1)
-    raise ValueError(f"the criterion {criterion!r} has no impurity of classes")
+    counts = stacked([subtree.stored_counts for subtree in subtrees])
+    surveys = [subtree.survey for subtree in subtrees if subtree.survey is not None]
+    joined = replace(
+        subtrees[0],
+        nodes=nodes,
+        stored_counts=counts,
+        keys=keys,
+        survey=stacked(surveys) if surveys else None,
+    )
+    source = np.arange(len(nodes))
+    source[replaced] = starts[1:-1]
+    return joined.with_counts_of(source).cut()

@@ -6,7 +6,7 @@ import pytest
 from explorer.data.encode import encode
 from explorer.learn.plan import make_plan
 from explorer.settings import Settings
-from explorer.tree.tree import impurity
+from explorer.tree.counts import impurity
 from tests.learn.tables import random_table
 
 

@@ -48,6 +48,16 @@ def test_close_values_are_separated_by_the_printed_threshold(low, high, algorith
     assert model.predict(rows).tolist() == ["low", "low", "high", "high"]
 
 
+def test_a_tree_of_millions_of_nodes_is_refused_and_a_shallow_one_is_not():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({f"of {n}": random.integers(0, n, 10_000) for n in (1_000, 2_000, 3_000)})
+    frame = frame.mask(random.random(frame.shape) < 0.1).astype("category")
+    frame["y"] = random.choice(["a", "b"], len(frame))
+    with pytest.raises(explorer.InputError, match=r"more than 540,000 nodes.*“of 3000”"):
+        explorer.fit(frame, "y", algorithm="id3")
+    assert explorer.fit(frame, "y", algorithm="id3", max_depth=1).n_leaves > 2_000
+
+
 def test_a_midpoint_sheds_float_noise():
     frame = pd.DataFrame({"x": [1.9, 3.0, 0.1, 0.2], "y": list("bcab")})
     assert sorted(explorer.fit(frame, "y").tree.keys["value"]) == [0.15, 2.45]

@@ -44,7 +44,9 @@ def pessimistic(grown: Tree, plan: Plan, settings: Settings) -> Pruned:
         )
         current_job().check()
         if fitted:
-            tree = replace(grown, nodes=draft.nodes, counts=draft.counts, keys=draft.keys, survey=None).cut()
+            tree = replace(
+                grown, nodes=draft.nodes, stored_counts=draft.counts, keys=draft.keys, survey=None
+            ).cut()
             return Pruned(plan.with_real_rows(tree, plan.rows), decisions)
         room *= 4
 

@@ -12,7 +12,7 @@ from explorer.kernels.pruning import weakest_links
 from explorer.kernels.records import CUT, PRUNED
 from explorer.learn.edits import protected_nodes
 from explorer.learn.prune.pruned import Pruned, carry_out, cheapest
-from explorer.tree.routing import outputs, squared_errors, tally
+from explorer.tree.routing import outputs, squared_errors_on
 from explorer.tree.tree import Tree
 
 _ROUNDING = 1e-9  # alphas within this share of each other are one
@@ -91,7 +91,7 @@ def held_out_loss(checks: Checks, alphas: Array, data: Dataset) -> Array:
     """The summed squared error at each of the ascending `alphas`."""
     loss = np.zeros(len(alphas))
     for pruning_path, rows in checks:
-        errors = squared_errors(pruning_path.grown, tally(pruning_path.grown, data.values, data.target, rows))
+        errors = squared_errors_on(pruning_path.grown, data.values, data.target, rows, data.row_weights)
         loss += pruning_path.sum_over_leaves(errors, alphas)
     return loss
 
