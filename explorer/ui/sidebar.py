@@ -124,10 +124,6 @@ def _test_rows(workspace: Workspace) -> None:
     def set_share(share: float) -> None:
         workspace.change(f"Test share {percent(share)}", holdout=replace(workspace.holdout, share=share))
 
-    def reseed(seed: int) -> None:
-        work = replace(workspace.work, holdout=replace(workspace.holdout, seed=seed))
-        workspace.use(f"Seed {seed}", work.with_options(seed=seed))
-
     if workspace.holdout.method != "file":
         bound(
             st.slider,
@@ -145,7 +141,7 @@ def _test_rows(workspace: Workspace) -> None:
         st.number_input,
         "Seed",
         workspace.holdout.seed,
-        reseed,
+        lambda seed: workspace.use(f"Seed {seed}", workspace.work.with_seed(seed)),
         "seed",
         min_value=0,
         max_value=2**32 - 1,

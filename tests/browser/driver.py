@@ -13,6 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+_COMMAND = (sys.executable, "-c", "from explorer.cli import main; main()")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PATIENCE = 120_000  # milliseconds; the first start compiles the engine
 expect.set_options(timeout=PATIENCE / 2)
@@ -29,13 +30,15 @@ _IS_SETTLED = """() => document.querySelector('[data-test-script-state="notRunni
 
 
 @contextmanager
-def running_app(*arguments, command=(sys.executable, "-c", "from explorer.cli import main; main()"), **popen):
+def running_app(*arguments, command=_COMMAND, port=0, **popen):
     """A server of its own on loopback. Yields the process, with its address as `url`."""
     with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # a restart takes the same port
+        probe.bind(("127.0.0.1", port))
         port = probe.getsockname()[1]
     line = [*command, *arguments, "--no-browser", "--port", str(port)]
     server = subprocess.Popen(line, **({"cwd": ROOT, "stdout": subprocess.DEVNULL} | popen))
+    server.port = port
     server.url = f"http://127.0.0.1:{port}"
     try:
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -60,16 +63,17 @@ def chromium():
 class Visitor:
     """One browser, with cookies of its own. `page` is Playwright's."""
 
-    def __init__(self, browser, url, size=(1366, 768), dark=False):
-        viewport = {"width": size[0], "height": size[1]}
-        self.context = browser.new_context(viewport=viewport, color_scheme="dark" if dark else "light")
+    def __init__(self, browser, url, size=(1366, 768), dark=False, beside=None):
+        """With `beside`, a new tab in that visitor's browser."""
+        looks = {"viewport": {"width": size[0], "height": size[1]}, "color_scheme": "dark" if dark else "light"}
+        self.context = beside.context if beside else browser.new_context(**looks)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE)
         self.requests = []
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.sidebar, self.main = self.page.get_by_test_id("stSidebar"), self.page.get_by_test_id("stMain")
         self.page.goto(url)
-        self.sidebar.get_by_text("Table", exact=True).wait_for()
+        self.sidebar.get_by_text("Table", exact=True).wait_for(state="attached")
         self.settle()
 
     def settle(self):

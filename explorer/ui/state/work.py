@@ -100,6 +100,12 @@ class Work:
     def with_options(self, **changes: Any) -> "Work":
         return self.choosing(options=with_changes(self.choices.options, changes))
 
+    def with_seed(self, seed: int) -> "Work":
+        """One seed draws the test rows and every target's folds."""
+        others = tuple(replace(one, options={**one.options, "seed": seed}) for one in self.other_targets)
+        work = replace(self, holdout=replace(self.holdout, seed=seed), other_targets=others)
+        return work.with_options(seed=seed)
+
     def with_target(self, table: Table, target: str, task: str | None = None) -> "Work":
         """With the choices last made for that target, if there are any."""
         known = (self.choices, *self.other_targets)

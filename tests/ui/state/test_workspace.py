@@ -92,6 +92,14 @@ def test_each_target_keeps_its_own_choices():
     assert (workspace.options, workspace.ignore) == ({"max_depth": 3}, {"class", "sex"})
 
 
+def test_the_seed_is_the_same_for_every_target():
+    workspace = on_sample("Titanic")
+    workspace.set_target("sex")
+    workspace.use("Seed", workspace.work.with_seed(7))
+    workspace.set_target("outcome")
+    assert tree_of(workspace).settings.seed == workspace.holdout.seed == 7
+
+
 def test_every_step_is_undone_and_redone_in_order():
     workspace = worked_on_titanic()
     workspace.set_edits("Reset", ())
