@@ -21,7 +21,7 @@ def division_note(workspace: Workspace, study: Study) -> None:
                 f"{count(study.n_rows, 'row')}, not the {percent(holdout.share_of(study.n_rows))} asked for."
             )
         if study.grouped_by_default:
-            _line(f"Rows with the same “{column}” are kept together, so that the tree is tested on new ones.")
+            _line(f"Rows with the same “{column}” are kept together, for a fair test.")
             label = "Treat rows as unrelated"
             st.button(
                 label, type="tertiary", on_click=lambda: workspace.change(label, holdout=holdout.ungrouped())

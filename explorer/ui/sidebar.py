@@ -45,7 +45,8 @@ def _group(title: str, key: str, in_force: Sequence[str]) -> DeltaGenerator:
     """A new title makes a new expander, so whether it is open is kept apart from it."""
     key, state = f"{key} group", st.session_state
     is_open = state.setdefault(f"{key} is open", False)
-    label = f"{title} :gray[:small[{plain(', '.join(in_force))}]]" if in_force and not is_open else title
+    listed = ", ".join(plain(words).replace(" ", "\N{NO-BREAK SPACE}") for words in in_force)
+    label = f"{title} :gray[· {listed}]" if listed and not is_open else title
     return st.expander(
         label, is_open, key=key, on_change=lambda: state.update({f"{key} is open": state[key]})
     )

@@ -65,7 +65,10 @@ class Visitor:
 
     def __init__(self, browser, url, size=(1366, 768), dark=False, beside=None):
         """With `beside`, a new tab in that visitor's browser."""
-        looks = {"viewport": {"width": size[0], "height": size[1]}, "color_scheme": "dark" if dark else "light"}
+        looks = {
+            "viewport": {"width": size[0], "height": size[1]},
+            "color_scheme": "dark" if dark else "light",
+        }
         self.context = beside.context if beside else browser.new_context(**looks)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE)

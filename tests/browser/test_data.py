@@ -141,6 +141,13 @@ def test_the_way_out_when_no_tree_can_be_grown(visit):
     expect(visitor.main).to_contain_text("from 1 of them")
 
 
+def test_the_preview_shows_numbers_as_they_are(visit):
+    visitor = visit("/data")
+    visitor.choose("Table", "Penguins")
+    visitor.click("Preview")
+    assert grid(visitor)[1][1:6] == ["Torgersen", "39.5", "17.4", "186", "3800"]
+
+
 def test_pasted_cells(visit):
     visitor = visit("/data")
     visitor.click("Paste a table")

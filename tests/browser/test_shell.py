@@ -11,7 +11,7 @@ from tests.browser.driver import ROOT, Visitor, running_app
 
 
 def undo_button(visitor):
-    return visitor.page.locator(".st-key-undo-button button")
+    return visitor.page.locator(".st-key-undo-button button").locator("visible=true")
 
 
 def table_in_use(visitor):

@@ -55,7 +55,7 @@ def test_a_suggested_marker_and_an_order_change_with_one_click():
     run(labelled(app.button, "Treat -999").click())
     assert workspace.table.frame["age"].isna().sum() == 12
     assert workspace.table.formats["risk"].labels == ("Low", "Medium", "High")
-    run(labelled(app.button, "Use no order").click())
+    run(labelled(app.button, "No order").click())
     assert not workspace.table.formats["risk"].ordered
     assert workspace.table.frame["age"].isna().sum() == 12
 

@@ -16,7 +16,7 @@ VISITS = upload(
 
 
 def group_titles(app):
-    return [literal(group.label) for group in app.sidebar.expander]
+    return [literal(group.label).replace("\N{NO-BREAK SPACE}", " ") for group in app.sidebar.expander]
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -37,9 +37,9 @@ def test_a_closed_group_shows_what_is_in_force():
     )
     workspace.change("Share", holdout=Holdout(share=0.4))
     pruning, bins, more = group_titles(open_app(workspace))
-    assert "[cost-complexity, depth 3]" in pruning  # the confidence is another method's
-    assert "[equal width, 3 bins]" in bins
-    assert "[40% test, grouping up to 4]" in more
+    assert "· cost-complexity, depth 3]" in pruning  # the confidence is another method's
+    assert "· equal width, 3 bins]" in bins
+    assert "· 40% test, grouping up to 4]" in more
 
 
 def test_a_method_keeps_the_minimum_gain_and_an_algorithm_says_that_it_resets_it():

@@ -39,7 +39,8 @@ def alerts(workspace: Workspace, study: Study | None, findings: Findings) -> Non
 
 
 def notice_alerts(controls: Controls) -> list[Alert]:
-    notices = controls.table.notices if controls.table else ()
+    # An order that was recognised is seldom wrong, so those notices come last.
+    notices = sorted(controls.table.notices if controls.table else (), key=lambda one: one.control == "order")
     return [
         partial(_notice, controls.named(str(position)), notice) for position, notice in enumerate(notices)
     ]
@@ -92,7 +93,7 @@ def _notice(controls: Controls, notice: Notice) -> None:
     with action:
         if notice.control and (suggestion := notice.suggestion):
             controls.offer(suggestion.label, notice.control, notice.column, list(suggestion.value))
-        elif notice.control == "order":  # the labels need more room, which the Reading tab has
-            controls.offer("Use no order", "order", notice.column, False)
+        elif notice.control == "order":
+            controls.confirm_order(notice.column)
         elif notice.control:
             controls.show(notice.control, notice.column)

@@ -75,8 +75,18 @@ class Controls:
         """A button for one value of an option."""
         arguments = (name, column, value)
         st.button(
-            plain(label), key=f"{self.key} offer", on_click=self.change, args=arguments, width="stretch"
+            plain(label), key=f"{self.key} {label}", on_click=self.change, args=arguments, width="stretch"
         )
+
+    def confirm_order(self, column: str | None) -> None:
+        """Yes or no to a recognised order. Another order needs the room of the Reading tab."""
+        formats = self.table.formats if self.table else {}
+        orders = {name: list(form.labels) for name, form in formats.items() if form.ordered}
+        given = self.reading.options.get("order")
+        every_order = {**given, **orders} if isinstance(given, Mapping) else orders
+        with st.container(horizontal=True, wrap=False):
+            self.offer("Keep", "order", column, orders[column] if column else every_order)
+            self.offer("No order", "order", column, False)
 
     def _order(self, column: str | None, given: Sequence[str] | bool | None) -> None:
         key, hint = f"{self.key} order {column}", HELP["order"]
