@@ -1,49 +1,53 @@
-"""Errors against tree size, along the sizes that cost-complexity pruning can give."""
+"""Errors against tree size, along the sizes that cost-complexity pruning or the lookahead search gives."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.base.threads import map_threads
+from explorer.data.partitions import Partition
 from explorer.evaluate.metrics import beyond_noise
 from explorer.evaluate.outcome import Outcome
 from explorer.evaluate.pruning_effect import Effect, figures_of
 from explorer.evaluate.study import Study, outcome
 from explorer.learn.learned import LearnedTree
+from explorer.learn.lookahead.search import MOST_LEAVES
 from explorer.learn.prune.weakest_link import Checks, PruningPath
 from explorer.tree.routing import outputs
+from explorer.tree.tree import Tree
 
 MOST_SIZES = 50  # a large tree has thousands, of which the largest all look alike
 
+Options = dict[str, Any]
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Size:
-    alpha: float
+    options: Options  # the settings to change in order to adopt it
     effect: Effect
     cross_validated: float  # the error within the training rows
+
+    @property
+    def alpha(self) -> "Size":
+        return self
 
 
 @dataclass(frozen=True, eq=False)
 class SizeCurve:
     whole: LearnedTree  # unpruned, and grown on all the training rows
-    pruning_path: PruningPath
-    sizes: tuple[Size, ...] = ()  # smallest first
+    sizes: tuple[Size, ...]  # smallest first
+    _model_with: Callable[[Options], LearnedTree]
 
-    def options_at(self, alpha: float) -> dict[str, Any]:
-        """The settings to change in order to adopt a size, with the limits under which it was grown."""
-        limits = {"min_gain": self.whole.settings.min_gain, "max_grouped": self.whole.settings.max_grouped}
-        return {"pruning": "cost_complexity", "alpha": alpha, "max_leaves": None, **limits}
+    def options_at(self, size: Size) -> Options:
+        return size.options
 
-    def model_at(self, alpha: float) -> LearnedTree:
-        """What those settings give. Without edits, nothing is grown and no row is read."""
-        pruned, whole = self.pruning_path.prune(alpha), self.whole
-        settings = replace(whole.settings, **self.options_at(alpha))
-        if whole.edits:
-            return whole.training.refit(settings, whole.edits)
-        training = replace(whole.training, decisions=pruned.decisions)
-        return replace(whole, tree=pruned.tree, settings=settings, strength=alpha, training=training)
+    def model_at(self, size: Size) -> LearnedTree:
+        """What adopting the size gives."""
+        return self._model_with(size.options)
 
 
 def size_curve(study: Study, model: LearnedTree) -> SizeCurve:
@@ -51,25 +55,74 @@ def size_curve(study: Study, model: LearnedTree) -> SizeCurve:
     whole = model.unpruned
     if len(whole.training.plan.rows) < len(study.train):  # its pruning rule held some rows back
         whole = study.trainer.fit(whole.settings, model.edits)
-    curve = SizeCurve(whole, PruningPath(whole.tree, whole.settings.criterion))
+    return (
+        _searched_sizes(study, whole)
+        if model.settings.searches
+        else _pruned_sizes(study, whole, model.n_leaves)
+    )
+
+
+def _pruned_sizes(study: Study, whole: LearnedTree, wanted_leaves: int) -> SizeCurve:
+    pruning_path = PruningPath(whole.tree, whole.settings.criterion)
     checks = _checks(study, whole)
-
-    def outcomes(sized: LearnedTree, alpha: float | None) -> tuple[Outcome, Outcome, Outcome]:
-        checked = _checked(study, sized, checks, alpha)
-        test = outcome(sized, study.test.values, study.test.target) if len(study.test) else checked
-        return outcome(sized, study.train.values, study.train.target), test, checked
-
-    whole_train, whole_test, _ = outcomes(whole, None)
+    limits = {
+        "min_gain": whole.settings.min_gain,
+        "max_grouped": whole.settings.max_grouped,
+        "max_leaves": None,
+    }
+    whole_train, whole_test, _ = _outcomes(study, whole, [(path.grown, rows) for path, rows in checks])
     before = figures_of(whole, whole_train, whole_test)
 
-    def size(alpha: float) -> Size:
-        sized = curve.model_at(alpha)
-        train, test, checked = outcomes(sized, alpha)
-        effect = Effect(before, figures_of(sized, train, test), beyond_noise(whole_test, test))
-        return Size(alpha, effect, checked.error)
+    def model_with(options: Options) -> LearnedTree:
+        """Without edits, nothing is grown and no row is read."""
+        if whole.edits:
+            return _refitted(whole, options)
+        pruned = pruning_path.prune(options["alpha"])
+        training = replace(whole.training, decisions=pruned.decisions)
+        settings = replace(whole.settings, **options)
+        return replace(
+            whole, tree=pruned.tree, settings=settings, strength=options["alpha"], training=training
+        )
 
-    alphas = _spread_alphas(curve.pruning_path, model.n_leaves)
-    return replace(curve, sizes=tuple(map_threads(size, alphas, len(study.train), report=True)))
+    def size(alpha: float) -> Size:
+        options = {"pruning": "cost_complexity", "alpha": alpha, **limits}
+        sized = model_with(options)
+        train, test, checked = _outcomes(study, sized, [(path.tree_at(alpha), rows) for path, rows in checks])
+        effect = Effect(before, figures_of(sized, train, test), beyond_noise(whole_test, test))
+        return Size(options, effect, checked.error)
+
+    sizes = map_threads(size, _spread_alphas(pruning_path, wanted_leaves), len(study.train), report=True)
+    return SizeCurve(whole, tuple(sizes), model_with)
+
+
+def _searched_sizes(study: Study, whole: LearnedTree) -> SizeCurve:
+    """Each size is a tree of its own, and none is pruned, so its figures before and after are the same."""
+    limits = range(1, MOST_LEAVES + 1)
+
+    def every_size(partition: Partition) -> tuple[Sequence[Tree], Array]:
+        fit = partial(study.trainer.for_fold(partition[0]).fit, edits=whole.edits)
+        return [fit(replace(whole.settings, max_leaves=limit)).tree for limit in limits], partition[1]
+
+    if len(study.test):
+        checks = study.trainer.size_checks(whole.settings)
+    else:
+        checks = map_threads(every_size, study.test_folds, study.trainer.data.values.size)
+
+    def size(limit: int) -> Size:
+        options = {"pruning": "none", "max_leaves": limit}
+        sized = _refitted(whole, options)
+        train, test, checked = _outcomes(study, sized, [(trees[limit - 1], rows) for trees, rows in checks])
+        figures = figures_of(sized, train, test)
+        return Size(options, Effect(figures, figures, False), checked.error)
+
+    sizes: dict[int, Size] = {}
+    for found in map_threads(size, limits, len(study.train), report=True):
+        sizes.setdefault(found.effect.after.leaves, found)
+    return SizeCurve(whole, tuple(sizes[leaves] for leaves in sorted(sizes)), partial(_refitted, whole))
+
+
+def _refitted(model: LearnedTree, options: Options) -> LearnedTree:
+    return model.training.refit(replace(model.settings, **options), model.edits).named(model.names)
 
 
 def _spread_alphas(pruning_path: PruningPath, wanted_leaves: int) -> list[float]:
@@ -97,15 +150,12 @@ def _checks(study: Study, whole: LearnedTree) -> Checks:
     return map_threads(grow, study.test_folds, data.values.size)
 
 
-def _checked(study: Study, model: LearnedTree, checks: Checks, alpha: float | None) -> Outcome:
-    """The held-out rows of each check, predicted by its tree at `alpha`, or unpruned."""
-    found = np.concatenate(
-        [
-            outputs(
-                pruning_path.grown if alpha is None else pruning_path.tree_at(alpha), study.train.values, rows
-            )
-            for pruning_path, rows in checks
-        ]
-    )
+def _outcomes(
+    study: Study, model: LearnedTree, checks: Sequence[tuple[Tree, Array]]
+) -> tuple[Outcome, Outcome, Outcome]:
+    """On the training rows, on the test rows, and on each check's held-out rows by its own tree."""
+    found = np.concatenate([outputs(tree, study.train.values, rows) for tree, rows in checks])
     truth = study.train.target[np.concatenate([rows for _, rows in checks])]
-    return Outcome(model.schema.regression, truth, found, model.decide(found))
+    checked = Outcome(model.schema.regression, truth, found, model.decide(found))
+    test = outcome(model, study.test.values, study.test.target) if len(study.test) else checked
+    return outcome(model, study.train.values, study.train.target), test, checked

@@ -148,7 +148,7 @@ def optimal():
 
 
 def upload():
-    """Telco, with the size chosen automatically. Each copy lacks another row, so that nothing is remembered."""
+    """Telco, with the automatic size. Each copy lacks another row, so that nothing is remembered."""
     frame, medians = pd.read_csv(TELCO, dtype=str), {}
     with tempfile.TemporaryDirectory() as folder, chromium() as browser, running_app() as server:
         for row, algorithm in enumerate(("CART", "Lookahead")):

@@ -31,6 +31,7 @@ def numbers_of(effect):
         ("two classes", {"pruning": "reduced_error"}, True),
         ("three classes", {"algorithm": "c45"}, False),
         ("three classes", {"max_leaves": 4}, True),
+        ("two classes", {"algorithm": "lookahead", "max_depth": 2}, False),
         ("three classes", {"algorithm": "id3", "discretize": "median"}, True),
         ("number", {"missing": "fractional", "max_depth": 3}, False),
         ("number", {"pruning": "merge_leaves", "min_gain": 0.5, "max_depth": 3}, False),
@@ -43,8 +44,8 @@ def test_a_size_shows_what_adopting_it_gives(target, options, by_hand, n_rows, s
     curve = size_curve(study, study.fit(options, edits))
     assert len(curve.sizes) > 1
     for size in curve.sizes:
-        adopted = study.fit(options | curve.options_at(size.alpha), edits)
-        effect, shown = effect_of(study, adopted), curve.model_at(size.alpha)
+        adopted = study.fit(options | size.options, edits)
+        effect, shown = effect_of(study, adopted), curve.model_at(size)
         np.testing.assert_allclose(numbers_of(size.effect), numbers_of(effect), atol=1e-9)
         assert size.effect.beyond_noise == effect.beyond_noise
         assert_same_tree(shown.tree, adopted.tree)
@@ -60,7 +61,7 @@ def test_the_cross_validated_error_is_that_of_refitting_without_each_fold():
         [held for _, held in study.trainer.checks(model.settings, "gini")],
     )
     for size in curve.sizes:
-        settings, wrong = study.settings(options | curve.options_at(size.alpha)), 0
+        settings, wrong = study.settings(options | size.options), 0
         for held in parts:
             refitted = Trainer(data, np.setdiff1d(study.trainer.rows, held)).fit(settings)
             wrong += outcome(refitted, data.values, data.target, held).losses.sum()
@@ -83,7 +84,7 @@ def test_the_curve_grows_nothing_and_moving_along_it_routes_no_row(monkeypatch):
     curve = size_curve(study, model)
     monkeypatch.delattr(routing, "route")
     for size in curve.sizes:
-        assert curve.model_at(size.alpha).n_leaves == size.effect.after.leaves
+        assert curve.model_at(size).n_leaves == size.effect.after.leaves
 
 
 def test_a_lone_leaf_has_one_size():

@@ -72,7 +72,9 @@ def search(binned: Binned, depth: int, breadth: Breadth, report: bool = False) -
     widths = effort.widths.copy()
     widths[1 : len(breadth.widths) + 1] = breadth.widths[: len(widths) - 1]
     wide = effort._replace(widths=widths)
-    finalists = cuts[_most_promising(screened, breadth.n_finalists)]
+    best_small = min(screened, key=lambda found: found.losses[found.best_size(4)].round(7))
+    promising = cuts[[0, *_most_promising(screened, breadth.n_finalists)]]
+    finalists = _distinct([*promising, *_recut(best_small, best_small.best_size(4))])
     results = screened + map_threads(lambda cut: _below_cut(binned, wide, cut), finalists, cells, report)
     losses = np.array([result.losses for result in results])
     # The first wins a tie, so a split is passed over only for a better tree.
@@ -113,3 +115,59 @@ def _most_promising(screened: list[Found], count: int) -> Array:
     at_sizes = losses[:, [MOST_LEAVES // 2, MOST_LEAVES, MOST_LEAVES // 4]].round(7)
     ranks = at_sizes.argsort(axis=0, kind="stable").argsort(axis=0)
     return np.lexsort((ranks.sum(axis=1), ranks.min(axis=1)))[:count]
+
+
+def _distinct(cuts: list[Array]) -> list[Array]:
+    return list({cut.tobytes(): cut for cut in cuts}.values())
+
+
+def _recut(found: Found, size: int) -> list[Array]:
+    """The root's cut, if it is a threshold, moved to where it best suits the splits below it.
+
+    Cuts are offered for their own gain, which says nothing where a column matters only with another.
+    """
+    binned, cuts = found.binned, found.trees[size]
+    sample, column_index = binned.sample, cuts[0, 0]
+    if size < 3 or sample.styles[column_index] != kernels.IN_ORDER:
+        return []
+    order = sample.bins[column_index].argsort(kind="stable")
+    bins = sample.bins[column_index, order].astype(np.int64)
+    left, after_left = _leaves_from(binned, cuts, 1, order)
+    right = _leaves_from(binned, cuts, after_left, order)[0]
+    is_known = bins != kernels.MISSING_BIN
+    start = np.where(~is_known & binned.goes_left(cuts[0], order), left, right)
+    target = sample.target[order] if len(sample.target) else sample.target
+    in_order = sample._replace(
+        classes=sample.classes[order],
+        target=target,
+        weights=sample.weights[order],
+        counts=sample.counts[order],
+    )
+    losses = np.empty(np.count_nonzero(is_known) - 1)
+    sums = np.zeros((len(cuts), sample.n_sums + 1))
+    sums[cuts[:, 0] >= 0, -1] = sums[2 * size - 1 :, -1] = np.inf  # only leaves can have too few rows
+    kernels.sweep(
+        in_order, np.array([start, left]), sums, float(binned.plan.settings.min_samples_leaf), losses
+    )
+    losses[bins[: len(losses)] == bins[1 : len(losses) + 1]] = np.inf
+    if losses.min(initial=np.inf) == np.inf:
+        return []
+    goes_left = np.zeros(kernels.MISSING_BIN + 1, bool)
+    goes_left[bins[: losses.round(7).argmin() + 1]] = True
+    goes_left[kernels.MISSING_BIN] = cuts[0, 2] < 0  # its bit is the last word's sign
+    return [np.array([column_index, *np.packbits(goes_left, bitorder="little").view("<i8")])]
+
+
+def _leaves_from(binned: Binned, cuts: Array, first: int, positions: Array) -> tuple[Array, int]:
+    """Where each row ends in the branch that starts at `cuts[first]`, and where that branch ends."""
+    leaves = np.empty(len(positions), np.int64)
+    waiting = [np.arange(len(positions))]
+    while waiting:
+        here = waiting.pop()
+        if cuts[first, 0] < 0:
+            leaves[here] = first
+        else:
+            goes_left = binned.goes_left(cuts[first], positions[here])
+            waiting += [here[~goes_left], here[goes_left]]
+        first += 1
+    return leaves, first

@@ -16,9 +16,11 @@ SizeChecks = Sequence[tuple[Sequence[Tree], Array]]
 
 
 def choose_size(checks: SizeChecks, data: Dataset) -> int:
-    """The smallest with the least squared error on the held-out rows, which is also how alpha is chosen."""
-    errors = np.sum([[_squared_error(tree, data, rows) for tree in trees] for trees, rows in checks], axis=0)
-    return 1 + int(np.argmax(errors <= errors.min() + 1e-9 * errors[0]))
+    """The smallest whose squared error on the held-out rows is within a standard error of the least."""
+    errors = np.array([[_squared_error(tree, data, rows) for tree in trees] for trees, rows in checks])
+    excess = errors - errors[:, [errors.sum(axis=0).argmin()]]  # paired by fold, which cancels most noise
+    noise = excess.std(axis=0, ddof=1) * np.sqrt(len(checks)) if len(checks) > 1 else 0.0
+    return 1 + int(np.argmax(excess.sum(axis=0) <= noise + 1e-9 * errors[0, 0]))
 
 
 def _squared_error(tree: Tree, data: Dataset, rows: Array) -> float:

@@ -66,8 +66,8 @@ def test_categories_of_other_rows_do_not_count():
 def test_an_adopted_size_is_the_one_that_was_previewed(pruning):
     study = Study(as_table(towns(1_500, 300, 0.0)), "y")
     curve = size_curve(study, study.fit({"pruning": pruning}))
-    alpha = curve.sizes[3].alpha
-    assert outline(study.fit(curve.options_at(alpha)).tree) == outline(curve.model_at(alpha).tree)
+    size = curve.sizes[3]
+    assert outline(study.fit(size.options).tree) == outline(curve.model_at(size).tree)
 
 
 def test_the_root_says_so_and_a_saved_tree_reopens(tmp_path, monkeypatch):
