@@ -142,6 +142,8 @@ def _added(model: FittedTree, frame: pd.DataFrame, values: Array, found: Array) 
     }
     columns |= {f"probability of {label}": found[:, code] for code, label in enumerate(schema.labels)}
     columns["leaf"] = leaves
+    if named := model.segment_names:
+        columns["segment"] = pd.Series(leaves).map(named).fillna("").astype("str")
     if (marks := _marks(model, frame, values)).any():
         columns["new category"] = pd.array(marks, dtype="str")
     return pd.DataFrame(columns | {"rule": _rules(model, values, leaves)})

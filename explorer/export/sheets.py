@@ -75,7 +75,7 @@ def to_xlsx(
             current_job().check()
             cells = _cells(column, name in numbers, name in dates, name in times, name in booleans)
             for row, cell in enumerate([name, *cells]):
-                _write(sheet, row, position, cell, formats)
+                write_cell(sheet, row, position, cell, formats)
     return file.getvalue()
 
 
@@ -111,10 +111,11 @@ def _duration(text: str) -> timedelta:
     return timedelta(hours=hours, minutes=minutes, seconds=seconds)
 
 
-def _write(sheet: Any, row: int, position: int, cell: Any, formats: dict[str, Any]) -> None:
-    if isinstance(cell, datetime):
+def write_cell(sheet: Any, row: int, position: int, cell: Any, formats: dict[str, Any] | None = None) -> None:
+    """Text is never a formula. Dates and times need `formats`."""
+    if formats and isinstance(cell, datetime):
         sheet.write_datetime(row, position, cell, formats["date" if cell.time() == time() else "moment"])
-    elif isinstance(cell, timedelta):
+    elif formats and isinstance(cell, timedelta):
         sheet.write_number(row, position, cell / timedelta(days=1), formats["time"])
     elif not isinstance(cell, str):
         sheet.write(row, position, cell)

@@ -12,7 +12,7 @@ from explorer.export.expects import expectations, title_line
 from explorer.export.rules import one_line
 from explorer.export.sql_columns import ALWAYS, TABLE, SqlColumns
 from explorer.export.sql_expressions import Writer, shares_rows, too_large
-from explorer.export.sql_syntax import Expression, Named, with_names
+from explorer.export.sql_syntax import Expression, Named, Step, after
 from explorer.model import FittedTree
 from explorer.tree.conditions import walk
 from explorer.tree.decision import TIE
@@ -147,4 +147,4 @@ def _for_best_class(model: FittedTree, writer: Writer, results: list[str]) -> Ex
     last = results[codes[-1]]
     choice = Expression(["CASE", *lines, f"  ELSE {last}", "END"] if lines else [last])
     scores = [Named(f"p{code}", _output(writer, tree.outputs[:, code]), "number") for code in codes]
-    return with_names(writer.dialect, "s", scores, choice)
+    return after(writer.dialect, [Step("s", scores)], choice)

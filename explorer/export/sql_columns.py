@@ -9,15 +9,15 @@ from explorer.base.errors import InputError
 from explorer.data.schema import Column
 from explorer.export import cleaning
 from explorer.export.dialects import Dialect, ValueType
-from explorer.export.sql_cells import CellReader, without_codes
-from explorer.export.sql_syntax import Expression, Named, with_names
+from explorer.export.sql_cells import TextCell, label, number, without_codes
+from explorer.export.sql_syntax import MOST_JOINS, Expression, Named, Step, after
+from explorer.export.sql_times import moment, seconds
 from explorer.model import FittedTree
 from explorer.tree.conditions import Condition
 
 ALWAYS, NEVER = "1 = 1", "1 = 0"
 TABLE = "t"  # SQLite takes an unknown name in quotes for text, unless it follows a table's
 VALUES = "v"
-_MOST_JOINS = 60  # SQLite's limit is 64 tables
 _VALUE_TYPES: dict[str, ValueType] = {"categorical": "text", "numeric": "number", "date": "moment"}
 
 
@@ -34,14 +34,15 @@ class SqlColumns:
         self._refuse_twins()
         headings = {name: _imported_headings(column) for name, column in self._columns.items()}
         self._headings = {name: names for name, names in headings.items() if len(names) > 1}
-        if not (dialect.key == "sqlite" and as_text and in_query) or len(self._headings) > _MOST_JOINS:
+        if not (dialect.key == "sqlite" and as_text and in_query) or len(self._headings) > MOST_JOINS:
             self._headings = {}
+        self._steps: list[Step] = []
         self._named: list[Named] = []
         self._subjects = {name: self._subject(column) for name, column in self._columns.items()}
 
     def around(self, body: Expression) -> Expression:
         """An expression made of `test`s, with the cleaned values that they refer to."""
-        return with_names(self.dialect, VALUES, self._named, body)
+        return after(self.dialect, [*self._steps, Step(VALUES, self._named)], body) if self._named else body
 
     def joins(self) -> list[str]:
         """Lines of the FROM clause that let SQLite find a column under any of its headings.
@@ -50,13 +51,13 @@ class SqlColumns:
         table lacks them all.
         """
         lines = []
-        for number, headings in enumerate(self._headings.values(), 1):
+        for position, headings in enumerate(self._headings.values(), 1):
             nulls = ", ".join(f"NULL AS {self.dialect.name(heading)}" for heading in headings)
-            lines.append(f"NATURAL LEFT JOIN (SELECT {nulls}, 1 AS lacks_heading_{number})")
+            lines.append(f"NATURAL LEFT JOIN (SELECT {nulls}, 1 AS lacks_heading_{position})")
         checks = [  # SQLite has no function that raises an error, but a bad JSON path is one
-            f"CASE WHEN lacks_heading_{number} "
+            f"CASE WHEN lacks_heading_{position} "
             f"THEN json_extract('0', {self.dialect.text(f'no such column: {name}')}) ELSE 1 END"
-            for number, name in enumerate(self._headings, 1)
+            for position, name in enumerate(self._headings, 1)
         ]
         return lines + [f"{'  AND' if index else 'WHERE'} {check}" for index, check in enumerate(checks)]
 
@@ -83,30 +84,33 @@ class SqlColumns:
         if headings := self._headings.get(column.name):
             return f"COALESCE({', '.join(map(self.dialect.name, headings))})"
         heading = cleaning.own_heading(column) if self._as_text else column.name
-        # DuckDB trims a file's headings.
-        return self.dialect.column(self._table, heading.strip() if self._trims_headings else heading)
-
-    @property
-    def _trims_headings(self) -> bool:
-        return self._as_text and self.dialect.key == "duckdb"
+        if heading != column.name and self.dialect.key == "duckdb":  # it trims a file's headings
+            heading = heading.strip()
+        return self.dialect.column(self._table, heading)
 
     def _subject(self, column: Column) -> str:
         """What a test compares: the value itself if that is short, and otherwise a name for it."""
         # A time may be held as TIME, as an interval or as seconds, and all of them can be read as text.
         is_time = column.format.time_format is not None and bool(self.dialect.replace_all)
-        if not (self._as_text or is_time):
-            subject = self._typed(column)
-        elif self._table:
-            name = self.dialect.name(column.name.replace("${", "$ {"))
-            value = CellReader(self.dialect, column, self._cell(column)).value()
-            self._named.append(Named(name, value, _VALUE_TYPES[column.kind]))
-            subject = f"{VALUES}.{name}"
-        else:
-            subject = CellReader(self.dialect, column, self._cell(column)).value().on_one_line()
+        subject = self._cleaned(column) if self._as_text or is_time else self._typed(column)
         return self.dialect.exact.format(subject) if column.kind == "categorical" else subject
 
+    def _cleaned(self, column: Column) -> str:
+        cell = TextCell(self.dialect, column, self._cell(column), first_step=len(self._steps) + 1)
+        value = moment(cell) if column.kind == "date" else _label_or_number(cell)
+        if self._table and self.dialect.key == "mysql":  # it allows no subquery within a step
+            self._steps += cell.steps
+        else:
+            value = after(self.dialect, cell.steps, value)
+        if not self._table:
+            return value.on_one_line()
+        name = self.dialect.name(column.name.replace("${", "$ {"))
+        self._named.append(Named(name, value, _VALUE_TYPES[column.kind]))
+        return f"{VALUES}.{name}"
+
     def _typed(self, column: Column) -> str:
-        dialect, cell = self.dialect, self._cell(column)
+        dialect = self.dialect
+        cell = self._cell(column)
         if column.kind == "categorical":
             return dialect.as_text.format(cell)
         if column.kind == "date":
@@ -133,7 +137,8 @@ class SqlColumns:
         return " AND ".join(tests) or ALWAYS
 
     def _cut(self, column: Column, cut: float) -> str:
-        dialect, single = self.dialect, _single_cut(cut)
+        dialect = self.dialect
+        single = _single_cut(cut)
         if self._as_text or not dialect.is_single or single == cut or column.format.time_format:
             return dialect.number(cut)
         is_single = dialect.is_single.format(self._cell(column))
@@ -155,6 +160,12 @@ class SqlColumns:
         if len(literals) == 1:
             return f"{subject} {'<>' if condition.negated else '='} {literals[0]}"
         return f"{subject} {'NOT IN' if condition.negated else 'IN'} ({', '.join(literals)})"
+
+
+def _label_or_number(cell: TextCell) -> Expression:
+    if cell.column.kind == "categorical":
+        return label(cell)
+    return without_codes(cell.dialect, cell.column, seconds(cell) if cell.form.time_format else number(cell))
 
 
 def _single_cut(cut: float) -> float:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from explorer.base.errors import InputError
 from explorer.export.dialects import Dialect, ValueType
 
+MOST_JOINS = 60  # MySQL joins 61 tables, and SQLite 64
 # JSON_TABLE takes a column's type, where the other dialects infer it.
 _MYSQL_TYPES = {
     "text": "TEXT CHARACTER SET utf8mb4",
@@ -41,25 +43,43 @@ class Named(NamedTuple):
     value_type: ValueType
 
 
-def with_names(dialect: Dialect, alias: str, names: Sequence[Named], body: Expression) -> Expression:
-    """`body`, in which `alias.name` is each value, worked out once a row. It adds no column to the result."""
-    if not names:
-        return body
-    if dialect.key == "mysql":  # MariaDB lets no other kind of table see the outer row
-        values = _listed([one.value.wrapped("  ") for one in names])
+class Step(NamedTuple):
+    """Values that are worked out once a row. Later steps refer to them as `alias.name`."""
+
+    alias: str
+    names: Sequence[Named]
+
+
+def after(dialect: Dialect, steps: Sequence[Step], body: Expression) -> Expression:
+    """`body`, which may refer to the steps' values. They add no column to the query's result."""
+    if steps and dialect.key == "mysql":
+        return _with_json_tables(steps, body)
+    for alias, names in reversed(steps):
+        values = _listed([one.value.wrapped("  ", f" AS {one.name}") for one in names])
+        if dialect.key == "spark":  # it refuses most subqueries that see the outer row
+            lines = ["TRANSFORM(ARRAY(STRUCT(", *values, *body.wrapped(f")), {alias} -> ", ")[0]")]
+        else:
+            end = f"{dialect.once}) AS {alias})".lstrip()
+            lines = [*body.wrapped("(SELECT "), "FROM (SELECT", *values, end]
+        body = Expression(lines)
+    return body
+
+
+def _with_json_tables(steps: Sequence[Step], body: Expression) -> Expression:
+    """MariaDB lets no other kind of table see the outer row."""
+    if len(steps) > MOST_JOINS:
+        raise InputError("MySQL cannot clean so many columns in one query. Choose typed columns.")
+    lines = body.wrapped("(SELECT ")
+    for position, (alias, names) in enumerate(steps):
         columns = [
             [f"  {one.name} {_MYSQL_TYPES[one.value_type]} PATH '$[{index}]'"]
             for index, one in enumerate(names)
         ]
-        source = ["FROM JSON_TABLE(JSON_ARRAY(", *values, "), '$' COLUMNS (", *_listed(columns)]
-        # Without RAND, MariaDB would reuse one row's result for the next that is equal but for letter case.
-        return Expression([*body.wrapped("(SELECT "), *source, f")) AS {alias} WHERE RAND() < 2)"])
-    values = _listed([one.value.wrapped("  ", f" AS {one.name}") for one in names])
-    if dialect.key == "spark":  # it refuses most subqueries that see the outer row
-        return Expression(["TRANSFORM(ARRAY(STRUCT(", *values, *body.wrapped(f")), {alias} -> ", ")[0]")])
-    return Expression(
-        [*body.wrapped("(SELECT "), "FROM (SELECT", *values, f"{dialect.once}) AS {alias})".lstrip()]
-    )
+        lines.append(f"{'CROSS JOIN' if position else 'FROM'} JSON_TABLE(JSON_ARRAY(")
+        lines += _listed([one.value.wrapped("  ") for one in names])
+        lines += ["), '$' COLUMNS (", *_listed(columns), f")) AS {alias}"]
+    # Without RAND, MariaDB would reuse one row's result for the next that is equal but for letter case.
+    return Expression([*lines, "WHERE RAND() < 2)"])
 
 
 def _listed(items: list[list[str]]) -> list[str]:
