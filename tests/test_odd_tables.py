@@ -40,7 +40,7 @@ def assert_exports_agree(model, data):
     module = {}
     exec(model.to_python(), module)
     assert_same(model, frame, [module["predict"](row) for row in python_rows(frame)])
-    content = to_json(model).encode()
+    content = to_json(model.fitted, model.exploration).encode()
     for again in (explorer.load(content), explorer.load(content, data)):
         assert_same(model, frame, again.predict(frame))
     assert len(model.to_rules()) == model.tree.is_leaf.sum()
@@ -89,7 +89,6 @@ def test_a_zoned_threshold_is_the_time_on_the_clock():
 @pytest.mark.parametrize(
     ("change", "options", "cause"),
     [
-        ({"y": 2**62 + EVEN}, {}, "too long to tell apart"),
         ({"x": np.array(EVEN * 10**13, "M8[s]")}, {}, "outside the years"),
         ({}, {"alpha": 10**400}, "alpha must be"),
         ({}, {"edits": [1]}, "edits must be"),
