@@ -13,5 +13,6 @@ def title_line(model: FittedTree) -> str:
 def expectations(model: FittedTree) -> list[str]:
     """A line for each column that the tree tests and whose typed values differ from the file's text."""
     # Every query knows the spellings that were joined.
-    changes = {column.name: replace(column.format, merged={}).changes() for column in model.used_columns}
+    inputs = model.schema.inputs(model.used_columns)
+    changes = {column.name: replace(column.format, merged={}).changes() for column in inputs}
     return [one_line(f"“{name}”: {change}") for name, change in changes.items() if change]

@@ -137,17 +137,21 @@ def _reading(model: FittedTree) -> str:
         source += "".join("\n\n" + inspect.getsource(functions.pop(name)) for name in needed)
     constants = {name: value for name, value in vars(python_cells).items() if name.isupper()}
     constants["MISSING"] = list(USUAL_MARKERS)
-    labelled = [column for column in model.used_columns if column.kind == "categorical"]
+    labelled = [column for column in model.schema.inputs(model.used_columns) if column.kind == "categorical"]
     constants["LABELS"] = {column.name: list(column.format.labels or column.labels) for column in labelled}
     return (
         source
         + "\n\n"
-        + "".join(f"{name} = {value!r}\n" for name, value in constants.items() if name in source)
+        + "".join(
+            f"{name} = {value!r}\n" for name, value in constants.items() if re.search(rf"\b{name}\b", source)
+        )
     )
 
 
 def _reader(schema: Schema, column: Column) -> str:
     """A call of the function in `python_cells` that reads this column."""
+    if column.part:
+        return f"_date_part({_reader(schema, column.input)}, {column.part!r})"
     form = column.format
     options: dict[str, Any]
     if column.kind == "categorical":

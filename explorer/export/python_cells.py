@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from math import isfinite
 from typing import Any
 
+from explorer.data.date_parts import PART_LABELS
 from explorer.export.cleaning import MONTH_STEMS
 from explorer.table.cells import SPACES
 from explorer.table.dates import CENTURY_TURN
@@ -122,6 +123,15 @@ def _date(cell: Any, missing: list[str], order: str = "", lenient: bool = False)
         _check_is_gap(text, "a date", lenient)
         return None
     return (moment - datetime(1970, 1, 1)) // timedelta(seconds=1)
+
+
+def _date_part(seconds: int | None, part: Any) -> str | int | None:
+    if seconds is None:
+        return None
+    moment = datetime(1970, 1, 1) + timedelta(seconds=seconds)
+    if part == "hour":
+        return moment.hour
+    return PART_LABELS[part][moment.month - 1 if part == "month" else moment.weekday()]
 
 
 def _day(text: str, order: str) -> datetime:

@@ -81,8 +81,9 @@ def score_file(model: FittedTree, source: Source, **reading: Any) -> Scored:
     """Predict every record of a file, in order. `reading` takes the options of `read_table`."""
     schema = model.schema
     data = bytes(load_bytes(source)[0])  # each reading would copy a view
+    inputs = schema.inputs(model.used_columns)
     reading = {"every_record": True} | reading
-    formats = {column.name: column.format for column in (*model.used_columns, schema.target)}
+    formats = {column.name: column.format for column in (*inputs, schema.target)}
     cells = read_cells(data, formats=formats, **reading)
     names = _file_names(schema, list(formats), list(cells.columns))
     used = {names.get(name, name): form for name, form in formats.items()}
@@ -103,7 +104,7 @@ def score_file(model: FittedTree, source: Source, **reading: Any) -> Scored:
         outcome, notices = _measured(model, found, schema.encode_target(frame))
     notices += [str(notice) for notice in table.notices if notice.column in (None, *names.values())]
     notices += [f"“{own}” was taken for “{name}”." for name, own in names.items() if own != name]
-    notices += [f"“{c.name}” has no values." for c in model.used_columns if frame[c.name].isna().all()]
+    notices += [f"“{c.name}” has no values." for c in inputs if frame[c.name].isna().all()]
     added = _added(model, frame, values, found)
     added.columns = _free_names(list(added.columns), list(cells.columns))
     probabilities = tuple(added.columns[1 : 1 + len(schema.classes)])
@@ -151,7 +152,9 @@ def _added(model: FittedTree, frame: pd.DataFrame, values: Array, found: Array) 
 
 def _unseen_rows(model: FittedTree, values: Array) -> dict[str, Array]:
     """{column: which rows have a category that training never saw}"""
-    labelled = [column.name for column in model.used_columns if column.kind == "categorical"]
+    labelled = [
+        column.name for column in model.schema.inputs(model.used_columns) if column.kind == "categorical"
+    ]
     return {name: values[model.schema.column_index(name)] == UNSEEN for name in labelled}
 
 

@@ -79,6 +79,8 @@ def _notes(model: FittedTree, dialect: Dialect, as_text: bool, details: bool) ->
     else:
         notes.append("The columns are typed, and missing values are NULL.")
         notes += [f"  {line}" for line in expectations(model)]
+    if any(column.part == "weekday" for column in model.used_columns):
+        notes.append("Weekdays are numbered from Monday, 0, to Sunday, 6.")
     if shares_rows(model.tree):
         notes.append("A missing value goes down every branch in part, so the leaves' scores are weighted.")
     if details and not model.schema.regression:

@@ -4,6 +4,7 @@ import math
 import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,8 @@ from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.base.threads import current_job
 from explorer.base.wording import free_name
-from explorer.data.schema import UNSEEN, Column
+from explorer.data.date_parts import DatePart
+from explorer.data.schema import DAY, UNSEEN, Column
 from explorer.export.cleaning import own_heading
 from explorer.export.dialects import DIALECTS
 from explorer.export.sql import to_sql
@@ -26,6 +28,7 @@ MOST_ROWS = 50_000
 MOST_TESTS = 30_000_000  # rows times the tests that SQLite makes for each
 MOST_CELLS = 2_000_000
 MOST_COLUMNS = 1_999  # SQLite's limit, less the prediction
+_WEEKDAY_OF_DAY_0 = 3  # 1970 began on a Thursday
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ def check_sql(model: FittedTree, table: Table | None = None, cells: pd.DataFrame
 
     With `cells` from `read_cells`, the query gets the table's rows as the file wrote them.
     """
-    columns = model.used_columns
+    columns = model.schema.inputs(model.used_columns)
     if len(columns) > MOST_COLUMNS:
         raise InputError(f"The tree tests more than {MOST_COLUMNS:,} columns, which SQLite cannot hold.")
     most = _most_rows(model)
@@ -113,7 +116,21 @@ def boundary_cases(model: FittedTree, most: int = MOST_ROWS) -> pd.DataFrame:
             cases += [inside | {split.column.name: value} for value in _edges(split)]
     cases = [cases[position] for position in _spread(len(cases), most)]
     values = pd.DataFrame(cases, columns=[column.name for column in columns], dtype=float)
-    return pd.DataFrame({c.name: _decoded(c, values[c.name].to_numpy()) for c in columns}, values.index)
+    inputs = model.schema.inputs(columns)
+    for date in inputs:
+        if parts := {c.part: values[c.name] for c in columns if c.part and c.input.name == date.name}:
+            values[date.name] = _with_parts(values.get(date.name, pd.Series(np.nan, values.index)), parts)
+    return pd.DataFrame({c.name: _decoded(c, values[c.name].to_numpy()) for c in inputs}, values.index)
+
+
+def _with_parts(seconds: pd.Series, parts: dict[DatePart, pd.Series]) -> pd.Series:
+    """Dates that have these months, weekdays and hours, in the year of `seconds` where that is given."""
+    codes = pd.DataFrame(parts, columns=get_args(DatePart), dtype=float)
+    month, weekday, hour = codes.fillna(0).clip(lower=0).to_numpy(np.int64).T
+    years = seconds.fillna(0).to_numpy(np.int64).astype("datetime64[s]").astype("datetime64[Y]")
+    days = (years.astype("datetime64[M]") + month).astype("datetime64[D]").astype(np.int64)
+    days += (weekday - days - _WEEKDAY_OF_DAY_0) % 7
+    return seconds.mask(codes.notna().any(axis=1), days * DAY + hour * 3_600)
 
 
 def _meeting(condition: Condition) -> float:
@@ -128,7 +145,7 @@ def _meeting(condition: Condition) -> float:
 
 
 def _after(column: Column, cut: float) -> float:
-    return math.floor(cut) + 1 if column.kind == "date" else math.nextafter(cut, math.inf)
+    return math.floor(cut) + 1 if column.kind == "date" or column.part else math.nextafter(cut, math.inf)
 
 
 def _edges(split: Node) -> list[float]:

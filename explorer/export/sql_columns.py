@@ -2,10 +2,12 @@
 
 import math
 from functools import cache
+from typing import get_args
 
 import numpy as np
 
 from explorer.base.errors import InputError
+from explorer.data.date_parts import DatePart
 from explorer.data.schema import Column
 from explorer.export import cleaning
 from explorer.export.dialects import Dialect, ValueType
@@ -30,7 +32,7 @@ class SqlColumns:
         self._as_text = as_text
         self._table = TABLE if in_query else ""
         self._spellings = cache(lambda name: cleaning.spellings(self._columns[name]))
-        self._columns = {column.name: column for column in model.used_columns}
+        self._columns = {column.name: column for column in model.schema.inputs(model.used_columns)}
         self._refuse_twins()
         headings = {name: _imported_headings(column) for name, column in self._columns.items()}
         self._headings = {name: names for name, names in headings.items() if len(names) > 1}
@@ -39,6 +41,10 @@ class SqlColumns:
         self._steps: list[Step] = []
         self._named: list[Named] = []
         self._subjects = {name: self._subject(column) for name, column in self._columns.items()}
+        for column in model.used_columns:
+            if column.part:
+                template = dialect.date_parts[get_args(DatePart).index(column.part)]
+                self._subjects[column.name] = template.format(self._subjects[column.input.name])
 
     def around(self, body: Expression) -> Expression:
         """An expression made of `test`s, with the cleaned values that they refer to."""
@@ -139,7 +145,8 @@ class SqlColumns:
     def _cut(self, column: Column, cut: float) -> str:
         dialect = self.dialect
         single = _single_cut(cut)
-        if self._as_text or not dialect.is_single or single == cut or column.format.time_format:
+        is_computed = self._as_text or column.part or column.format.time_format
+        if is_computed or not dialect.is_single or single == cut:
             return dialect.number(cut)
         is_single = dialect.is_single.format(self._cell(column))
         return f"CASE WHEN {is_single} THEN {dialect.real(single)} ELSE {dialect.real(cut)} END"
@@ -150,16 +157,19 @@ class SqlColumns:
         return literal if self.dialect.key == "sqlite" else self.dialect.cast(literal, "moment")
 
     def _label_test(self, subject: str, condition: Condition) -> str:
-        spellings = self._spellings(condition.column.name)
-        texts = [text for code in sorted(condition.codes) for text in spellings[code]]
-        literals = list(map(self.dialect.text, texts))
-        if self.dialect.key == "mysql":  # a BIT(1) is one byte
-            literals += [f"x'0{bit}'" for bit in "01" if bit in texts]
+        literals = self._literals(condition.column, sorted(condition.codes))
         if not literals:
             return ALWAYS if condition.negated else NEVER
         if len(literals) == 1:
             return f"{subject} {'<>' if condition.negated else '='} {literals[0]}"
         return f"{subject} {'NOT IN' if condition.negated else 'IN'} ({', '.join(literals)})"
+
+    def _literals(self, column: Column, codes: list[int]) -> list[str]:
+        if column.part:  # January is 1, and Monday is 0
+            return [str(code + (column.part == "month")) for code in codes]
+        texts = [text for code in codes for text in self._spellings(column.name)[code]]
+        bits = [f"x'0{bit}'" for bit in "01" if bit in texts and self.dialect.key == "mysql"]  # BIT(1)
+        return [*map(self.dialect.text, texts), *bits]
 
 
 def _label_or_number(cell: TextCell) -> Expression:

@@ -32,7 +32,7 @@ def test_download_reopen_and_predict(visit, tmp_path):
     first = visit("/export")
     first.click("C4.5", first.sidebar)
     first.click("SQL", first.main)
-    wait_for_text(first, "agrees with the tree on all 1,309 rows")
+    wait_for_text(first, "agrees with the tree on all 1,309 rows as your file wrote them")
     query = download(first, "Download the SQL", tmp_path).read_text(encoding="utf-8")
     first.click("Save and open")
     saved = download(first, "Save this tree", tmp_path)

@@ -50,6 +50,22 @@ def random_table(rng, n_rows):
     return frame, signal
 
 
+def extras(frame, seed):
+    """Options of `fit` for counts, weights and date parts. Adds their columns, and orders some labels."""
+    rng = np.random.default_rng([seed, 1])
+    options = {"date_parts": seed % 3 == 1}
+    if seed % 5 == 2:
+        frame.insert(0, "count", rng.integers(1, 5, len(frame)))
+        options["frequency"] = "count"
+    if seed % 5 == 4:
+        frame.insert(0, "weight", rng.uniform(0.2, 3, len(frame)))
+        options["weights"] = "weight"
+    if seed % 2:
+        name = frame.select_dtypes("str").columns[0]
+        frame[name] = pd.Categorical(frame[name], rng.permutation(LABELS), ordered=True)
+    return options
+
+
 @cache
 def random_case(seed):
     """A model, and rows that it was and was not trained on, with rows at each of its boundaries."""
@@ -74,14 +90,17 @@ def random_case(seed):
         frame["y"] = np.array(classes)[pd.qcut(signal, len(classes), labels=False)]
         settings["class_weight"] = pick(None, "balanced", {classes[0]: 3.5})
         settings["cutoff"] = pick(None, 0.3, 0.5, 1.0) if len(classes) == 2 else None
+    settings |= extras(frame, seed)
     model = explorer.fit(frame.head(100), "y", **settings)
     for _ in range(pick(0, 0, 2)):
         with suppress(explorer.InputError):  # the column may offer no split there
-            model = model.split(int(rng.integers(len(model.tree))), pick(*frame.columns[:-1]))
+            model = model.split(
+                int(rng.integers(len(model.tree))), pick(*(column.name for column in model.schema.columns))
+            )
     if pick(False, False, True) and len(model.tree) > 3:
         model = model.make_leaf(len(model.tree) // 2)
     edges = boundary_cases(model.fitted, 300)
-    rows = model.schema.typed(frame, model.schema.columns)
+    rows = model.schema.typed(frame, model.schema.inputs(model.schema.columns))
     rows = rows.astype({name: "str" for name in rows if rows[name].dtype == "category"})
     return model, pd.concat([rows, edges], ignore_index=True), frame.head(100)
 

@@ -88,7 +88,7 @@ def test_every_dialect_parses_as_one_select_with_the_users_text_intact(seed, dia
     assert names or len(model.tree) == 1
     texts = {node.this for node in query.find_all(exp.Literal, exp.National) if not node.is_number}
     spelled = {"tsql": {"a\\", "\nb"}, "spark": {"$\\{x}", "${x}"}}.get(dialect, set())
-    assert {text for text in texts if not re.match(r"\d|\$(\[|$)|BaseType|real|t?`", text)} <= {
+    assert {text for text in texts if not re.match(r"\d|\$(\[|$)|BaseType|real|t?`|%[mwH]$", text)} <= {
         *LABELS,
         *spelled,
         "True",

@@ -13,6 +13,7 @@ import pytest
 import sqlglot
 
 import explorer
+from explorer.export.scored_file import score_file
 from explorer.export.sql import leaf_clauses
 from explorer.export.sql_check import check_sql
 from explorer.table import read_cells
@@ -131,6 +132,25 @@ def test_joined_spellings_and_codes_for_missing(dialect):
     assert predictions(model, cells_of(content), dialect, columns="text") == expected
     predict = module_of(model)["predict"]
     assert [predict(row) for row in cells_of(content).to_dict("records")] == expected
+
+
+@pytest.mark.parametrize("dialect", DATABASES)
+@pytest.mark.parametrize(("part", "target"), [("month", "%B"), ("weekday", "%A"), ("hour", "at %H")])
+def test_date_parts_come_from_the_files_date(part, target, dialect):
+    moments = pd.date_range("2023-01-01", periods=300, freq="53h")
+    content = as_file(
+        ["when", "y"], zip(moments.strftime("%d/%m/%Y %H:%M"), moments.strftime(target), strict=True)
+    )
+    table = explorer.read_table(content)
+    model = explorer.fit(table, "y", date_parts=True, pruning="none")
+    expected = moments.strftime(target).tolist()
+    assert f"when ({part})" in [column.name for column in model.fitted.used_columns]
+    assert predictions(model, cells_of(content), dialect, columns="text") == expected
+    assert predictions(model, table.frame[["when"]], dialect) == expected
+    if dialect == "sqlite":
+        assert list(map(module_of(model)["predict"], cells_of(content).to_dict("records"))) == expected
+        assert score_file(model.fitted, content).frame["prediction"].tolist() == expected
+        assert check_sql(model.fitted, table, read_cells(content)).n_different == 0
 
 
 def test_a_clean_file_is_hardly_cleaned():

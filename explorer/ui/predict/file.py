@@ -63,7 +63,7 @@ def _score(page: Page, reading: Reading) -> Scored:
 
 
 def _uploader(page: Page) -> None:
-    names = [column.name for column in page.model.used_columns]
+    names = [column.name for column in page.model.schema.inputs(page.model.used_columns)]
     needs = f", with these columns in any order: {quoted(names, 8)}" if names else ""
     uploader(
         plain(f"A table to predict for{needs}."),
