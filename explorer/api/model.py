@@ -139,6 +139,10 @@ class Model:
         """A model without the edits at and below `node`."""
         return replace(self, fitted=with_rows(self.fitted).hand_back(node))
 
+    def round_cuts(self) -> "Model":
+        """A model with round thresholds, wherever that hardly changes the training loss."""
+        return replace(self, fitted=with_rows(self.fitted).round_cuts())
+
     def recount(self, data: Table | pd.DataFrame) -> "Model":
         """The same splits, with every count, rate and mean taken from these rows. It cannot be edited."""
         table = as_table(data)

@@ -16,6 +16,8 @@ from explorer.model import FittedTree
 from explorer.tree.recount import recounted
 from explorer.tree.tree import Tree
 
+_SINGLE_PRECISION = 2e-7  # a target may have been stored in it once, and not the next time
+
 
 class OtherRows(InputError):
     def __init__(self, cause: str) -> None:
@@ -79,5 +81,5 @@ def _counts_agree(tree: Tree, data: Dataset, rows: Array) -> bool:
     return bool(
         np.allclose(again.counts, tree.counts)
         and np.allclose(again.weighted_counts, tree.weighted_counts)
-        and np.allclose(again.means, tree.means, rtol=0, atol=1e-9 * np.abs(data.target).max())
+        and np.allclose(again.means, tree.means, rtol=0, atol=_SINGLE_PRECISION * np.abs(data.target).max())
     )

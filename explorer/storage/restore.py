@@ -74,11 +74,10 @@ def with_its_table(
         found = _for_table(saved, as_table(data))
         return attach(model, _study(model, data, found, None, validation).trainer, found.grown_on)
 
-    if isinstance(data, Table | pd.DataFrame):
-        table = data.frame if isinstance(data, Table) else with_text_names(data)
-        frames = [table, *([version_1.as_it_was_typed(table)] if saved.exploration.from_version_1 else [])]
-        typed = [data] * isinstance(data, Table) + [_with_saved_kinds(frame, schema) for frame in frames]
-        return _first_that_fits(attached, typed)
+    if isinstance(data, pd.DataFrame):
+        return attached(_with_saved_kinds(with_text_names(data), schema))
+    if isinstance(data, Table):
+        return _first_that_fits(attached, [data, _with_saved_kinds(data.frame, schema)])
     read = partial(_read, schema, bytes(load_bytes(data)[0]), None)
     return _first_that_fits(lambda options: attached(read(options)[0]), _readings(saved.exploration))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
 from explorer.data.roles import Roles
 from explorer.evaluate.holdout import Holdout
@@ -39,6 +39,9 @@ def migrate(model: FittedTree, found: Exploration | None) -> tuple[FittedTree, E
     # Nothing was grouped by default, and a column that grouped the test rows could still be split on.
     is_in_use = any(column.name == holdout.column for column in model.schema.columns)
     holdout = replace(holdout, keep_column=has_file or (holdout.method == "groups" and is_in_use))
+    keys = model.tree.keys.copy()
+    keys["value"] = [_as_typed(cut) for cut in keys["value"].tolist()]
+    model = replace(model, tree=replace(model.tree, keys=keys))
     if model.settings.cutoff == 0.5 and model.positive == 1:
         model = replace(model, settings=replace(model.settings, cutoff=_HALF))
     return model, replace(
@@ -57,6 +60,7 @@ def readings(given: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
             yield {**_PLAIN_READING, **guess, **given}
 
 
-def as_it_was_typed(frame: pd.DataFrame) -> pd.DataFrame:
-    """Single precision was widened bit for bit, not to its shortest decimal."""
-    return frame.astype({name: "float64" for name, dtype in frame.dtypes.items() if dtype.kind == "f"})
+def _as_typed(cut: float) -> float:
+    """Single precision was widened bit for bit, so C4.5 cut at 0.699999988079071 for a cell that said 0.7."""
+    is_long = abs(cut) < 1e7 and float(f"{cut:.11g}") != cut
+    return float(str(np.float32(cut))) if is_long and float(np.float32(cut)) == cut else cut

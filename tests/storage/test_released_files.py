@@ -1,6 +1,7 @@
 """What a release saved must open whole in every later one. These files are never to be written again."""
 
 import json
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -77,3 +78,14 @@ def test_work_that_was_tested_on_a_second_file_asks_for_it_even_after_being_save
     for opened in (saved, read_saved(to_json(saved.model, saved.exploration).encode())):
         with pytest.raises(NeedsTestFile):
             reopen(opened, table_of(CASES["v1 file"]).read_bytes(), "visits.csv")
+
+
+def test_a_tree_grown_in_single_precision_predicts_alike_however_its_rows_arrive():
+    case = CASES["v1 frame-float32"]
+    model = explorer.load(path_of(case))
+    leaves = model.apply(table_of(case))
+    assert leaves.tolist() == model.apply(table_of(case | {"frame": "float64"})).tolist()
+    assert (
+        pd.Series(leaves).value_counts().sort_index().tolist() == model.tree.rows[model.tree.is_leaf].tolist()
+    )
+    assert not re.search(r"\d{9}", model.to_text())
