@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from explorer.api.frames import as_frame
 from explorer.base.arrays import Array
 from explorer.base.files import write_whole
+from explorer.base.wording import count
 from explorer.data.schema import Schema
 from explorer.evaluate.recount import recount
 from explorer.explain.pruning_reasons import removed_nodes
@@ -43,7 +45,7 @@ class Model:
         start = (
             f"{self.settings.algorithm}, target={self.schema.target.name!r}{division.get(holdout.method, '')}"
         )
-        return f"Model({start}, {self.n_leaves} leaves)"
+        return f"Model({start}, {count(self.n_leaves, 'leaf', 'leaves')})"
 
     def __reduce__(self) -> tuple[type["Model"], tuple[FittedTree, Exploration]]:
         """A pickle, like a saved file, holds no rows."""
@@ -94,17 +96,17 @@ class Model:
         """Each discretized column's cuts. A column with none cannot be split on."""
         return with_rows(self.fitted).bins
 
-    def predict(self, data: Table | pd.DataFrame) -> Array:
+    def predict(self, data: Table | pd.DataFrame | Array) -> Array:
         """One label or number a row, in the target's own values. Columns are matched by name."""
-        return self.fitted.predict(data)
+        return self.fitted.predict(self._named(data))
 
-    def predict_proba(self, data: Table | pd.DataFrame) -> pd.DataFrame:
+    def predict_proba(self, data: Table | pd.DataFrame | Array) -> pd.DataFrame:
         """A column a class."""
-        return self.fitted.predict_proba(data)
+        return self.fitted.predict_proba(self._named(data))
 
-    def apply(self, data: Table | pd.DataFrame) -> Array:
+    def apply(self, data: Table | pd.DataFrame | Array) -> Array:
         """Each row's leaf number. Where a missing value is shared among branches, it follows the largest."""
-        return self.fitted.apply(data)
+        return self.fitted.apply(self._named(data))
 
     def split_scores(self, node: int = 0) -> pd.DataFrame:
         """Each column's best split of the node's training rows, indexed by column.
@@ -198,3 +200,9 @@ class Model:
     def save(self, path: str | PathLike[str]) -> None:
         """Write one JSON file for `explorer.load`. It holds no rows."""
         write_whole(path, to_json(self.fitted, self.exploration).encode())
+
+    def _named(self, data: Table | pd.DataFrame | Array) -> Table | pd.DataFrame:
+        """An array's columns are those that the tree could use, in order."""
+        if not isinstance(data, np.ndarray):
+            return data
+        return as_frame(data, [column.name for column in self.schema.inputs(self.schema.columns)])

@@ -58,7 +58,7 @@ def test_a_model_opened_alone_exports_as_before_but_cannot_be_edited(model):
     assert (alone.to_text(), alone.to_sql(), alone.to_svg()) == (
         model.to_text(),
         model.to_sql(),
-        model.to_svg(),
+        explorer.Model(model.fitted.without_rows()).to_svg(),  # with rows, a card may shorten a cut
     )
     assert alone.tree.nodes["parent"].tolist() == model.tree.nodes["parent"].tolist()
     with pytest.raises(InputError, match="Open it with its table"):

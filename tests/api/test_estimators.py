@@ -1,0 +1,77 @@
+import subprocess
+import sys
+from dataclasses import fields
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import explorer
+from explorer.settings import Settings
+from explorer.ui.samples import SAMPLES
+from tests.data.test_division import customers
+
+
+@parametrize_with_checks([explorer.TreeClassifier(), explorer.TreeRegressor()])
+def test_scikit_learns_own_checks(estimator, check):
+    check(estimator)
+
+
+def test_every_setting_is_a_parameter():
+    assert {field.name for field in fields(Settings)} <= explorer.TreeClassifier().get_params().keys()
+
+
+@pytest.fixture(scope="module")
+def titanic():
+    frame = pd.read_csv(SAMPLES["Titanic"].path)
+    return frame.drop(columns="outcome"), frame["outcome"]
+
+
+@pytest.mark.parametrize("as_array", [False, True])
+def test_raw_categories_and_gaps_give_the_tree_of_fit(titanic, as_array):
+    X, y = titanic
+    rows = X.to_numpy() if as_array else X
+    estimator = explorer.TreeClassifier(algorithm="c45").fit(rows, y)
+    model = explorer.fit(X.assign(outcome=y), "outcome", algorithm="c45")
+    assert estimator.predict(rows).tolist() == model.predict(X).tolist()
+    assert estimator.predict_proba(rows) == pytest.approx(model.predict_proba(X).to_numpy())
+    assert estimator.feature_importances_ == pytest.approx(
+        model.importance().reindex(X.columns, fill_value=0)
+    )
+
+
+def test_groups_reach_the_folds():
+    frame = customers(1)
+    X, y = frame[["plan", "age", "income"]], frame["left"]
+    assert explorer.TreeClassifier().fit(X, y).model_.n_leaves > 40
+    assert explorer.TreeClassifier().fit(X, y, groups=frame["customer_id"]).model_.n_leaves <= 4
+
+
+def test_whole_number_weights_do_not_put_a_row_on_both_sides_of_a_fold():
+    random = np.random.default_rng(0)
+    X, y = random.random((300, 3)), random.integers(2, size=300)
+    assert explorer.TreeClassifier().fit(X, y, sample_weight=np.full(300, 10)).model_.n_leaves <= 4
+
+
+@pytest.mark.slow
+def test_pipelines_and_searches_run_in_other_processes(titanic):
+    pipeline = make_pipeline(FunctionTransformer(), explorer.TreeClassifier())
+    search = GridSearchCV(
+        pipeline, {"treeclassifier__max_leaves": [1, 4]}, cv=KFold(3, shuffle=True, random_state=0), n_jobs=2
+    ).fit(*titanic)
+    assert search.best_estimator_[-1].model_.n_leaves == 4
+    diabetes = pd.read_csv(SAMPLES["Diabetes"].path)
+    scores = cross_val_score(
+        explorer.TreeRegressor(), diabetes.drop(columns="progression"), diabetes["progression"], n_jobs=2
+    )
+    assert scores.mean() > 0.2
+
+
+@pytest.mark.slow
+def test_importing_the_package_does_not_import_scikit_learn():
+    code = "import sys, explorer; sys.exit('sklearn' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], cwd=SAMPLES["Iris"].path.parents[1]).returncode == 0
