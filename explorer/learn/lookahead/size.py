@@ -10,17 +10,18 @@ from explorer.tree.routing import squared_errors, tally
 from explorer.tree.tree import Tree
 
 N_SIZE_FOLDS = 5
+NEGLIGIBLE = 0.005  # of the error of one leaf: no reason for a larger tree
 
 # For each fold: the trees of at most 1, 2, 3… leaves that were found without it, and its rows.
 SizeChecks = Sequence[tuple[Sequence[Tree], Array]]
 
 
 def choose_size(checks: SizeChecks, data: Dataset) -> int:
-    """The smallest whose squared error on the held-out rows is within a standard error of the least."""
+    """The smallest whose squared error on the held-out rows is not clearly above the least."""
     errors = np.array([[_squared_error(tree, data, rows) for tree in trees] for trees, rows in checks])
     excess = errors - errors[:, [errors.sum(axis=0).argmin()]]  # paired by fold, which cancels most noise
     noise = excess.std(axis=0, ddof=1) * np.sqrt(len(checks)) if len(checks) > 1 else 0.0
-    return 1 + int(np.argmax(excess.sum(axis=0) <= noise + 1e-9 * errors[0, 0]))
+    return 1 + int(np.argmax(excess.sum(axis=0) <= np.maximum(noise, NEGLIGIBLE * errors[:, 0].sum())))
 
 
 def _squared_error(tree: Tree, data: Dataset, rows: Array) -> float:
