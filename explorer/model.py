@@ -15,7 +15,7 @@ from explorer.data.schema import Column, Schema
 from explorer.data.values import display_name
 from explorer.settings import Settings
 from explorer.table import Table
-from explorer.tree.decision import DecisionRule
+from explorer.tree.decision import DecisionRule, cost_matrix
 from explorer.tree.edit import Edit
 from explorer.tree.names import Names
 from explorer.tree.routing import in_batches, outputs
@@ -86,8 +86,13 @@ class FittedTree:
         return [self.schema.columns[column_index] for column_index in self.tree.used_columns]
 
     @cached_property
+    def costs(self) -> Array | None:
+        """(actual, predicted) by class code, if the settings give errors their costs."""
+        return cost_matrix(self.settings.costs, self.schema.labels)
+
+    @cached_property
     def decision_rule(self) -> DecisionRule:
-        return DecisionRule(len(self.schema.classes), self.positive, self.settings.cutoff)
+        return DecisionRule(len(self.schema.classes), self.positive, self.settings.cutoff, self.costs)
 
     def decide(self, outputs: Array) -> Array:
         """From rows of `Tree.outputs`, the predicted class codes or numbers."""

@@ -10,6 +10,7 @@ from typing import Any
 from explorer.base.errors import InputError
 from explorer.data.partitions import SMALL_TABLE
 from explorer.data.schema import Schema
+from explorer.tree.decision import Costs
 
 ALGORITHMS = {"id3": "ID3", "c45": "C4.5", "cart": "CART", "lookahead": "Lookahead"}
 PRESETS: dict[str, dict[str, Any]] = {
@@ -93,6 +94,7 @@ class Settings:
     seed: int = 0
     positive: str | None = None  # the label of the class of interest, of two; by default the rarer
     cutoff: float | None = None  # predict that class from this probability up
+    costs: Costs | None = None
 
     @property
     def searches(self) -> bool:
@@ -104,12 +106,14 @@ class Settings:
         later = {name: getattr(Settings, name) for name in _AFTER_GROWTH}
         if self.searches:
             later["algorithm"] = self.algorithm
+        if self.searches or self.criterion == "gain_ratio":  # C4.5 drops useless branches as it grows
+            later["costs"] = self.costs
         return replace(self, **later, min_gain=None if self.pruning == "merge_leaves" else self.min_gain)
 
 
 _AFTER_GROWTH = (
     *("algorithm", "pruning", "alpha", "prefer_smaller", "confidence", "subtree_raising"),
-    *("validation_size", "seed", "positive", "cutoff", "max_leaves"),
+    *("validation_size", "seed", "positive", "cutoff", "max_leaves", "costs"),
 )
 _PRUNING_STRENGTHS = {"alpha", "prefer_smaller", "confidence"}
 _NAMES = frozenset(field.name for field in fields(Settings))
@@ -136,6 +140,8 @@ def make_settings(schema: Schema, n_rows: int, options: Mapping[str, Any]) -> Se
     if "max_leaves" in given and not _PRUNING_STRENGTHS & given.keys():
         preset["pruning"] = "none"  # so that a tree can be larger than pruning would leave it
     settings = Settings(**(preset | given))
+    if settings.costs is not None and settings.cutoff is not None:
+        raise InputError("Costs decide the cutoff by themselves. Give costs or a cutoff, not both.")
     for name in CHOICES:
         suitable = choices(name, schema.regression, settings.algorithm)
         if getattr(settings, name) not in suitable:
@@ -156,7 +162,7 @@ def _checked(name: str, value: Any, schema: Schema) -> Any:
             number = "a whole number" if kind is Integral else "a number"
             span = f"of at least {low:g}" if high > 1e6 else f"from {low:g} to {high:g}"
             raise InputError(f"{name} must be {number} {span}, not {value!r}.")
-    if name in ("class_weight", "positive", "cutoff") and schema.regression:
+    if name in ("class_weight", "positive", "cutoff", "costs") and schema.regression:
         raise InputError(f"{name} needs classes, and “{schema.target.name}” is a number.")
     if name == "cutoff" and len(schema.classes) != 2:
         raise InputError(f"A cutoff needs two classes, and “{schema.target.name}” has {len(schema.classes)}.")
@@ -166,6 +172,8 @@ def _checked(name: str, value: Any, schema: Schema) -> Any:
         return _label(value, schema)
     if name == "class_weight":
         return _checked_weights(value, schema)
+    if name == "costs":
+        return _checked_costs(value, schema)
     if value not in (True, False):
         raise InputError(f"{name} must be True or False, not {value!r}.")
     return bool(value)
@@ -209,3 +217,22 @@ def _checked_weights(value: Any, schema: Schema) -> str | tuple[tuple[str, float
     if not all(1e-6 <= weight <= 1e6 for weight in weights.values()):
         raise InputError("Each class weight must be between 0.000001 and 1,000,000.")
     return tuple(sorted((_label(label, schema), weight) for label, weight in weights.items()))
+
+
+def _checked_costs(value: Any, schema: Schema) -> Costs | None:
+    """From a mapping, or from another tree's `Settings.costs`. None if every error costs 1."""
+    try:
+        listed = [(*pair, cost) for pair, cost in value.items()] if isinstance(value, Mapping) else value
+        given = [(actual, predicted, float(cost)) for actual, predicted, cost in listed]
+    except (TypeError, ValueError, OverflowError):
+        example = {(schema.labels[1], schema.labels[0]): 5}
+        raise InputError(f"costs must map (actual, predicted) to a cost, as in {example}.") from None
+    costs = {(_label(actual, schema), _label(predicted, schema)): cost for actual, predicted, cost in given}
+    if not all(0 <= cost <= 1e6 for cost in costs.values()):
+        raise InputError("Each cost must be between 0 and 1,000,000.")
+    if any(cost for (actual, predicted), cost in costs.items() if actual == predicted):
+        raise InputError("A right prediction costs nothing. Give the costs of errors only.")
+    errors = {pair: cost for pair, cost in costs.items() if pair[0] != pair[1]}
+    if not any(errors.values()) and len(errors) == len(schema.labels) * (len(schema.labels) - 1):
+        raise InputError("At least one error must cost more than 0.")
+    return tuple(sorted((*pair, cost) for pair, cost in errors.items() if cost != 1)) or None

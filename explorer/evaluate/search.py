@@ -15,13 +15,15 @@ from explorer.evaluate.contenders import ONE_LEAF
 from explorer.evaluate.outcome import outcome_of
 from explorer.evaluate.scheme import Scheme
 from explorer.evaluate.study import Study
+from explorer.learn.costs import as_judged, cost_factors
 from explorer.learn.learned import LearnedTree
 from explorer.learn.trainer import LARGE_TABLE, N_FOLDS
 from explorer.settings import Settings, choices
 
 Options = dict[str, Any]
 
-KEPT_OPTIONS = ("class_weight", "positive", "cutoff", "seed")  # what the user wants, not how to get it
+# What the user wants, not how to get it.
+KEPT_OPTIONS = ("class_weight", "positive", "cutoff", "costs", "seed")
 _DEPTHS = (1, 2, 3, 4, 6)
 _SEARCHED_SIZES = (3, 4, 6, 8, 12, 16)
 
@@ -66,7 +68,10 @@ def find_good_tree(study: Study, options: Mapping[str, Any] | None = None) -> Se
     families = [[candidate | kept for candidate in family] for family in _families(data.schema)]
     settings = [[study.settings(candidate) for candidate in family] for family in families]
     partitions = _folds(study, settings[0][0].seed)
-    weights = study.fit(ONE_LEAF | kept).tree.class_weight[data.classes]
+    leaf = study.fit(ONE_LEAF | kept)
+    weights = as_judged(leaf.tree, cost_factors(leaf.training.plan, leaf.settings.costs)).class_weight[
+        data.classes
+    ]
     row_weights = np.ones(len(data)) if data.row_weights is None else data.row_weights
     weights = weights * row_weights
 
@@ -97,7 +102,7 @@ def find_good_tree(study: Study, options: Mapping[str, Any] | None = None) -> Se
             trials.append(Trial(candidate, int(n_leaves[-1]), error, loss, noise))
     if regression:
         return Search(trials, len(partitions), "RMSE")
-    is_weighted = settings[0][0].class_weight is not None
+    is_weighted = leaf.settings.class_weight is not None or leaf.costs is not None
     return Search(trials, len(partitions), "class-weighted Brier score" if is_weighted else "Brier score")
 
 

@@ -11,13 +11,13 @@ from explorer.base.arrays import Array
 from explorer.base.threads import map_threads
 from explorer.data.partitions import Partition
 from explorer.evaluate.metrics import beyond_noise
-from explorer.evaluate.outcome import Outcome
+from explorer.evaluate.outcome import Outcome, outcome_of, pooled
 from explorer.evaluate.pruning_effect import Effect, figures_of
-from explorer.evaluate.study import Study, outcome
+from explorer.evaluate.study import Study
+from explorer.learn.costs import cost_factors
 from explorer.learn.learned import LearnedTree
 from explorer.learn.lookahead.search import MOST_LEAVES
 from explorer.learn.prune.weakest_link import Checks, PruningPath
-from explorer.tree.routing import outputs
 from explorer.tree.tree import Tree
 
 MOST_SIZES = 50  # a large tree has thousands, of which the largest all look alike
@@ -63,7 +63,7 @@ def size_curve(study: Study, model: LearnedTree) -> SizeCurve:
 
 
 def _pruned_sizes(study: Study, whole: LearnedTree, wanted_leaves: int) -> SizeCurve:
-    pruning_path = PruningPath(whole.tree, whole.settings.criterion)
+    pruning_path = _pruning_path(whole)
     checks = _checks(study, whole)
     limits = {
         "min_gain": whole.settings.min_gain,
@@ -137,25 +137,26 @@ def _spread_alphas(pruning_path: PruningPath, wanted_leaves: int) -> list[float]
 
 def _checks(study: Study, whole: LearnedTree) -> Checks:
     """The folds that choose alpha; or, without test rows, those that stand in for them in `Study`."""
-    trainer, criterion = study.trainer, whole.settings.criterion
+    trainer, settings = study.trainer, whole.settings
     if len(study.test):
-        return trainer.checks(whole.settings, criterion)
-    data = trainer.data
+        return trainer.checks(settings, settings.criterion)
 
-    def grow(partition: tuple[Array, Array]) -> tuple[PruningPath, Array]:
-        return PruningPath(
-            trainer.for_fold(partition[0]).fit(whole.settings, whole.edits).tree, criterion
-        ), partition[1]
+    def grow(partition: Partition) -> tuple[PruningPath, Array]:
+        return _pruning_path(trainer.for_fold(partition[0]).fit(settings, whole.edits)), partition[1]
 
-    return map_threads(grow, study.test_folds, data.values.size)
+    return map_threads(grow, study.test_folds, trainer.data.values.size)
+
+
+def _pruning_path(whole: LearnedTree) -> PruningPath:
+    factors = cost_factors(whole.training.plan, whole.settings.costs)
+    return PruningPath(whole.tree, whole.settings.criterion, factors)
 
 
 def _outcomes(
     study: Study, model: LearnedTree, checks: Sequence[tuple[Tree, Array]]
 ) -> tuple[Outcome, Outcome, Outcome]:
     """On the training rows, on the test rows, and on each check's held-out rows by its own tree."""
-    found = np.concatenate([outputs(tree, study.train.values, rows) for tree, rows in checks])
-    truth = study.train.target[np.concatenate([rows for _, rows in checks])]
-    checked = Outcome(model.schema.regression, truth, found, model.decide(found))
-    test = outcome(model, study.test.values, study.test.target) if len(study.test) else checked
-    return outcome(model, study.train.values, study.train.target), test, checked
+    folds = [outcome_of(replace(model, tree=tree), study.train, rows) for tree, rows in checks]
+    checked = pooled(folds, [rows for _, rows in checks], study.train)
+    test = outcome_of(model, study.test) if len(study.test) else checked
+    return outcome_of(model, study.train), test, checked

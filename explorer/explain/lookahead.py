@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from explorer.base.wording import count, error_name, error_text, percent
+from explorer.base.wording import count, error_name, error_text, number, percent
 from explorer.data.values import display_name, display_names
 from explorer.evaluate.metrics import beyond_noise
 from explorer.evaluate.study import Study
@@ -26,6 +26,8 @@ def reason_sentence(model: LearnedTree, node: int) -> str:
         return f"{start}, and does as well on the training rows{when}."
     if model.schema.regression:
         gain = f"leaves {percent(abs(saved) / max(reason.errors, reason.greedy_errors))} less squared error"
+    elif model.costs is not None:
+        gain = f"lowers the cost of the training errors by {number(abs(saved))}"
     else:
         is_weighted = model.tree.is_weighted or model.settings.class_weight is not None
         noun = "fewer weighted training error" if is_weighted else "fewer training error"
@@ -41,13 +43,17 @@ def against_cart(study: Study, model: LearnedTree) -> str:
         replace(model.settings, algorithm="cart", pruning="none", max_leaves=model.n_leaves)
     )
     ours, theirs = study.test_outcome(model), study.test_outcome(cart)
-    errors = [error_text(outcome.error, outcome.regression) for outcome in (ours, theirs)]
-    measure = error_name(study.schema.regression, study.test_name)
+    values = [each.error if model.costs is None else each.cost(model.costs) for each in (ours, theirs)]
+    if model.costs is None:
+        measure = error_name(study.schema.regression, study.test_name)
+        texts = [error_text(value, study.schema.regression) for value in values]
+    else:
+        measure, texts = f"{study.test_name} cost per row", [number(value) for value in values]
     size = count(model.n_leaves, "leaf", "leaves")
-    figures = f"at {size}, its {measure} is {errors[0]} and CART's is {errors[1]}"
-    if ours.error >= theirs.error:
+    figures = f"at {size}, its {measure} is {texts[0]} and CART's is {texts[1]}"
+    if values[0] >= values[1]:
         return f"Lookahead is no better than CART on this table: {figures}."
-    if not beyond_noise(theirs, ours):
+    if ours.error >= theirs.error or not beyond_noise(theirs, ours):
         return f"Lookahead is not clearly better than CART on this table: {figures}, which could be chance."
     return f"Lookahead beats CART on this table: {figures}."
 

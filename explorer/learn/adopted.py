@@ -43,7 +43,7 @@ class Adopted:
         decisions["action"] = Action.KEPT
         decisions["action"][cuts] = Action.CUT
         if self.model.settings.pruning == "none":
-            loss = editor.learner.loss(grown)
+            loss = editor.loss(grown)
             decisions["action"][cuts] = Action.LIMITED
             decisions["without"] = loss
             decisions["within"] = grown.sum_upwards(loss * grown.is_leaf)

@@ -16,6 +16,7 @@ from explorer.kernels.growth import Problem, Task, grow_subtree, make_scratch
 from explorer.kernels.pruning import cheapest_subtree
 from explorer.learn.plan import NodeRows, Plan
 from explorer.tree.counts import packed
+from explorer.tree.decision import cost_matrix, least_costs
 from explorer.tree.split import Split, split_records, with_label_splits
 from explorer.tree.tree import Tree, graft
 
@@ -43,7 +44,8 @@ def grow(plan: Plan, start: NodeRows, forced: Split | None = None) -> Tree:
     """Grow a tree. A `forced` first split is made whatever the limits say."""
     tree = _Growth(plan, plan.problem, start, forced).run()[0]
     if plan.rules.collapses:
-        tree = _collapsed(tree, keep_root=forced is not None)
+        costs = cost_matrix(plan.settings.costs, tree.schema.labels)
+        tree = _collapsed(tree, costs, keep_root=forced is not None)
     return tree.as_grown()
 
 
@@ -217,12 +219,12 @@ def _root(plan: Plan, forced: Split | None, depth: int) -> tuple[Array, Array]:
     return root, keys
 
 
-def _collapsed(tree: Tree, keep_root: bool) -> Tree:
-    """Without the subtrees that save no training error."""
+def _collapsed(tree: Tree, costs: Array | None, keep_root: bool) -> Tree:
+    """Without the subtrees that save no training error, or none of its cost."""
     protected = np.zeros(len(tree), dtype=bool)
     protected[0] = keep_root
     decisions = np.zeros(len(tree), r.DECISION)
-    errors = tree.weighted.sum(axis=1) - tree.weighted.max(axis=1)
+    errors = least_costs(tree.weighted, costs)
     cheapest_subtree(tree.nodes, errors, COLLAPSE_SLACK, protected, decisions)
     return tree.cut(np.where(decisions["action"] == r.CUT, r.COLLAPSED, 0))
 

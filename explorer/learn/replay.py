@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from explorer.base.arrays import Array
 from explorer.kernels.records import DECISION
+from explorer.learn.costs import as_judged
 from explorer.learn.edits import Stages, renumbered, stem, subtree
 from explorer.learn.learner import Branch, Learner
 from explorer.learn.prune.pruned import Action, Pruned
@@ -22,18 +24,22 @@ class Editor:
     learner: Learner
     prune: Callable[[Tree], Pruned]  # as the unedited tree was pruned, at the same strength
     max_leaves: int | None
+    cost_factors: Array | None
+
+    def loss(self, tree: Tree) -> Array:
+        return self.learner.loss(as_judged(tree, self.cost_factors))
 
     def limit(self, stages: Stages) -> Stages:
         if self.max_leaves is None:
             return stages
         pruned = Pruned(stages.shown, stages.decisions)
-        limited = limit_size(pruned, self.learner.loss(stages.shown), self.max_leaves)
+        limited = limit_size(pruned, self.loss(stages.shown), self.max_leaves)
         return Stages(stages.grown, limited.tree, limited.decisions)
 
     def apply(self, stages: Stages, edit: Edit, limited: bool) -> Stages:
         """With `limited`, a new branch gets only the leaves that the rest of the tree leaves free."""
         if edit.action == "round":
-            return with_round_cuts(stages, self.learner.plan)
+            return with_round_cuts(stages, self.learner.plan, self.cost_factors)
         node = 0
         for split, branch in edit.path:
             if not _has_split(stages.shown, node, split):
@@ -75,7 +81,7 @@ class Editor:
         pruned = self.prune(whole)
         branch = Pruned(subtree(pruned.tree, end), pruned.decisions)
         if max_leaves is not None:
-            branch = limit_size(branch, self.learner.loss(branch.tree), max_leaves)
+            branch = limit_size(branch, self.loss(branch.tree), max_leaves)
         return renumbered(subtree(whole, end), branch.tree, branch.decisions)
 
 

@@ -15,6 +15,7 @@ from explorer.data.division import Division
 from explorer.data.encode import Dataset
 from explorer.data.partitions import SMALL_TABLE
 from explorer.learn.adopted import Adopted
+from explorer.learn.costs import as_judged, cost_factors, with_class_weight
 from explorer.learn.edits import Stages
 from explorer.learn.learned import LearnedTree, Training
 from explorer.learn.learner import Greedy, Learner
@@ -36,6 +37,7 @@ from explorer.learn.prune.weakest_link import Checks, PruningPath, choose_alpha
 from explorer.learn.replay import Editor
 from explorer.model import FittedTree
 from explorer.settings import Settings, make_settings
+from explorer.tree.decision import cost_matrix
 from explorer.tree.edit import Edit, around_limit, checked_edits, to_replay
 from explorer.tree.tree import Tree
 
@@ -80,15 +82,12 @@ class Trainer:
         return trainer
 
     def settings(self, options: Mapping[str, Any]) -> Settings:
-        return make_settings(self.data.schema, len(self.data), options)
+        return make_settings(self.data.schema, self.data.count(), options)
 
     def adopt(self, saved: FittedTree, rows: Array) -> None:
         """From now on its settings and edits give the saved tree, which grew on `rows`."""
         self._adopted[_for_pruning(saved.settings)] = Adopted(saved, rows)
         self._stages = LruCache(12)
-
-    def reuse_choices(self, model: FittedTree) -> None:
-        self.adopt(model, self._learner(model.settings)[0].plan.rows)
 
     def fit(self, settings: Settings, edits: Sequence[Edit] = ()) -> LearnedTree:
         edits = checked_edits(edits)
@@ -104,7 +103,8 @@ class Trainer:
 
         # The strength of pruning is chosen without the edits, so that none can change it.
         unedited, strength = self._stages.get(self._before_limit(settings), without_edits)
-        editor = Editor(learner, lambda tree: self._prune(tree, learner.plan, held, settings, strength), size)
+        prune = partial(self._prune, plan=learner.plan, held=held, settings=settings, alpha=strength)
+        editor = Editor(learner, prune, size, cost_factors(learner.plan, settings.costs))
         later = adopted.later_edits(edits) if adopted else None
         if adopted and later is not None:
             saved = adopted.model
@@ -130,7 +130,9 @@ class Trainer:
             share = settings.validation_size
             rows = next(self.division.splits(self._by_content, share, settings.seed, self.data.strata))[0]
         if holds_back and len(rows) < len(self.rows):
-            held = Validation(self.data.values, self.data.target, np.setdiff1d(self.rows, rows, True))
+            held = Validation(
+                self.data.values, self.data.target, np.setdiff1d(self.rows, rows, True), self.data.row_weights
+            )
         key = ("learner", growth, rows.tobytes() if len(rows) < len(self.rows) else None)
         return self._cache.get(key, lambda: LEARNERS[settings.algorithm](self.data, rows, growth)), held
 
@@ -140,10 +142,10 @@ class Trainer:
             return settings.max_leaves
 
         def choose() -> int:
-            is_small = self.data.count(self.rows) < SMALL_TABLE
-            return learner.grow(
-                None if is_small else choose_size(self.size_checks(settings), self.data)
-            ).n_leaves
+            if self.data.count(self.rows) < SMALL_TABLE:
+                return learner.grow(None).n_leaves
+            factors = cost_factors(learner.plan, settings.costs)
+            return learner.grow(choose_size(self.size_checks(settings), self.data, factors)).n_leaves
 
         return self._stages.get(("size", learner.plan, settings.seed), choose)
 
@@ -181,7 +183,10 @@ class Trainer:
             grown = [(trees[size - 1], held) for trees, held in self.size_checks(settings)]
         else:
             grown = self._in_folds(settings, N_FOLDS, lambda *task: Greedy(*task).grow(None))
-        return [(PruningPath(tree, criterion), held) for tree, held in grown]
+        factors = (
+            None if settings.costs is None else cost_factors(self._learner(settings)[0].plan, settings.costs)
+        )
+        return [(PruningPath(tree, criterion, factors), held) for tree, held in grown]
 
     def size_checks(self, settings: Settings) -> SizeChecks:
         """For the lookahead search."""
@@ -215,7 +220,7 @@ class Trainer:
             return replace(growth, max_grouped=adopted.model.max_grouped)
         if settings.pruning == "none" and settings.max_leaves is None and not settings.searches:
             return replace(growth, max_grouped=self._grouping_limits[0])  # the textbook's whole tree
-        greedy = replace(settings, algorithm="cart")
+        greedy = replace(settings, algorithm="cart", costs=None)
 
         def checks_with(limit: int) -> Checks:
             return self.checks(replace(greedy, max_grouped=limit), settings.criterion)
@@ -231,20 +236,28 @@ class Trainer:
     def _prune(
         self, grown: Tree, plan: Plan, held: Validation | None, settings: Settings, alpha: float | None
     ) -> Pruned:
+        costs = cost_matrix(settings.costs, self.data.schema.labels)
+        factors = cost_factors(plan, settings.costs)
         match settings.pruning:
             case "validation_stop" if held:
-                return validation_stop(grown, held)
+                return validation_stop(grown, held, costs)
             case "reduced_error" if held:
-                return reduced_error(grown, held)
-            case "pessimistic":
-                return pessimistic(grown, plan, settings)
-            case "merge_leaves":
-                return merge_leaves(grown, settings)
+                return reduced_error(grown, held, costs)
             case "cost_complexity":
-                return self._charge_for_leaves(PruningPath(grown, settings.criterion), settings, alpha, 1.0)
+                return self._charge_for_leaves(
+                    PruningPath(grown, settings.criterion, factors), settings, alpha, 1.0
+                )
             case "entropy_loss":
-                return self._charge_for_leaves(PruningPath(grown, "gain"), settings, alpha, len(self.rows))
-        return unpruned(grown)
+                return self._charge_for_leaves(
+                    PruningPath(grown, "gain", factors), settings, alpha, plan.n_rows
+                )
+            case "pessimistic":
+                pruned = pessimistic(as_judged(grown, factors), plan, settings)
+            case "merge_leaves":
+                pruned = merge_leaves(as_judged(grown, factors), settings)
+            case _:
+                return unpruned(grown)
+        return replace(pruned, tree=with_class_weight(pruned.tree, grown.class_weight))
 
     def _charge_for_leaves(
         self, pruning_path: PruningPath, settings: Settings, alpha: float | None, unit: float

@@ -1,6 +1,7 @@
 """How a row's probabilities become a class. Prediction, pruning, SQL and Python all follow this rule."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,23 @@ from explorer.kernels.routing import first_largest
 
 # Probabilities closer than this are tied, so that the order in which they were summed never decides.
 TIE = 1e-9
+
+Costs = tuple[tuple[str, str, float], ...]  # the actual label, the predicted one, and what that error costs
+
+
+def cost_matrix(costs: Costs | None, labels: Sequence[str]) -> Array | None:
+    """(actual, predicted), by class code. An error that is not listed costs 1."""
+    if costs is None:
+        return None
+    matrix = 1.0 - np.eye(len(labels))
+    for actual, predicted, cost in costs:
+        matrix[labels.index(actual), labels.index(predicted)] = cost
+    return matrix
+
+
+def least_costs(weights: Array, costs: Array | None) -> Array:
+    """For each row of class weights, the cost of its best prediction; without costs, its errors."""
+    return weights.sum(axis=1) - weights.max(axis=1) if costs is None else (weights @ costs).min(axis=1)
 
 
 class Threshold(NamedTuple):
@@ -21,11 +39,27 @@ class Threshold(NamedTuple):
 
 @dataclass(frozen=True)
 class DecisionRule:
-    """The likeliest class, of which the first wins a tie; or the class `positive` from `cutoff` up."""
+    """The likeliest class; or the class `positive` from `cutoff` up; or that of the lowest expected cost.
+
+    The first class wins a tie.
+    """
 
     n_classes: int
     positive: int = 0
     cutoff: float | None = None
+    costs: Array | None = field(default=None, compare=False)  # see `cost_matrix`
+
+    @property
+    def payoffs(self) -> Array | None:
+        """With costs, the class with the largest of `probabilities @ payoffs` is predicted."""
+        return None if self.costs is None else 1.0 - self.costs / self.costs.max()
+
+    def cutoff_of(self, code: int) -> float:
+        """Of two classes, the probability from which this one is predicted."""
+        if self.costs is not None:
+            return float(self.costs[1 - code, code] / self.costs.sum())
+        cutoff = 0.5 if self.cutoff is None else self.cutoff
+        return cutoff if code == self.positive else 1.0 - cutoff
 
     @property
     def threshold(self) -> Threshold | None:
@@ -33,7 +67,7 @@ class DecisionRule:
         if self.n_classes != 2:
             return None
         if self.cutoff is None or self.cutoff == 0.5:  # one half asks for the likelier class, ties included
-            return Threshold(0, 0.5 - TIE / 2)
+            return Threshold(0, self.cutoff_of(0) - TIE / 2)
         return Threshold(self.positive, self.cutoff - TIE)
 
     def decide(self, probabilities: Array) -> Array:
@@ -42,5 +76,6 @@ class DecisionRule:
             code, least = threshold
             return np.where(probabilities[:, code] >= least, code, 1 - code)
         codes = np.empty(len(probabilities), np.int64)
-        first_largest(np.ascontiguousarray(probabilities), TIE, codes)
+        scores = probabilities if self.payoffs is None else probabilities @ self.payoffs
+        first_largest(np.ascontiguousarray(scores), TIE, codes)
         return codes

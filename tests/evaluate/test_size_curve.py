@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from explorer.evaluate.holdout import Holdout
+from explorer.evaluate.outcome import outcome_of
 from explorer.evaluate.pruning_effect import effect_of
 from explorer.evaluate.size_curve import MOST_SIZES, size_curve
-from explorer.evaluate.study import Study, outcome
+from explorer.evaluate.study import Study
 from explorer.explain.pruning_reasons import removed_nodes
 from explorer.learn import learner
 from explorer.learn.trainer import Trainer
@@ -31,6 +32,7 @@ def numbers_of(effect):
         ("two classes", {"pruning": "reduced_error"}, True),
         ("three classes", {"algorithm": "c45"}, False),
         ("three classes", {"max_leaves": 4}, True),
+        ("two classes", {"costs": {("a", "b"): 4}}, False),
         ("two classes", {"algorithm": "lookahead", "max_depth": 2}, False),
         ("three classes", {"algorithm": "id3", "discretize": "median"}, True),
         ("number", {"missing": "fractional", "max_depth": 3}, False),
@@ -64,7 +66,7 @@ def test_the_cross_validated_error_is_that_of_refitting_without_each_fold():
         settings, wrong = study.settings(options | size.options), 0
         for held in parts:
             refitted = Trainer(data, np.setdiff1d(study.trainer.rows, held)).fit(settings)
-            wrong += outcome(refitted, data.values, data.target, held).losses.sum()
+            wrong += outcome_of(refitted, study.train, held).losses.sum()
         assert size.cross_validated == pytest.approx(wrong / len(data))
 
 

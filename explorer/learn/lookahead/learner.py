@@ -1,7 +1,7 @@
 """The lookahead search as a learner."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ from explorer.base.cache import LruCache
 from explorer.base.threads import current_job
 from explorer.data.dataset import Dataset
 from explorer.kernels.sizes.search import GINI_WEIGHT
+from explorer.learn.costs import cost_factors, with_class_weight
 from explorer.learn.grower import grow, node_rows
 from explorer.learn.learner import BestScore, Branch, Reason, grown_on
 from explorer.learn.lookahead.sample import binned
@@ -21,6 +22,7 @@ from explorer.learn.prune.size_limit import best_of_size
 from explorer.learn.scores import NodeScores
 from explorer.settings import Settings
 from explorer.tree.builder import TreeBuilder
+from explorer.tree.decision import cost_matrix, least_costs
 from explorer.tree.routing import rows_at
 from explorer.tree.split import Split, split_at
 from explorer.tree.tree import CLOSE, Stop, Tree
@@ -32,15 +34,13 @@ class LookedAhead(Reason):
 
     greedy: Split
     leaves: int  # in the node's branch, and at most in the branch that starts with the greedy split
-    errors: float  # the branch's on the training rows, weighted; for regression, its squared error
+    errors: float  # the branch's on the training rows; see `errors`
     greedy_errors: float
 
 
-def errors(tree: Tree) -> Array:
-    """Each node's weighted training errors as a leaf; for regression, its squared error."""
-    return (
-        tree.mass("gini") if tree.schema.regression else tree.weighted.sum(axis=1) - tree.weighted.max(axis=1)
-    )
+def errors(tree: Tree, costs: Array | None = None) -> Array:
+    """Each node's weighted training errors as a leaf, or their cost; for regression, its squared error."""
+    return tree.mass("gini") if tree.schema.regression else least_costs(tree.weighted, costs)
 
 
 def loss(tree: Tree) -> Array:
@@ -72,7 +72,7 @@ class Lookahead:
     def quick_trees(self) -> list[Tree]:
         """One for each limit from 1 leaf up, from a narrower search: enough to choose a size by."""
         sizes = _Sizes(self.plan, self._root, None, QUICK)
-        return [sizes.as_found(max_leaves) for max_leaves in range(1, MOST_LEAVES + 1)]
+        return [sizes.rough(max_leaves) for max_leaves in range(1, MOST_LEAVES + 1)]
 
     def loss(self, tree: Tree) -> Array:
         return loss(tree)
@@ -87,24 +87,35 @@ class Lookahead:
             return BestScore()
         greedy, leaves = split_at(best.stump, 0), int(tree.leaves_below[node])
         other = self.grow_below(Branch(*scores.members, int(tree.depths[node])), greedy, leaves)
-        own_errors = float(tree.sum_upwards(errors(tree) * tree.is_leaf)[node])
-        return LookedAhead(greedy, leaves, own_errors, over_leaves(other, errors(other)))
+        costs = cost_matrix(self.plan.settings.costs, tree.schema.labels)
+        own_errors = float(tree.sum_upwards(errors(tree, costs) * tree.is_leaf)[node])
+        return LookedAhead(greedy, leaves, own_errors, over_leaves(other, errors(other, costs)))
 
 
 class _Sizes:
     """The best trees of one node's rows. With a `first` split, those that start with it."""
 
     def __init__(self, plan: Plan, branch: Branch, first: Split | None, breadth: Breadth) -> None:
-        self._plan = plan
+        self._greedy_plan = self._plan = plan
+        if (factors := cost_factors(plan, plan.settings.costs)) is not None:
+            class_weight = plan.problem.class_weight * factors
+            self._plan = replace(plan, problem=plan.problem._replace(class_weight=class_weight))
         self._branch = branch
         self._first = first
         self._breadth = breadth
         self._trees = LruCache(2 * MOST_LEAVES)
 
     def best(self, max_leaves: int) -> Tree:
-        return self._trees.get(max_leaves, lambda: self._no_worse_than_greedy(max_leaves))
+        return self._trees.get(max_leaves, lambda: self._finished(self._no_worse_than_greedy(max_leaves)))
 
-    def as_found(self, max_leaves: int) -> Tree:
+    def rough(self, max_leaves: int) -> Tree:
+        return self._finished(self._as_found(max_leaves))
+
+    def _finished(self, tree: Tree) -> Tree:
+        """Without the weights that stand for costs."""
+        return with_class_weight(tree, self._greedy_plan.problem.class_weight)
+
+    def _as_found(self, max_leaves: int) -> Tree:
         """Counted on all the rows, but with the thresholds that the sample's bins gave."""
         builder, nodes = self._start()
         n_empty = len(nodes) - len(self._found)
@@ -118,7 +129,7 @@ class _Sizes:
         if max_leaves > MOST_LEAVES:
             found = best_of_size(self._grown_on, loss(self._grown_on), max_leaves).cut().as_grown()
         else:
-            found = self._within_limits(settled(self.as_found(max_leaves), self._plan, self._branch.rows))
+            found = self._within_limits(settled(self._as_found(max_leaves), self._plan, self._branch.rows))
         noise = 1e-9 * loss(greedy)[0]
         saved = over_leaves(greedy, loss(greedy)) - over_leaves(found, loss(found))
         is_better = saved > noise or (saved > -noise and found.n_leaves < greedy.n_leaves)
@@ -146,17 +157,16 @@ class _Sizes:
 
     @cached_property
     def _greedy(self) -> Tree:
-        branch = self._branch
-        tree = grow(
-            self._plan, node_rows(self._plan, branch.rows, branch.fractions, branch.depth), self._first
-        )
+        plan, branch = self._greedy_plan, self._branch
+        tree = grow(plan, node_rows(plan, branch.rows, branch.fractions, branch.depth), self._first)
         tree.nodes["by_hand"][0] = self._first is not None
-        return tree
+        return with_class_weight(tree, self._plan.problem.class_weight)
 
     @cached_property
     def _grown_on(self) -> Tree:
         """The largest searched tree, with each leaf grown on greedily."""
-        return grown_on(self.best(MOST_LEAVES), self._plan, self._branch.rows).as_grown()
+        tree = grown_on(self.best(MOST_LEAVES), self._greedy_plan, self._branch.rows).as_grown()
+        return with_class_weight(tree, self._plan.problem.class_weight)
 
     def _start(self) -> tuple[TreeBuilder, range]:
         """A builder with the first split made, and its leaves."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.data.encode import Dataset
-from explorer.learn.prune.weakest_link import Checks, held_out_loss, row_errors
+from explorer.learn.prune.weakest_link import Checks, held_out_loss, row_errors, sum_and_noise
 
 MANY_CATEGORIES = 30
 _LIMITS = (20, 100, 500, 2_000, 10_000)
@@ -25,6 +25,7 @@ def limits_to_try(data: Dataset, rows: Array) -> list[int]:
         if len(column.labels) > MANY_CATEGORIES and not column.ordered
     ]
     # Counted again, since the dataset may also hold the test rows.
+    rows = data.taking_part(rows)
     counts = [_count_categories(data.values[column_index].take(rows)) for column_index in crowded]
     counts = [count for count in counts if count > MANY_CATEGORIES]
     if not counts:
@@ -39,10 +40,11 @@ def _count_categories(codes: Array) -> int:
 
 def choose_limit(limits: Sequence[int], checks_with: Callable[[int], Checks], data: Dataset) -> int:
     """The first limit, unless the best one's pruned trees predict held-out rows better beyond noise."""
-    errors = [_errors_when_pruned(checks_with(limit), data) for limit in limits]
-    best = int(np.argmin([by_row.sum() for by_row in errors]))
-    saved = errors[0] - errors[best]
-    return limits[best if saved.sum() > saved.std() * np.sqrt(len(saved)) else 0]
+    checks = [checks_with(limit) for limit in limits]  # all with the same held-out rows
+    errors = [_errors_when_pruned(own, data) for own in checks]
+    best = int(np.argmin([sum_and_noise(by_row, checks[0], data)[0] for by_row in errors]))
+    saved, noise = sum_and_noise(errors[0] - errors[best], checks[0], data)
+    return limits[best if saved > noise else 0]
 
 
 def _errors_when_pruned(checks: Checks, data: Dataset) -> Array:

@@ -7,11 +7,12 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
+from explorer.data.amounts import Role, row_amounts
 from explorer.data.schema import Schema
 from explorer.kernels.records import CUT, DECISION
 from explorer.learn.edits import protected_nodes
 from explorer.learn.prune.pruned import Pruned, carry_out, cheapest
-from explorer.table import Table
+from explorer.table import Table, as_table
 from explorer.tree.decision import DecisionRule
 from explorer.tree.routing import mistakes, squared_errors, tally
 from explorer.tree.tree import Tree
@@ -24,6 +25,7 @@ class Validation:
     values: Array  # (columns, rows)
     target: Array
     rows: Array  # those to check on
+    weights: Array | None = None  # frequency times survey weight, by row
 
 
 def given_rows(schema: Schema, data: Table | pd.DataFrame) -> Validation:
@@ -34,31 +36,45 @@ def given_rows(schema: Schema, data: Table | pd.DataFrame) -> Validation:
         raise InputError(
             f"No validation row has a value of “{schema.target.name}” that the tree can predict."
         )
-    return Validation(schema.encode(data), target, rows)
+    return Validation(schema.encode(data), target, rows, _row_weights(schema, data, rows))
 
 
-def reduced_error(grown: Tree, held: Validation) -> Pruned:
+def _row_weights(schema: Schema, data: Table | pd.DataFrame, rows: Array) -> Array | None:
+    """From the columns that had those roles in training, where the validation rows have them too."""
+    frame = data.frame if isinstance(data, Table) else data
+    roles: dict[Role, str | None] = {"frequency": schema.frequency, "weights": schema.weights}
+    weights = None
+    for role, name in roles.items():
+        if name is not None and name in frame:
+            table = data if isinstance(data, Table) else as_table(frame[[name]])
+            weights = np.ones(len(frame)) if weights is None else weights
+            weights[rows] *= row_amounts(table, name, role, rows)
+    return weights
+
+
+def reduced_error(grown: Tree, held: Validation, costs: Array | None = None) -> Pruned:
     """Bottom-up, cut each subtree that does no better than a leaf."""
-    return carry_out(grown, cheapest(grown, _leaf_errors(grown, held)))
+    return carry_out(grown, cheapest(grown, _leaf_errors(grown, held, costs)))
 
 
-def validation_stop(grown: Tree, held: Validation) -> Pruned:
+def validation_stop(grown: Tree, held: Validation, costs: Array | None = None) -> Pruned:
     """Top-down, keep a split only if it does better than a leaf by itself.
 
     A node's split does not depend on those below it, so this is the tree that stopping would have grown.
     """
     decisions = np.zeros(len(grown), DECISION)
-    decisions["without"] = errors = _leaf_errors(grown, held)
+    decisions["without"] = errors = _leaf_errors(grown, held, costs)
     decisions["within"] = grown.children_sum(errors)
     no_better = decisions["within"] >= errors - 1e-12 * errors[0]
     decisions["action"][no_better & ~grown.is_leaf & ~protected_nodes(grown)] = CUT
     return carry_out(grown, decisions)
 
 
-def _leaf_errors(grown: Tree, held: Validation) -> Array:
-    tallied = tally(grown, held.values, held.target, held.rows)
+def _leaf_errors(grown: Tree, held: Validation, costs: Array | None) -> Array:
+    """Or, with `costs`, what they cost."""
+    tallied = tally(grown, held.values, held.target, held.rows, held.weights)
     if grown.schema.regression:
         return squared_errors(grown, tallied)
-    return mistakes(
-        tallied * grown.class_weight, DecisionRule(len(grown.schema.classes)).decide(grown.outputs)
-    )
+    weights = tallied * grown.class_weight
+    predicted = DecisionRule(len(grown.schema.classes), costs=costs).decide(grown.outputs)
+    return mistakes(weights, predicted) if costs is None else (weights * costs.T[predicted]).sum(axis=1)

@@ -10,6 +10,7 @@ from explorer.base.arrays import Array
 from explorer.data.encode import Dataset
 from explorer.kernels.pruning import weakest_links
 from explorer.kernels.records import CUT, PRUNED
+from explorer.learn.costs import as_judged
 from explorer.learn.edits import protected_nodes
 from explorer.learn.prune.pruned import Pruned, carry_out, cheapest
 from explorer.tree.routing import outputs, squared_errors_on
@@ -27,10 +28,15 @@ class PruningPath:
 
     grown: Tree
     criterion: str
+    cost_factors: Array | None = None
+
+    @cached_property
+    def judged(self) -> Tree:
+        return as_judged(self.grown, self.cost_factors)
 
     @cached_property
     def risk(self) -> Array:
-        return self.grown.mass(self.criterion) / self.grown.rows[0]
+        return self.judged.mass(self.criterion) / self.grown.rows[0]
 
     @cached_property
     def collapse(self) -> Array:
@@ -82,8 +88,8 @@ def choose_alpha(pruning_path: PruningPath, checks: Checks, data: Dataset, small
     loss = held_out_loss(checks, alphas, data)
     best = np.flatnonzero(loss <= loss.min() + 1e-12 * loss.max())[-1]
     if smaller:
-        by_row = row_errors(checks, alphas[best], data)
-        best = max(best, *np.flatnonzero(loss <= loss[best] + by_row.std() * np.sqrt(len(by_row))))
+        noise = sum_and_noise(row_errors(checks, alphas[best], data), checks, data)[1]
+        best = max(best, *np.flatnonzero(loss <= loss[best] + noise))
     return float(alphas[best])
 
 
@@ -91,7 +97,7 @@ def held_out_loss(checks: Checks, alphas: Array, data: Dataset) -> Array:
     """The summed squared error at each of the ascending `alphas`."""
     loss = np.zeros(len(alphas))
     for pruning_path, rows in checks:
-        errors = squared_errors_on(pruning_path.grown, data.values, data.target, rows, data.row_weights)
+        errors = squared_errors_on(pruning_path.judged, data.values, data.target, rows, data.row_weights)
         loss += pruning_path.sum_over_leaves(errors, alphas)
     return loss
 
@@ -99,8 +105,20 @@ def held_out_loss(checks: Checks, alphas: Array, data: Dataset) -> Array:
 def row_errors(checks: Checks, alpha: float, data: Dataset) -> Array:
     """The squared error of each held-out row."""
     return np.concatenate(
-        [_squared_errors(pruning_path.tree_at(alpha), data, rows) for pruning_path, rows in checks]
+        [
+            _squared_errors(as_judged(path.tree_at(alpha), path.cost_factors), data, rows)
+            for path, rows in checks
+        ]
     )
+
+
+def sum_and_noise(errors: Array, checks: Checks, data: Dataset) -> tuple[float, float]:
+    """The weighted sum of an amount for each held-out row, and its standard error."""
+    rows = np.concatenate([rows for _, rows in checks])
+    counts = data.row_counts(rows)
+    errors = errors if data.weights is None else errors * data.weights[rows]
+    total = float(errors @ counts)
+    return total, float(np.sqrt((errors - total / max(counts.sum(), 1.0)) ** 2 @ counts))
 
 
 def _squared_errors(tree: Tree, data: Dataset, rows: Array) -> Array:
