@@ -59,7 +59,7 @@ def read_delimited(data: bytes, options: Options) -> Cells:
     ]
     found = FileOptions(separator=separator, header_row=header.number)
     notices += header.notices + swallowed
-    return tidy(Cells(columns, found, notices, reading={"header_levels": header.levels}), options)
+    return tidy(Cells(columns, found, notices, reading=dict(header.reading)), options)
 
 
 def _separator(lines: Sequence[str], options: Options) -> tuple[str, list[Notice]]:

@@ -21,9 +21,9 @@ YEARS = range(1800, 2101)
 class Header:
     names: Row | None  # as written, where there is one level; None without a header
     number: int  # of its last row, as the user counts; NO_HEADER without one
-    levels: int
     first_data_row: int  # an index among the rows that were given
     notices: list[Notice]
+    reading: dict[str, int]  # the options that settle it, besides `header_row`
 
 
 def find_header(
@@ -43,7 +43,7 @@ def find_header(
                 f"Row {numbers[index]} looks like data, not a header, so the columns were named by position."
             )
             notices.append(Notice(text, control="header_row"))
-        return Header(None, NO_HEADER, 1, index, notices)
+        return Header(None, NO_HEADER, index, notices, {"first_row": numbers[index]})
     first, last = _header_rows(rows, spread_rows, index, options)
     names = spread[last] if first == last else _joined(spread_rows[first : last + 1])
     notices = [] if options.header_row else _title_notices(rows[:first], numbers[first])
@@ -53,7 +53,7 @@ def find_header(
             f"Rows {numbers[first]} to {numbers[last]} together name the columns, as in {quoted([example])}."
         )
         notices.append(Notice(text, control="header_levels"))
-    return Header(names, numbers[last], last - first + 1, last + 1, notices)
+    return Header(names, numbers[last], last + 1, notices, {"header_levels": last - first + 1})
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -80,6 +80,10 @@ def _first_row(rows: Sequence[Row], numbers: Sequence[int], options: Options) ->
         if options.header_row not in numbers or not any(rows[numbers.index(options.header_row)]):
             raise InputError(f"Row {options.header_row} is empty or past the end. Choose another header row.")
         return numbers.index(options.header_row), True
+    if options.header_row == NO_HEADER and options.first_row:
+        if options.first_row not in numbers:
+            raise InputError(f"Row {options.first_row} isn't among the first rows. Choose another first row.")
+        return numbers.index(options.first_row), False
     known = [len(options.formats.keys() & set(row)) for row in rows]
     if options.header_row != NO_HEADER and any(known):
         return known.index(max(known)), True

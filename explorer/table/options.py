@@ -24,6 +24,7 @@ class Options:
     sheet: str | int | None = None
     header_row: int | None = None
     header_levels: int | None = None
+    first_row: int | None = None  # of a table that has no header
     # Counted from 1 under the header, or from -1 at the last row that isn't blank.
     note_rows: Sequence[int] | None = None
     total_rows: Sequence[int] | None = None
@@ -106,6 +107,7 @@ _CHECKS: dict[str, Check] = {
     "sheet": (lambda value: isinstance(value, str) or _is_whole(value), "a name, or a position from 0"),
     "header_row": (lambda value: _is_whole(value, 0), "a row number from 1, or 0 for no header"),
     "header_levels": (lambda value: _is_whole(value, 1), "the number of rows that make up the names"),
+    "first_row": (lambda value: _is_whole(value, 1), "a row number from 1"),
     "note_rows": _ROWS,
     "total_rows": _ROWS,
     "kinds": _by_column(_one_of(get_args(Kind))),

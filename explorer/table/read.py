@@ -42,7 +42,8 @@ def read_table(source: Source, *, name: str | None = None, **options: Any) -> Ta
     An option left out is guessed, with a notice where the guess could be wrong. docs/reading.md has them:
 
     - Which cells: `encoding`, `separator`, `sheet`, `header_row` (from 1; 0 for none), `header_levels`,
-      `keep_totals`, `keep_notes`, `total_rows`, `note_rows`, `keep_index`, `skip_hidden`, `fill_across`.
+      `first_row`, `keep_totals`, `keep_notes`, `total_rows`, `note_rows`, `keep_index`, `skip_hidden`,
+      `fill_across`.
     - For all columns, or as {column: choice}: `decimal`, `date_order`, `time_format`, `missing`,
       `keep_case`, `order`; and `kinds`, only by column.
     - For a second file: `formats`, from another Table, and `every_record`, which keeps blank records.

@@ -1,14 +1,16 @@
 """SPSS, Stata and SAS files, with their value labels, variable labels, missing codes and measures."""
 
-import io
+import pickle
 import re
+import subprocess
+import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-import pyreadstat
 
 from explorer.base.wording import quoted
 from explorer.table.arrow_types import typed_column
@@ -19,13 +21,14 @@ from explorer.table.options import Options
 from explorer.table.table import Notice
 from explorer.table.values import as_floats, factorize, label_of
 
-# (how the file starts, its name in a message, its reader)
+# (how the file starts, its name in a message, pyreadstat's function)
 FILE_TYPES = (
-    (re.compile(rb"\$FL[23]"), "SPSS file", pyreadstat.read_sav),
-    (re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"), "Stata file", pyreadstat.read_dta),
-    (re.compile(rb"\0{12}\xc2\xea\x81\x60"), "SAS file", pyreadstat.read_sas7bdat),
-    (re.compile(rb"HEADER RECORD\*{7}LIB"), "SAS transport file", pyreadstat.read_xport),
+    (re.compile(rb"\$FL[23]"), "SPSS file", "read_sav"),
+    (re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"), "Stata file", "read_dta"),
+    (re.compile(rb"\0{12}\xc2\xea\x81\x60"), "SAS file", "read_sas7bdat"),
+    (re.compile(rb"HEADER RECORD\*{7}LIB"), "SAS transport file", "read_xport"),
 )
+SCRIPT = Path(__file__).with_name("readstat_process.py")
 # SPSS calls new variables nominal, so that alone doesn't make labels of many different numbers.
 MOST_UNLABELLED_CODES = 24
 
@@ -35,16 +38,14 @@ def is_readstat_file(data: bytes) -> bool:
 
 
 def read_readstat(data: bytes, options: Options) -> Cells:
-    what, read = next((what, read) for start, what, read in FILE_TYPES if start.match(data))
-    keywords: dict[str, Any] = {"user_missing": True} if read is pyreadstat.read_sav else {}
+    what, function_name = next((what, name) for start, what, name in FILE_TYPES if start.match(data))
+    # -P keeps the script's folder, whose numbers.py would hide Python's own, off the import path.
+    command = [sys.executable, "-P", str(SCRIPT), function_name, str(MAX_OBJECT_CELLS)]
     with refusing_damage(what):
-        _, meta = read(io.BytesIO(data), metadataonly=True)
-        n_columns = max(1, meta.number_columns or 0)
-        check_shape(meta.number_rows or 0, n_columns, MAX_OBJECT_CELLS)
-        if not meta.number_rows:  # not every file states it
-            keywords["row_limit"] = MAX_OBJECT_CELLS // n_columns + 1
-        frame, meta = read(io.BytesIO(data), **keywords)
-        check_shape(len(frame), n_columns, MAX_OBJECT_CELLS)
+        frame, meta = pickle.loads(
+            subprocess.run(command, input=data, capture_output=True, check=True).stdout
+        )
+        check_shape(meta.number_rows or 0, meta.number_columns, MAX_OBJECT_CELLS)
         cells = Cells([])
         for name in frame.columns:
             _add_column(cells, frame[name], meta, options)

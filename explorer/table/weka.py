@@ -146,6 +146,8 @@ def _column(attribute: Attribute) -> RawColumn:
     if attribute.type == "numeric":
         return RawColumn(attribute.name, pa.chunked_array([attribute.cells], pa.float64()), decimal=".")
     texts = pa.chunked_array([attribute.cells], pa.string())
+    if attribute.type == "date" and attribute.date_pattern and "M" not in attribute.date_pattern:
+        return RawColumn(attribute.name, texts)  # a year or a time of day alone is a number
     if attribute.type == "date":
         return RawColumn(attribute.name, texts, "date", date_order=_date_order(attribute.date_pattern))
     return RawColumn(attribute.name, texts, "categorical" if attribute.type == "nominal" else "text")

@@ -61,7 +61,7 @@ def read_workbook(data: bytes, options: Options) -> Cells:
     names = header.names or [""] * sheet.width
     columns = [_column(name, [row[index] for row in body]) for index, name in enumerate(names)]
     reading = {
-        "header_levels": header.levels,
+        **header.reading,
         "skip_hidden": bool(options.skip_hidden),
         "fill_across": bool(options.fill_across),
     }

@@ -78,7 +78,12 @@ def test_its_reading_gives_the_same_table_with_nothing_guessed(case, monkeypatch
     table = read(case)
     reading = json.loads(json.dumps(table.reading))
     for guess in (
-        *("source._likeliest_encoding", "delimited.guess_separator", "header._is_header", "header._groups"),
+        *(
+            "source._likeliest_encoding",
+            "delimited.guess_separator",
+            "header._first_table_row",
+            "header._groups",
+        ),
         *(
             "tidy.count_totals",
             "tidy.leading_notes",

@@ -42,7 +42,10 @@ def mutate_inside(data, chance):
     return packed.getvalue()
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path",
+    [pytest.param(p, id=p.name, marks=[pytest.mark.slow] * (p.suffix in (".sav", ".dta"))) for p in FILES],
+)
 def test_mutations_give_a_sound_table_or_an_input_error(path):
     chance = random.Random(path.name)
     for number in range(MUTATIONS):
@@ -162,3 +165,10 @@ def test_refusal_past_a_limit_is_cheap(tmp_path, write, cause):
 def test_five_thousand_columns():
     frame = pd.DataFrame(np.arange(15_000).reshape(3, -1)).add_prefix("x")
     assert read_table(frame.to_csv(index=False).encode()).frame.equals(frame)
+
+
+def test_a_file_that_crashes_pyreadstat_is_refused():
+    data = bytearray((INPUTS / "field" / "survey.sav").read_bytes())
+    data[222] = ord("e")
+    with pytest.raises(InputError, match="SPSS file is damaged"):
+        read_table(data)

@@ -9,6 +9,8 @@ import zipfile
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pyreadstat
 import pytest
 import xlsxwriter
@@ -136,6 +138,11 @@ def test_sparse_arff():
     assert table.frame[["size", "region"]].to_dict("list") == {"size": [1.5, 0], "region": ["NA", "eu"]}
     assert table.frame["day"][0] == pd.Timestamp("2024-04-03")
     assert not table.notices
+
+
+def test_an_arff_date_without_a_month_is_a_number():
+    data = b"@relation r\n@attribute y date yyyy\n@attribute t date HH:mm\n@data\n1999,09:30\n"
+    assert read_table(data).frame.iloc[0].tolist() == [1999, 34_200]
 
 
 def test_a_broken_arff_line_is_refused_by_number():
@@ -309,3 +316,17 @@ def test_stata_floats_and_a_sas_transport_file(tmp_path):
         table = read_table(tmp_path / name)
         assert table.frame.fillna({"x": 0}).to_dict("list") == {"x": [0.6, 0], "y": ["a", "b"]}
         assert table.formats["x"].title == "Rate"
+
+
+@pytest.mark.parametrize("encoding", [None, "PLAIN", "DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"])
+def test_parquet_text_in_every_encoding_and_nesting(encoding):
+    texts, file = ["a", None, "a"], io.BytesIO()
+    columns = {
+        "Sepal.Name": texts,
+        "list": [texts] * 3,
+        "struct": [{"x": text, "n": 1} for text in texts],
+        "map": pa.array([[("key", text)] for text in texts], pa.map_(pa.string(), pa.string())),
+    }
+    encodings = encoding and {"Sepal.Name": encoding, "struct.x": encoding}
+    pq.write_table(pa.table(columns), file, use_dictionary=not encoding, column_encoding=encodings)
+    assert read_table(file).frame.nunique().tolist() == [1, 1, 2, 2]
