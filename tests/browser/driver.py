@@ -27,6 +27,22 @@ _WATCH_FOR_CHANGES = """() => {
 _IS_SETTLED = """() => document.querySelector('[data-test-script-state="notRunning"]')
     && !document.querySelector('[data-testid="stSkeleton"]')
     && performance.now() - window.lastChange > 400"""
+_FIND_CARD = """(plot, text) => {
+    const cards = [...plot.querySelectorAll(".trace.bars")]
+        .filter(trace => trace.__data__[0].trace.name === "cards")
+        .flatMap(trace => [...trace.querySelectorAll(".point")])
+    const holds = (card, word) => {
+        const box = card.getBoundingClientRect(), { x, y, width, height } = word.getBoundingClientRect()
+        const across = x + width / 2, down = y + height / 2
+        return box.left < across && across < box.right && box.top < down && down < box.bottom
+    }
+    const word = [...plot.querySelectorAll(".textpoint text")].find(word => word.textContent === text)
+    const condition = card => card.__data__.htx.split(/<br>(?:[\\d,.]+|no) rows?, /)[0].split("<br>").at(-1)
+    const card = cards.findLast(card => word && holds(card, word))
+        ?? cards.find(card => condition(card).replace("&gt;", ">").startsWith(text))
+    card.scrollIntoView({ block: "nearest", inline: "nearest" })
+    return card.getBoundingClientRect().toJSON()
+}"""
 
 
 @contextmanager
@@ -120,19 +136,27 @@ class Visitor:
         (within or self.page).get_by_text(text, exact=True).locator("visible=true").first.click()
         self.settle()
 
-    def card(self, text, view="main"):
-        return self.page.locator(f".st-key-scroll-{view} .textpoint text").filter(has_text=text).first
-
     def cards(self, view="main"):
-        self.card("", view).wait_for()
-        return self.page.locator(f".st-key-scroll-{view} .textpoint text").all_text_contents()
+        """Every line of text in a tree's picture."""
+        texts = self.page.locator(f".st-key-scroll-{view} .textpoint text")
+        texts.first.wait_for()
+        return texts.all_text_contents()
+
+    def card(self, text, view="main"):
+        """The box of the first card that has this text, or else whose own condition starts with it."""
+        self.cards(view)
+        return self.page.locator(f".st-key-scroll-{view} .js-plotly-plot").evaluate(_FIND_CARD, text)
 
     def click_card(self, text, view="main"):
+        self.click_in_chart(self.card(text, view))
+
+    def click_in_chart(self, box):
         """Plotly lays a sheet over its figure to catch clicks, so the mouse is aimed by position."""
-        self.card(text, view).scroll_into_view_if_needed()
-        box = self.card(text, view).bounding_box()
-        self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-        self.page.locator(".hoverlayer .hovertext").first.wait_for(state="attached")  # Plotly has the point
+        hover = self.page.locator(".hoverlayer .hovertext").first
+        self.page.mouse.move(0, 0)
+        hover.wait_for(state="detached")
+        self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        hover.wait_for(state="attached")  # Plotly has the point
         self.page.mouse.down()
         self.page.mouse.up()
         self.settle()

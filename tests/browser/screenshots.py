@@ -16,6 +16,6 @@ if __name__ == "__main__":
         for page, table in PICTURES.items():
             visitor.choose("Table", table)
             visitor.go(page)
-            visitor.page.mouse.move(1400, 10)
+            visitor.page.mouse.move(0, 0)
             visitor.settle()
             visitor.page.screenshot(path=ROOT / "docs" / "images" / f"{page.lower()}.png")

@@ -1,31 +1,79 @@
 """The main job, in a real browser."""
 
+import io
+
+import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.driver import ROOT, Visitor, running_app
+from tests.draw.trees import mixed_table
+
+_PLACES = """plot => [...plot.querySelectorAll(".point")].flatMap(point => {
+    const [kind, node] = point.__data__.data ?? [], box = point.getBoundingClientRect()
+    return ["split", "leaf"].includes(kind) ? [[node, [box.x + box.width / 2, box.y]]] : []
+})"""
 
 
 def bars(visitor):
-    """{measure: {label: value}} as drawn."""
+    """{measure: {label: figure}} as drawn."""
     figure = visitor.page.locator(".st-key-scores .js-plotly-plot")
-    labels, traces = figure.evaluate("g => [g.layout.yaxis.ticktext, g.data.map(t => [t.name, t.x])]")
+    labels, traces = figure.evaluate("g => [g.layout.yaxis.ticktext, g.data.map(t => [t.name, t.text])]")
     names = [label.split("  <i>")[0].replace("<b>", "").replace("</b>", "") for label in labels]
-    return {measure: dict(zip(names, values, strict=True)) for measure, values in traces}
+    return {
+        measure: {name: float(text.rstrip("%")) for name, text in zip(names, texts, strict=True)}
+        for measure, texts in traces
+    }
 
 
-def x_range(visitor):
-    return visitor.page.locator(".st-key-scroll-main .js-plotly-plot").evaluate(
-        "g => g._fullLayout.xaxis.range"
+def ringed(visitor):
+    """The boxes of the cards that are outlined as selected."""
+    return visitor.page.locator(".st-key-scroll-main .point path").evaluate_all(
+        """paths => paths.filter(path => getComputedStyle(path).strokeWidth === "3px")
+            .map(path => path.getBoundingClientRect().toJSON())"""
     )
+
+
+def check_selected(visitor, condition):
+    """The panel and the ring agree, and the card's words and ring can be seen."""
+    assert f"{condition}:" in visitor.page.locator(".st-key-node-bar").inner_text().replace("\u2060", "")
+    box = visitor.card(condition)
+    assert ringed(visitor) == [box]
+    grey = np.asarray(Image.open(io.BytesIO(visitor.page.screenshot())).convert("L")).astype(int)
+    left, top, right, bottom = (round(box[side]) for side in ("left", "top", "right", "bottom"))
+    assert np.ptp(grey[top + 4 : top + 16, left + 8 : right - 8]) > 120
+    assert np.ptp(grey[(top + bottom) // 2, left - 5 : left + 1]) > 150
+
+
+def in_window(visitor, key):
+    box, size = (
+        visitor.page.locator(f".st-key-{key} .js-plotly-plot").bounding_box(),
+        visitor.page.viewport_size,
+    )
+    return 0 <= box["x"] <= size["width"] - box["width"] and 0 <= box["y"] <= size["height"] - box["height"]
+
+
+def smallest_text(visitor, key):
+    return min(
+        visitor.page.locator(f".st-key-{key} .main-svg text").evaluate_all(
+            "texts => texts.map(text => parseFloat(getComputedStyle(text).fontSize) * text.getCTM().a)"
+        )
+    )
+
+
+def press(visitor, *keys):
+    for key in keys:
+        visitor.page.keyboard.press(key)
+    visitor.settle()
 
 
 def test_upload_choose_click_and_prune(visit, tmp_path):
     days = pd.read_csv(ROOT / "data" / "weather.csv", dtype=str)
     days[["play", *days.columns[:-1]]].to_excel(tmp_path / "days.xlsx", index=False)
     visitor = visit()
-    assert "sex = female" in " ".join(visitor.cards())
+    assert {"sex", "female"} <= set(visitor.cards())
 
     visitor.upload(tmp_path / "days.xlsx")
     visitor.choose("Target", "play")
@@ -42,11 +90,11 @@ def test_upload_choose_click_and_prune(visit, tmp_path):
     assert "5 leaves" in visitor.text()
     assert "leave-one-out" in visitor.text().lower()
     visitor.go("Tree")
-    assert "ID3 predicts “play”" in visitor.text()
+    check_selected(visitor, "outlook = sunny")
     assert all(url.startswith(("http://127.0.0.1", "blob:", "data:")) for url in visitor.requests)
 
 
-@pytest.mark.parametrize(("path", "words"), [("/pruning", "Pruning cut"), ("/tree", "CART predicts")])
+@pytest.mark.parametrize(("path", "words"), [("/pruning", "Pruning cut"), ("/tree", "Why this split")])
 def test_deep_link_on_a_cold_server(browser, path, words):
     with running_app() as server:
         visitor = Visitor(browser, server.url + path)
@@ -57,74 +105,120 @@ def test_deep_link_on_a_cold_server(browser, path, words):
         visitor.context.close()
 
 
-def test_a_click_keeps_the_zoom_and_the_list_picks_by_path(visit):
-    visitor = visit()
-    visitor.cards()
-    whole = x_range(visitor)
-    visitor.card("All rows").hover(force=True)
-    visitor.page.locator('.st-key-scroll-main [data-title="Zoom out"]').click()
-    zoomed = x_range(visitor)
-    assert zoomed != whole
-    visitor.click_card("sex = male")
-    assert "Where sex = male," in visitor.text()
-    assert x_range(visitor) == pytest.approx(zoomed)
+@pytest.mark.parametrize("dark", [False, True])
+def test_the_selection_is_legible_however_it_was_reached(visit, dark):
+    visitor = visit(dark=dark)
+    whole = visitor.cards()
+    for _ in range(2):  # a second click keeps it
+        visitor.click_card("sex = male")
+        check_selected(visitor, "sex = male")
+    visitor.click("Fold")
+    check_selected(visitor, "sex = male")
+    assert len(visitor.cards()) < len(whole)
+    visitor.click_card("+4 leaves")
+    check_selected(visitor, "sex = male")
+    assert visitor.cards() == whole
+    visitor.page.get_by_placeholder("Go to a node").click()
+    visitor.page.get_by_role("option").filter(has_text="sex = female › class = 3rd (node").click()
+    visitor.settle()
+    check_selected(visitor, "class = 3rd")
 
-    visitor.choose("Node", "sex = female › class = 3rd (node")
-    assert "Where sex = female and class = 3rd," in visitor.text()
 
-
-def test_fold_unfold_and_focus(visit):
+def test_selection_and_focus_outlast_reloads_pages_settings_and_undo(visit):
     visitor = visit()
     whole = visitor.cards()
-    visitor.click_card("sex = male")
-    visitor.click("Fold")
-    assert "+ 4 leaves" in visitor.cards()
-    assert len(visitor.cards()) < len(whole)
-    visitor.click_card("+ 4 leaves")
-    assert visitor.cards() == whole
+    visitor.click_card("sex = female")
     visitor.click("Focus")
-    assert visitor.cards()[0].startswith("sex = male")
+    visitor.click_card("class = 3rd")
+
+    def reload():
+        visitor.page.reload()
+        visitor.cards()
+        visitor.settle()
+
+    def leave_and_return():
+        visitor.go("Data")
+        visitor.go("Tree")
+
+    for action in (reload, leave_and_return, lambda: visitor.click("C4.5"), visitor.undo):
+        action()
+        assert "male" not in visitor.cards()
+        check_selected(visitor, "class = 3rd")
     visitor.page.locator(".st-key-breadcrumb button").first.click()
     visitor.settle()
     assert visitor.cards() == whole
 
 
-def test_edit_follow_on_other_pages_and_undo(visit):
+def test_arrow_keys_move_the_selection(visit):
+    visitor = visit()
+    visitor.click_card("All rows")
+    press(visitor, "ArrowDown")
+    check_selected(visitor, "sex = female")
+    press(visitor, "ArrowDown", "ArrowRight")
+    check_selected(visitor, "class = 3rd")
+    press(visitor, "ArrowUp", "ArrowRight", "Enter")
+    check_selected(visitor, "sex = male")
+    assert "+4 leaves" in visitor.cards()
+
+
+def test_split_here_takes_what_is_typed_and_edits_can_be_undone(visit):
     visitor = visit()
     automatic = visitor.cards()
     visitor.click("Edit")
     visitor.choose("Split on", "age")
     visitor.click("My threshold")
-    visitor.type("Up to and including", 40)
-    visitor.click("Split here")
-    assert "✎" in visitor.cards()[0]
-    assert any(card.startswith("age > 40") for card in visitor.cards())
+    for threshold in (16, 50, 40):
+        visitor.page.locator('input[aria-label="Up to and including"]').fill(str(threshold))
+        visitor.click("Split here")
+        assert visitor.cards()[0].startswith(f"≤ {threshold}")
+    assert "✎ age" in visitor.cards()
     assert "With 1 hand edit" in visitor.text()
     assert "Automatic: 7 leaves" in visitor.text()
 
     visitor.click_card("age > 40")
     visitor.click("Make it a leaf")
     assert "With 2 hand edits" in visitor.text()
-    visitor.go("Export")
-    assert "age > 40" in visitor.main.text_content().replace("\u2060", "")
-    visitor.go("Tree")
-    visitor.click("Undo")
+    visitor.undo()
     assert "With 1 hand edit" in visitor.text()
     visitor.click("Reset")
     assert visitor.cards() == automatic
 
 
-@pytest.mark.parametrize("table", ["Titanic", "Churn"])
-def test_the_opening_view_fits_and_is_legible(visit, table):
+def test_a_click_on_a_bar_previews_its_split(visit):
     visitor = visit()
-    visitor.choose("Table", table)
-    visitor.cards()
-    box = visitor.page.locator(".st-key-scores").bounding_box()
-    assert box["y"] + box["height"] <= 900
-    sizes = visitor.page.locator(".main-svg text").evaluate_all(
-        "texts => texts.map(text => parseFloat(getComputedStyle(text).fontSize) * text.getCTM().a)"
-    )
-    assert min(sizes) >= 11
+    position = list(bars(visitor)["gain"]).index("class")
+    visitor.click_in_chart(visitor.page.locator(".st-key-scores .point path").nth(position).bounding_box())
+    assert "3rd" in visitor.page.locator(".preview").inner_text()
+    visitor.click("Split here")
+    assert "✎ class" in visitor.cards()
+
+
+@pytest.mark.parametrize("classes", [2, 3, 0])
+def test_sixteen_leaves_and_the_bars_share_a_laptops_window(visit, tmp_path, classes):
+    mixed_table(3, classes).to_csv(tmp_path / "mixed.csv", index=False)
+    visitor = visit()
+    visitor.upload(tmp_path / "mixed.csv")
+    visitor.choose("Target", "y")
+    visitor.page.locator(".st-key-leaves input").focus()
+    press(visitor, "Home")
+    press(visitor, *["ArrowRight"] * 15)
+    assert "16 leaves" in visitor.text()
+    assert sum(text.endswith((" row", " rows")) for text in visitor.cards()) == 16
+    for chart in ("scroll-main", "scores"):
+        assert in_window(visitor, chart)
+        assert smallest_text(visitor, chart) >= 11
+    visitor.page.locator(".st-key-automatic-size button").locator("visible=true").click()
+    expect(visitor.page.locator(".st-key-automatic-size")).to_have_count(0)
+
+
+@pytest.mark.parametrize("width", [820, 400])
+def test_a_narrow_window_keeps_the_tree_and_its_sentence_readable(visit, width):
+    visitor = visit()
+    visitor.page.set_viewport_size({"width": width, "height": 900})
+    expect(visitor.page.locator(".st-key-scroll-main")).to_contain_text("sex: female")
+    visitor.settle()
+    assert in_window(visitor, "scroll-main")
+    assert visitor.page.locator(".st-key-node-bar p").first.bounding_box()["height"] < 60
 
 
 def test_a_leak_a_rare_class_and_an_ambiguous_date_are_caught(visit, tmp_path):
@@ -140,7 +234,7 @@ def test_a_leak_a_rare_class_and_an_ambiguous_date_are_caught(visit, tmp_path):
     assert "nearly every prediction is “no”" in visitor.text()
     visitor.main.get_by_role("button", name="from 10%").click()
     visitor.settle()
-    assert any("yes · " in card for card in visitor.cards())
+    assert "yes" in visitor.cards()
 
     visitor.click("Edit")
     visitor.click("My threshold")
@@ -148,14 +242,37 @@ def test_a_leak_a_rare_class_and_an_ambiguous_date_are_caught(visit, tmp_path):
     assert "year first" in visitor.text()
     visitor.type("On or before", "2023-03-01")
     visitor.click("Split here")
-    assert any("after 2023-03-01" in card for card in visitor.cards())
+    assert "> 2023-03-01" in visitor.cards()
 
 
-def test_the_map_and_the_steps_fit_a_projector(visit):
+def test_the_map_and_the_steps_fit_a_small_window(visit):
     visitor = visit(size=(1280, 720))
     visitor.choose("Table", "Noisy rectangle")
-    for tab, parts in {"Map": ["map"], "Step by step": ["steps", "scroll-growth"]}.items():
-        visitor.click(tab)
-        for part in parts:
-            box = visitor.page.locator(f".st-key-{part}").bounding_box()
-            assert 0 < box["y"] < box["y"] + box["height"] <= 720
+    for view, charts in {"Map": ["map"], "Steps": ["steps", "scroll-growth"]}.items():
+        visitor.click(view)
+        assert all(in_window(visitor, chart) for chart in charts)
+
+
+@pytest.mark.slow
+def test_presenting_steps_through_growth_and_pruning_with_nothing_moving(visit):
+    visitor = visit(size=(1280, 720))
+    visitor.click("Present")
+    expect(visitor.sidebar).to_be_hidden()
+    assert in_window(visitor, "scroll-present")
+    assert smallest_text(visitor, "scroll-present") >= 14
+    visitor.click("Dark")
+    assert Image.open(io.BytesIO(visitor.page.screenshot())).convert("L").getpixel((3, 400)) < 40
+    places, sentences = {}, []
+    while visitor.main.get_by_role("button", name="→").is_enabled():
+        press(visitor, "ArrowRight")
+        sentences.append(visitor.page.locator(".headline").inner_text())
+        assert in_window(visitor, "scroll-growth")
+        assert in_window(visitor, "steps")
+        for node, place in visitor.page.locator(".st-key-scroll-growth .js-plotly-plot").evaluate(_PLACES):
+            assert places.setdefault(node, place) == pytest.approx(place, abs=1)
+    assert len(places) > 13
+    assert sentences[1] == "Split 1 divides all rows by sex."
+    assert sentences[-1].startswith("Pruning removes")
+    assert "7 leaves:" in visitor.text()
+    press(visitor, "Escape")
+    expect(visitor.sidebar).to_be_visible()
