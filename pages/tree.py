@@ -3,6 +3,7 @@
 import streamlit as st
 
 from explorer.ui.cautions import cautions
+from explorer.ui.lookahead import lookahead_note
 from explorer.ui.shell import enter
 from explorer.ui.tree import editing, whole
 from explorer.ui.tree.growth import step_by_step
@@ -27,6 +28,7 @@ if page.workspace.preference(Presenting).on:
 else:
     with st.container(key="tree-page"):
         show_headline(page)
+        lookahead_note(page)
         cautions(page)
         view = toolbar(page, views)
         editing.edit_bar(page)

@@ -48,6 +48,7 @@ def leaf_card(summary: Summary, node: int, width: float) -> Card:
         words = [_Words(line, SMALL, ink, bold=True) for line in wrap(name, width, SMALL, True)] + words
     details = [summary.spread(node)] if model.schema.regression else []
     details += _count_lines(summary, node, width) if _shows_counts(summary) else [summary.rows(node)]
+    details += summary.effective_rows(node)
     if model.tree.is_leaf[node] and model.tree.node(node).is_edited:
         details.append("✎ edited")
     words += [_Words(line, SMALL, ink) for line in details]

@@ -80,6 +80,11 @@ class Summary:
         rows = self.model.tree.rows[node]
         return count(rows, "row") if rows else "no rows"
 
+    def effective_rows(self, node: int) -> list[str]:
+        """With survey weights: how many equal rows would be as precise."""
+        tree = self.model.tree
+        return [f"{tree.effective_rows[node]:,.0f} effective"] if tree.is_weighted and tree.rows[node] else []
+
     @cached_property
     def leaves_below(self) -> Array:
         """By node, counting only the splits that are made."""
@@ -136,6 +141,7 @@ class Summary:
         lines = [self.model.segment_names.get(node, "")]
         lines += rule_lines(tree, node, most_labels=_MOST_LABELS) or ["All rows"]
         lines.append(f"{self.rows(node)}, {percent(tree.total_weights[node] / tree.total_weights[0])} of all")
+        lines += self.effective_rows(node)
         if self.model.schema.regression:
             lines.append(f"→ mean {self.lead(node)} {self.spread(node)}")
         else:
@@ -146,6 +152,12 @@ class Summary:
         return tuple(part for line in lines for part in textwrap.wrap(line, _HOVER_LETTERS, max_lines=10))
 
     def caption(self) -> str:
+        notes = [self._figures_caption()]
+        notes += ["Rows are weighted."] * self.model.tree.is_weighted
+        notes += ["All rows are counted, so none is left for testing."] * self.model.is_recounted
+        return " ".join(notes)
+
+    def _figures_caption(self) -> str:
         target = shorten(display_name(self.model.schema.target), 24)
         if self.model.schema.regression:
             return f"Figures are the mean {target}, ± its standard deviation."

@@ -11,7 +11,8 @@ from explorer.base.arrays import Array
 from explorer.base.threads import map_threads
 from explorer.base.wording import count
 from explorer.data.values import display_name
-from explorer.evaluate.study import Study, outcome
+from explorer.evaluate.outcome import outcome_of
+from explorer.evaluate.study import Study
 from explorer.explain.conditions import short_rule
 from explorer.learn.learned import LearnedTree
 from explorer.tree.tree import Stop, Tree
@@ -52,8 +53,7 @@ class Steps:
         def measure(number: int) -> list[float]:
             model = self.after(number)
             return [
-                outcome(model, rows.values, rows.target).error if len(rows) else np.nan
-                for rows in (study.train, study.test)
+                outcome_of(model, rows).error if len(rows) else np.nan for rows in (study.train, study.test)
             ]
 
         return np.array(map_threads(measure, range(len(self.steps)), len(study.train), report=True))

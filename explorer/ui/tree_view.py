@@ -18,9 +18,8 @@ from explorer.draw.picture import fitting_view, make_picture
 from explorer.draw.shapes import Picture
 from explorer.draw.tree import card_selector, tree_figure
 from explorer.model import FittedTree
-from explorer.tree.edit import Path, path_to
-from explorer.tree.split import split_at
 from explorer.tree.tree import Tree
+from explorer.ui.bookmark import Bookmark
 from explorer.ui.shell import Page
 from explorer.ui.widgets import PLOT_CONFIG
 from explorer.ui.window import page_width
@@ -38,28 +37,6 @@ class ViewChoices:
     scale: float = 1.0
 
 
-@dataclass
-class _Bookmark:
-    """A node that can be found again in another tree, or else its nearest ancestor there."""
-
-    path: Path = ()
-    node: int = 0
-
-    def move_to(self, tree: Tree, node: int) -> None:
-        # An ancestor that stands in for the node does not replace it, so Undo finds the node again.
-        if node != self.node:
-            self.path = path_to(tree, node)
-            self.node = node
-
-    def find_in(self, tree: Tree) -> int:
-        self.node = 0
-        for split, branch in self.path:
-            if tree.is_leaf[self.node] or split_at(tree, self.node).test != split.test:
-                break
-            self.node = tree.children(self.node)[branch]
-        return self.node
-
-
 @dataclass(eq=False)
 class TreeView:
     """What a visitor has unfolded and selected. Both outlast a change of the tree, as far as they can."""
@@ -75,8 +52,8 @@ class TreeView:
     fitted_to: Hashable = None
     clicked: int = 0  # what Plotly takes to be selected
     drawn: tuple[Hashable, go.Figure] | None = None
-    _selection: _Bookmark = field(default_factory=_Bookmark)
-    _focus: _Bookmark = field(default_factory=_Bookmark)
+    _selection: Bookmark = field(default_factory=Bookmark)
+    _focus: Bookmark = field(default_factory=Bookmark)
 
     def select(self, node: int) -> None:
         """It is unfolded to, if need be."""
@@ -97,6 +74,12 @@ class TreeView:
     def bookmark(self, tree: Tree) -> None:
         self._selection.move_to(tree, self.selected)
         self._focus.move_to(tree, self.folding.root)
+
+    def open_on(self, tree: Tree, opening: Folding) -> None:
+        """The selection stays only if it is in view."""
+        selected = self._selection.find_in(tree)
+        self.folding = opening
+        self.selected = selected if selected in opening.graph(tree) else opening.root
 
     def refit(self, model: FittedTree, first: Array | None) -> None:
         tree = model.tree
@@ -134,10 +117,12 @@ def tree_view(
     layout: Layout | None = None,
     first: Array | None = None,
     scale: float | None = None,
+    opening: Folding | None = None,
 ) -> TreeView:
     """The view named `key` (letters and hyphens).
 
-    A new tree opens on what fits in `width` by `height` pixels, the nodes that `first` marks before others.
+    A new tree opens on what fits in `width` by `height` pixels, the nodes that `first` marks before others;
+    or on `opening`, if that is given.
     """
     look = chosen_look(page, width, height)
     look = replace(look, layout=layout or look.layout, scale=scale or look.scale)
@@ -145,12 +130,14 @@ def tree_view(
     view.model = ref(model)
     view.look = look
     view.contents = hash((model.tree.split_columns.tobytes(), model.tree.rows.tobytes()))
-    fitted_to = (view.contents, look, first is not None and hash(first.tobytes()))
+    fitted_to = (view.contents, look, opening, first is not None and hash(first.tobytes()))
     if view.fitted_to == fitted_to:
         view.bookmark(model.tree)
+    elif opening:
+        view.open_on(model.tree, opening)
     else:
-        view.fitted_to = fitted_to
         view.refit(model, first)
+    view.fitted_to = fitted_to
     return view
 
 

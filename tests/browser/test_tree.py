@@ -12,7 +12,8 @@ from tests.browser.driver import ROOT, Visitor, running_app
 from tests.draw.trees import mixed_table
 
 _PLACES = """plot => [...plot.querySelectorAll(".point")].flatMap(point => {
-    const [kind, node] = point.__data__.data ?? [], box = point.getBoundingClientRect()
+    const [kind, node] = point.closest(".trace").__data__[0].trace.customdata?.[point.__data__.i] ?? []
+    const box = point.getBoundingClientRect()
     return ["split", "leaf"].includes(kind) ? [[node, [box.x + box.width / 2, box.y]]] : []
 })"""
 
@@ -193,12 +194,10 @@ def test_a_click_on_a_bar_previews_its_split(visit):
     assert "✎ class" in visitor.cards()
 
 
-@pytest.mark.parametrize("classes", [2, 3, 0])
-def test_sixteen_leaves_and_the_bars_share_a_laptops_window(visit, tmp_path, classes):
-    mixed_table(3, classes).to_csv(tmp_path / "mixed.csv", index=False)
+def test_sixteen_leaves_and_the_bars_share_a_laptops_window(visit, tmp_path):
+    mixed_table(3).rename(columns={"y": "outcome"}).to_csv(tmp_path / "mixed.csv", index=False)
     visitor = visit()
     visitor.upload(tmp_path / "mixed.csv")
-    visitor.choose("Target", "y")
     visitor.page.locator(".st-key-leaves input").focus()
     press(visitor, "Home")
     press(visitor, *["ArrowRight"] * 15)

@@ -14,6 +14,7 @@ from explorer.explain.scores import describe
 from explorer.learn.hand import hand_split
 from explorer.model import FittedTree
 from explorer.tree.edit import Edit, in_force, path_to
+from explorer.ui.lookahead import round_cuts_button, rounding_note
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
@@ -61,6 +62,7 @@ def editor(selection: Selection) -> None:
             args=("Hand back", lambda tree: tree.hand_back(node)),
             help="Remove the hand edits at this node and below it.",
         )
+        round_cuts_button(page)
 
 
 def _way_to_split(selection: Selection, column_index: int) -> Callable[[], Way]:
@@ -130,6 +132,7 @@ def edit_bar(page: Page) -> None:
             args=("Reset the hand edits", ()),
             help="Remove every hand edit.",
         )
+    rounding_note(page)
 
 
 def _summary(study: Study, model: FittedTree) -> str:

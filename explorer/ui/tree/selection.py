@@ -10,6 +10,8 @@ import streamlit as st
 from explorer.base.arrays import Array
 from explorer.base.wording import shorten
 from explorer.data.values import display_names
+from explorer.draw.folding import whole_tree
+from explorer.draw.picture import fits
 from explorer.explain.conditions import condition_text, whole_rule
 from explorer.explain.node import node_sentence
 from explorer.learn.scores import NodeScores
@@ -18,7 +20,7 @@ from explorer.tree.tree import Tree
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.tree.state import TreeState
-from explorer.ui.tree_view import MAIN, TreeView, tree_view
+from explorer.ui.tree_view import MAIN, TreeView, chosen_look, tree_view
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import bound, remembered
 from explorer.ui.window import page_width, window_height
@@ -26,6 +28,7 @@ from explorer.ui.window import page_width, window_height
 _ALL_LISTED = 200  # a larger tree lists the nodes in view and those just below
 _MOST_STEPS_NAMED = 4
 _AROUND_THE_TREE = 338  # pixels, for the headline above and the bars below
+_EXTRA_LINE = 34
 _BESIDE_THE_SENTENCE = 300
 
 
@@ -113,7 +116,17 @@ def tree_height() -> int:
 
 
 def select(page: Page) -> Selection:
-    return Selection(page, tree_view(page, page.model, MAIN, height=tree_height()))
+    """A line above the tree takes its room from the tree, unless that would fold it."""
+    model, height = page.model, tree_height()
+    lower = height - _EXTRA_LINE * (bool(model.edits) or model.settings.searches)
+    if lower < height and len(model.tree) < _ALL_LISTED:
+        look = chosen_look(page, height=lower)
+        height = (
+            lower
+            if page.remember(("fits", look), lambda: fits(model, whole_tree(model.tree), look))
+            else height
+        )
+    return Selection(page, tree_view(page, model, MAIN, height=height))
 
 
 def breadcrumb(selection: Selection) -> None:

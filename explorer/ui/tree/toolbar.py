@@ -10,12 +10,13 @@ from explorer.base.folders import APP_FOLDER
 from explorer.base.wording import count, error_name, error_text
 from explorer.evaluate.study import Study
 from explorer.explain.headline import headline
+from explorer.learn.lookahead.learner import MOST_LEAVES
 from explorer.settings import NO_LIMIT
 from explorer.ui.shell import Page
 from explorer.ui.tree.state import Presenting
 from explorer.ui.tree_view import TreeViews, ViewChoices
 from explorer.ui.waiting import wait_for
-from explorer.ui.widgets import Tab, bound, remembered
+from explorer.ui.widgets import Tab, bound, remembered, typed
 
 _LAYOUTS = {"auto": "Automatic", "tree": "Top-down", "outline": "Outline"}
 _SCALES = {1.0: "100%", 1.25: "125%", 1.5: "150%"}
@@ -76,23 +77,30 @@ def _leaves(page: Page, study: Study) -> None:
     options, edits, limit = dict(workspace.options), workspace.edits, model.settings.max_leaves
 
     def measure() -> tuple[int, int, float]:
-        largest, automatic = (study.fit(options | {"max_leaves": most}, edits) for most in (NO_LIMIT, None))
-        return largest.n_leaves, automatic.n_leaves, study.test_outcome(automatic).error
+        automatic = study.fit(options | {"max_leaves": None}, edits)
+        most = (
+            MOST_LEAVES
+            if model.settings.searches
+            else study.fit(options | {"max_leaves": NO_LIMIT}, edits).n_leaves
+        )
+        return max(most, model.n_leaves), automatic.n_leaves, study.test_outcome(automatic).error
 
     most, usual, usual_error = page.remember("sizes", lambda: wait_for("Sizing the tree", measure, id(model)))
     if most < 2:
         return
     st.html('<div class="cost">Leaves</div>', width="content")
     size = model.n_leaves if limit is None else min(limit, most)
-    bound(
-        st.select_slider,
+    # Unlike `bound`, this leaves the browser's value alone, or a run would undo the next key press.
+    if st.session_state.get("leaves") != size:
+        st.session_state["leaves"] = size
+    st.select_slider(
         "Leaves",
-        size,
-        lambda chosen: workspace.set_options(count(chosen, "leaf", "leaves"), max_leaves=chosen),
-        "leaves",
-        options=sizes_to_offer(most, size, usual),
+        sizes_to_offer(most, size, usual),
+        key="leaves",
+        on_change=lambda: workspace.set_options(
+            count(typed("leaves"), "leaf", "leaves"), max_leaves=typed("leaves")
+        ),
         label_visibility="collapsed",
-        width="stretch",
     )
     regression = model.schema.regression
     error = (

@@ -17,7 +17,9 @@ from explorer.explain.node import stop_reason
 from explorer.explain.scores import split_scores
 from explorer.explain.thresholds import threshold_curve
 from explorer.learn.scores import NodeScores
-from explorer.tree.tree import Tree, impurity
+from explorer.tree.counts import impurity
+from explorer.tree.tree import Tree
+from explorer.ui.lookahead import greedy_alternative_button
 from explorer.ui.text import plain
 from explorer.ui.tree.preview import preview
 from explorer.ui.tree.rows import stability
@@ -70,8 +72,9 @@ def _reasons(selection: Selection) -> None:
     if model.tree.is_leaf[node]:
         notes = [f"Why it stops: {stop_reason(model, node, scores)}"]
     else:
-        notes = why_this_split(model, scores)
+        notes = selection.page.prepare("Finding the reason", node, lambda: why_this_split(model, scores))
     st.markdown(plain(" ".join(notes)), help=_VARIANCE if model.schema.regression else _TERMS)
+    greedy_alternative_button(selection.page, node)
 
 
 def _bars(selection: Selection, table: pd.DataFrame) -> None:
