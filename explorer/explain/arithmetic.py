@@ -28,7 +28,7 @@ def counts_table(tree: Tree, node: int, sums: Arithmetic | None) -> pd.DataFrame
     names = [answer_text(condition, most_labels=4) for condition in conditions]
     if sums is None:
         nodes = [*children, node]
-        rows = tree.rows[nodes]
+        rows = tree.total_weights[nodes]
         variance = tree.squared_errors[nodes] / np.maximum(rows, 1e-300)
         return pd.DataFrame(
             {"branch": [*names, "all"], "rows": rows, "mean": tree.means[nodes], "variance": variance}

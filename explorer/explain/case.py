@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -29,11 +29,11 @@ class Case:
 
     @classmethod
     def of(cls, model: FittedTree, row: Mapping[str, Any]) -> "Case":
-        """`row` gives values by column name. One that is None or left out is unknown."""
+        """`row` gives values by column name, also for a date's parts. None, or no entry, is unknown."""
         cells = {column.name: [row.get(column.name)] for column in model.used_columns}
-        return cls(
-            model, model.schema.encode(pd.DataFrame(cells, [0], dtype=object), model.tree.used_columns)
-        )
+        columns = tuple(replace(column, source=None, part=None) for column in model.schema.columns)
+        schema = replace(model.schema, columns=columns)
+        return cls(model, schema.encode(pd.DataFrame(cells, [0], dtype=object), model.tree.used_columns))
 
     @cached_property
     def outputs(self) -> Array:
@@ -134,7 +134,7 @@ class Case:
             return "No training row was like it, so the tree falls back on the node above."
         if tree.schema.regression:
             return f"The prediction is the mean of the {rows} like it."
-        share = percent(tree.counts[leaf, int(self.predicted)] / tree.rows[leaf])
+        share = percent(tree.weighted_counts[leaf, int(self.predicted)] / tree.total_weights[leaf])
         return f"Of the {rows} like it, {share} were “{predicted_text(self.model, self.predicted)}”."
 
     def _adjustment(self) -> str:

@@ -20,6 +20,8 @@ def answer_text(condition: Condition, most_labels: int | None = None, terse: boo
         return "is missing" if condition.takes_only_missing else "has another value"
     if condition.takes_every_value:
         return "has any value" if condition.missing else "is known"
+    if run := _run_text(condition):
+        return f"is {run}" + ", or missing" * condition.also_takes_missing
     by_label = condition.column.kind == "categorical"
     known = _labels_text(condition, most_labels, terse) if by_label else _range_text(condition, terse)
     if not condition.also_takes_missing:
@@ -79,6 +81,19 @@ def names_the_others(condition: Condition) -> bool:
     return n_others < condition.n_labels and (
         condition.n_labels > _FEW_LABELS or sum(map(len, condition.labels)) > _SHORT_LIST
     )
+
+
+def _run_text(condition: Condition) -> str:
+    """Neighbouring labels of a scale, such as "High or above"; empty for any other condition."""
+    column = condition.column
+    labels = condition.labels if column.ordered else []
+    if len(labels) < 2 or column.codes[labels[-1]] - column.codes[labels[0]] >= len(labels):
+        return ""
+    if column.part is None and labels[-1] == column.labels[-1]:  # no month is above another
+        return f"{labels[0]} or above"
+    if column.part is None and labels[0] == column.labels[0]:
+        return f"{labels[-1]} or below"
+    return f"{labels[0]} {'or' if len(labels) == 2 else 'to'} {labels[-1]}"
 
 
 def _range_text(condition: Condition, terse: bool) -> str:

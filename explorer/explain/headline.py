@@ -1,5 +1,6 @@
 """What a tree found, and how well that holds on rows it has not seen."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -7,13 +8,13 @@ import numpy as np
 from explorer.base.wording import count, error_name, error_text, joined, percent, shorten
 from explorer.data.values import amount_text, display_name, display_names
 from explorer.evaluate.metrics import roc
-from explorer.evaluate.node_figures import training_figures
-from explorer.evaluate.study import Study
+from explorer.evaluate.node_figures import tree_figures
+from explorer.evaluate.study import Outcome, Study
 from explorer.model import FittedTree
 
 _NAME_WIDTH = 14  # font sizes
 _CLEARLY_LOWER = 0.9  # of the error of guessing
-_TOP_SHARE = 0.1
+TOP_SHARE = 0.1
 _TELLING_LIFT = 1.5
 
 
@@ -35,7 +36,7 @@ def figure_text(model: FittedTree, value: float) -> str:
 
 
 def _finding(model: FittedTree) -> str:
-    schema, figures = model.schema, training_figures(model.tree)
+    schema, figures = model.schema, tree_figures(model.tree)
     target = shorten(display_name(schema.target), _NAME_WIDTH)
     if len(schema.classes) > 2:
         return _main_columns(model, target)
@@ -47,17 +48,18 @@ def _finding(model: FittedTree) -> str:
         start = f"{target} is {_class_name(model, model.positive)} for {overall}"
     if len(model.tree) == 1:
         return f"{start}; the tree makes no split."
-    # A handful of rows reaches 0% or 100% by chance, so the larger segments speak where there are two.
-    leaves = model.tree.is_leaf & (figures.rows > 0)
-    solid = leaves & ~figures.is_few
-    shown = values[solid if solid.sum() > 1 else leaves]
-    low, high = figure_text(model, shown.min()), figure_text(model, shown.max())
+    # A handful of rows reaches 0% or 100% by chance, so on each side the larger segments speak if they can.
+    leaves = model.tree.is_leaf & (figures.weights > 0)
+    solid = values[leaves & ~figures.is_few]
+    lowest = (solid if (solid < values[0]).any() else values[leaves]).min()
+    highest = (solid if (solid > values[0]).any() else values[leaves]).max()
+    low, high = figure_text(model, lowest), figure_text(model, highest)
     return f"{start}: {low} in one segment, {high} in another."
 
 
 def _main_columns(model: FittedTree, target: str) -> str:
     if len(model.tree) == 1:
-        commonest = _class_name(model, model.tree.counts[0].argmax())
+        commonest = _class_name(model, model.tree.weighted_counts[0].argmax())
         return f"{target} is most often {commonest}; the tree makes no split."
     shares, names = model.importance(), display_names(model.schema)
     main = [shorten(names[name], _NAME_WIDTH) for name in shares.index[: min(len(model.used_columns), 2)]]
@@ -85,13 +87,17 @@ def _ranking(model: FittedTree, study: Study) -> str:
     """A tree that finds good segments of a minority can have no lower an error than a guess."""
     if len(model.schema.classes) != 2 or len(model.tree) == 1:
         return ""
-    curve = roc(study.test_outcome(model), model.positive)
-    lift = 0.0 if curve is None else float(curve.lift(np.array(_TOP_SHARE)))
-    if lift < _TELLING_LIFT:
+    gain = top_gain(study.test_outcome(model), model.positive)
+    if math.isnan(gain) or gain < _TELLING_LIFT * TOP_SHARE:
         return ""
     rows = "test rows" if len(study.test) else "left-out rows"
-    label = _class_name(model, model.positive)
-    return f"Its top {percent(_TOP_SHARE)} of {rows} hold {percent(lift * _TOP_SHARE)} of all {label}."
+    return f"Its top {percent(TOP_SHARE)} of {rows} hold {percent(gain)} of all {_class_name(model, model.positive)}."
+
+
+def top_gain(outcome: Outcome, code: int) -> float:
+    """How much of a class lies in the `TOP_SHARE` of rows that rank highest; NaN if no row has it."""
+    curve = roc(outcome, code)
+    return math.nan if curve is None else float(curve.lift(np.array(TOP_SHARE))) * TOP_SHARE
 
 
 def _class_name(model: FittedTree, code: int) -> str:

@@ -3,7 +3,7 @@
 from explorer.base.arrays import Array
 from explorer.base.wording import count, shorten, text_width
 from explorer.data.values import amount_text
-from explorer.evaluate.node_figures import tallied_figures, training_figures
+from explorer.evaluate.node_figures import tallied_figures, tree_figures
 from explorer.evaluate.study import Study
 from explorer.explain.conditions import short_rule
 from explorer.explain.headline import figure_text, headline
@@ -37,7 +37,7 @@ def node_sentence(model: FittedTree, node: int, test_tally: Array | None, width:
 
 
 def _figures(model: FittedTree, node: int, test_tally: Array | None) -> str:
-    schema, predicted, training = model.schema, model.node_predictions[node], training_figures(model.tree)
+    schema, predicted, training = model.schema, model.node_predictions[node], tree_figures(model.tree)
     answer = amount_text(predicted, schema.target) if schema.regression else f"“{schema.labels[predicted]}”"
     if training.rows[node] == 0:
         return f"no training rows, so it predicts {answer}, as the node above does."
@@ -105,6 +105,12 @@ def _why_cut(model: FittedTree, node: int) -> tuple[str, str]:
         return reason(decision, model.settings, model.strength), "Allow more leaves."
     if decision["action"] == Action.CUT:
         return f"It was pruned. {reason(decision, model.settings, model.strength)}", advice
+    if model.settings.searches:
+        size = count(model.n_leaves, "leaf", "leaves")
+        return (
+            f"The tree is limited to {size}, and the search found better uses for them.",
+            "Allow more leaves.",
+        )
     return "It was pruned.", advice
 
 

@@ -24,7 +24,7 @@ def sentence(effect: Effect, study: Study, pruning: str, max_leaves: int | None 
             ", from the trees that its folds grow" if after.leaves == 1 and not len(study.test) else ""
         )
         return f"{start}: the tree keeps its {leaves}, and {name} is {new}{other_trees}."
-    cause = "Pruning" if max_leaves is None else "The size you chose"
+    cause = "Pruning" if max_leaves is None else "The limit on leaves"
     start = f"{cause} cut {leaves} to {after.leaves:,}; {name}"
     if old == new:
         return f"{start} stayed at {new}."

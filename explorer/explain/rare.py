@@ -10,7 +10,7 @@ def suggested_cutoff(model: FittedTree) -> float | None:
     rare, tree, settings = model.rare_class, model.tree, model.settings
     if rare is None or settings.cutoff is not None or settings.class_weight:
         return None
-    cases, rows = tree.counts[tree.is_leaf, rare], tree.rows[tree.is_leaf]
+    cases, rows = tree.weighted_counts[tree.is_leaf, rare], tree.total_weights[tree.is_leaf]
     cutoff = max(round(float(2 * cases.sum() / rows.sum()), 2), 0.01)
     found, within_reach = (
         cases[flagged].sum()

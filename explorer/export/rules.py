@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.base.wording import count, percent
 from explorer.data.schema import ClassValue
-from explorer.explain.conditions import bare_answer, condition_text, prediction_text, rule_text
+from explorer.evaluate.node_figures import tree_figures
+from explorer.explain.conditions import bare_answer, condition_text, prediction_text
+from explorer.explain.segments import leaf_rules
 from explorer.model import FittedTree
 from explorer.tree.conditions import walk
-from explorer.tree.routing import mistakes, squared_errors
 
 DEEPEST_INDENT = 40  # further down, a number gives the level, so that the text stays linear in size
 DEEPEST_JSON = 200  # JSON readers recurse, twice a level
@@ -26,38 +26,23 @@ def node_values(model: FittedTree) -> list[ClassValue]:
     return predictions if model.schema.regression else [model.schema.classes[code] for code in predictions]
 
 
-def leaf_rules(model: FittedTree, most_labels: int | None = None) -> dict[int, str]:
-    """{leaf: its merged conditions}, from left to right."""
-    tree = model.tree
-    return {node: rule_text(path, most_labels) for node, _, path in walk(tree) if tree.is_leaf[node]}
-
-
-def to_rules(model: FittedTree, test_tally: Array | None = None) -> pd.DataFrame:
-    """A row a leaf, indexed by node. With `Study.test_tally`, the test rows are scored too."""
-    tree, rules = model.tree, leaf_rules(model)
-    regression, predicted = tree.schema.regression, model.node_predictions
-    columns: dict[str, Any] = {"prediction": node_values(model)}
-    losses = tree.squared_errors if regression else mistakes(tree.counts, predicted)
-    columns |= _scores("training", tree.rows, losses, regression)
-    if test_tally is not None:
-        rows = test_tally[:, 0] if regression else test_tally.sum(axis=1)
-        losses = squared_errors(tree, test_tally) if regression else mistakes(test_tally, predicted)
-        columns |= _scores("test", rows, losses, regression)
-    if len(tree.schema.classes) == 2:  # with a rare class, its rate tells the leaves apart
-        tallies = {"training": tree.counts} | ({} if test_tally is None else {"test": test_tally})
-        for part, counts in tallies.items():
-            columns[f"{part}_rate"] = counts[:, model.positive] / np.where(
-                counts.any(axis=1), counts.sum(axis=1), np.nan
-            )
+def to_rules(model: FittedTree, _: object = None) -> pd.DataFrame:
+    """A row a leaf, indexed by node."""
+    rules, figures = leaf_rules(model), tree_figures(model.tree)
+    columns: dict[str, Any] = {
+        "prediction": node_values(model),
+        "training_rows": figures.rows,
+        "training_coverage": figures.weights / figures.weights[0],
+    }
+    if model.schema.regression:
+        columns["training_rmse"] = figures.spreads
+    else:
+        columns["training_accuracy"] = figures.values[np.arange(len(model.tree)), model.node_predictions]
+    if len(model.schema.classes) == 2:  # with a rare class, its rate tells the leaves apart
+        columns["training_rate"] = figures.values[:, model.positive]
     frame = pd.DataFrame(columns).loc[list(rules)].rename_axis("node")
     frame.insert(0, "rule", list(rules.values()))
     return frame
-
-
-def _scores(part: str, rows: Array, losses: Array, regression: bool) -> dict[str, Array]:
-    loss = losses / np.where(rows > 0, rows, np.nan)
-    score = {f"{part}_rmse": np.sqrt(loss)} if regression else {f"{part}_accuracy": 1 - loss}
-    return {f"{part}_rows": rows, f"{part}_coverage": rows / (rows[0] or np.nan), **score}
 
 
 def one_line(text: str) -> str:
@@ -82,11 +67,12 @@ def to_text(model: FittedTree) -> str:
 
 
 def _evidence(model: FittedTree, leaf: int) -> str:
-    rows = float(model.tree.rows[leaf])
-    size = count(rows, "row")
-    if model.schema.regression or not rows:
+    tree = model.tree
+    size = count(tree.rows[leaf], "row")
+    if model.schema.regression or not tree.rows[leaf]:
         return size
-    return f"{size}, {percent(model.tree.counts[leaf, model.node_predictions[leaf]] / rows)} right"
+    right = tree.weighted_counts[leaf, model.node_predictions[leaf]] / tree.total_weights[leaf]
+    return f"{size}, {percent(right)} right"
 
 
 def to_dict(model: FittedTree) -> dict[str, Any] | ClassValue:

@@ -86,7 +86,7 @@ def _settles_alone(data: Dataset, column_index: int) -> bool:
 def _tree_on(data: Dataset, column_index: int) -> Tree:
     column = data.schema.columns[column_index]
     schema, trainer = data.schema, Trainer(data.only(column_index))
-    if column.kind == "categorical":
+    if column.kind == "categorical" and not column.ordered:
         limits = {"categories": "multiway", "max_depth": 1}
     else:
         depth = 6 if schema.regression else len(schema.classes).bit_length() + 1
@@ -112,6 +112,6 @@ def _matches(tree: Tree) -> bool:
     runner_up = np.sort(counts / totals, axis=1)[:, -2:-1]
     hits = (counts * ((counts - 1) / totals > runner_up)).sum(axis=0)
     # Cuts among many values are fitted to these very rows, which saves about one miss for each.
-    fitted = 0 if tree.schema.columns[0].kind == "categorical" else tree.n_leaves - 2
+    fitted = 0 if tree.schema.columns[0].labels else tree.n_leaves - 2
     misses = totals.sum() - hits.sum() + fitted
     return bool(misses <= FEW_MISSES * totals.sum() and 1 - (hits / totals).mean() <= FEW_IN_A_CLASS)

@@ -18,6 +18,9 @@ class Names:
     columns: Pairs = ()  # (the column's real name, its label)
     segments: Pairs = ()  # (a rule's key, the segment's name)
 
+    def with_title(self, title: str) -> "Names":
+        return replace(self, title=" ".join(title.split()))
+
     def with_column(self, column: str, label: str) -> "Names":
         """An empty label restores the default."""
         return replace(self, columns=_updated(self.columns, column, label))

@@ -101,7 +101,7 @@ def test_cuts_made_by_the_limit_on_leaves_are_not_blamed_on_pruning(titanic):
     reasons = [stop_reason(model, leaf) for leaf in np.flatnonzero(model.tree.is_leaf)]
     assert set(reasons) == {"The limit of 4 leaves left no room for its split."}
     assert all("limit of 4 leaves" in Cuts(model).note(node) for node in np.flatnonzero(Cuts(model).made))
-    assert sentence(effect_of(titanic, model), titanic, "none", 4).startswith("The size you chose cut")
+    assert sentence(effect_of(titanic, model), titanic, "none", 4).startswith("The limit on leaves cut")
 
 
 def test_large_numbers_are_grouped():

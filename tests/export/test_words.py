@@ -1,10 +1,8 @@
-import numpy as np
 import pandas as pd
 import pytest
 
 import explorer
-from explorer.evaluate.study import Study
-from explorer.export.rules import dict_as_json, to_rules
+from explorer.export.rules import dict_as_json
 from explorer.ui.samples import SAMPLES
 from tests.export.cases import staircase
 
@@ -42,20 +40,17 @@ def test_rules_merge_ranges_and_keep_units():
 @pytest.mark.parametrize("name", ["Iris", "Diabetes"])
 def test_each_rules_figures_are_those_of_the_rows_that_meet_it(name):
     table, target = explorer.read_table(SAMPLES[name].path), SAMPLES[name].target
-    study = Study(table, target)
-    model = study.fit({"max_depth": 1, "pruning": "none"})
-    for rule in to_rules(model, study.test_tally(model)).to_dict("records"):
+    for rule in explorer.fit(table, target, max_depth=1, pruning="none").to_rules().to_dict("records"):
         column, sign, cut = rule["rule"].rsplit(" ", 2)
-        for part, rows in (("training", study.train), ("test", study.test)):
-            frame = table.frame.take(rows.numbers)
-            truth = frame[target][(frame[column] <= float(cut)) == (sign == "≤")]
-            assert (rule[f"{part}_rows"], rule[f"{part}_coverage"]) == (len(truth), len(truth) / len(frame))
-            if name == "Iris":
-                assert rule[f"{part}_accuracy"] == pytest.approx((truth == rule["prediction"]).mean())
-            else:
-                assert rule[f"{part}_rmse"] == pytest.approx(
-                    np.sqrt(((truth - rule["prediction"]) ** 2).mean())
-                )
+        truth = table.frame[target][(table.frame[column] <= float(cut)) == (sign == "≤")]
+        assert (rule["training_rows"], rule["training_coverage"]) == (
+            len(truth),
+            len(truth) / len(table.frame),
+        )
+        if name == "Iris":
+            assert rule["training_accuracy"] == pytest.approx((truth == rule["prediction"]).mean())
+        else:
+            assert rule["training_rmse"] == pytest.approx(truth.std(ddof=0))
 
 
 def test_a_very_deep_tree():
@@ -64,4 +59,4 @@ def test_a_very_deep_tree():
     assert len(model.to_text().splitlines()) == 6_000
     assert list(model.to_dict()) == ["x"]
     with pytest.raises(explorer.InputError, match="3,000 levels deep"):
-        dict_as_json(model)
+        dict_as_json(model.fitted)

@@ -1,0 +1,140 @@
+"""A tree's leaves as segments, highest rate or mean first, on the training rows and on others."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from explorer.base.arrays import Array
+from explorer.base.errors import InputError
+from explorer.base.wording import free_name
+from explorer.data.values import display_name
+from explorer.evaluate.node_figures import NodeFigures, Sample, sample_figures, sample_of, tree_figures
+from explorer.evaluate.study import Study
+from explorer.learn.learned import LearnedTree
+from explorer.model import FittedTree
+from explorer.table import Table
+from explorer.tree.routing import rows_at
+
+_NEARLY_ALL = 0.95
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    """The tables are indexed by leaf, and both are in the order that `figures` gives."""
+
+    model: FittedTree
+    rate_of: int  # the class whose rate is given; 0 for regression
+    figures: NodeFigures
+    test_figures: NodeFigures | None = None
+
+    @cached_property
+    def leaves(self) -> Array:
+        """Of equal rates the larger comes first, and leaves with no rows come last."""
+        leaves = np.flatnonzero(self.model.tree.is_leaf)
+        return leaves[np.lexsort((-self.figures.rows[leaves], -self.figures.values[leaves, self.rate_of]))]
+
+    @property
+    def overall(self) -> float:
+        return float(self.figures.values[0, self.rate_of])
+
+    @cached_property
+    def has_gains(self) -> bool:
+        """Whether there is a total to take shares of. Means of both signs have none."""
+        return self.overall > 0 and not (self.figures.values[self.leaves, self.rate_of] < 0).any()
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        return self._table(self.figures)
+
+    @cached_property
+    def test_table(self) -> pd.DataFrame | None:
+        return None if self.test_figures is None else self._table(self.test_figures)
+
+    @property
+    def n_leading(self) -> int:
+        """How many of the first segments hold nearly all that lies above the overall rate or mean."""
+        excess = np.nan_to_num(self.figures.values[self.leaves, self.rate_of] - self.overall)
+        excess[np.abs(excess) <= 1e-9 * abs(self.overall)] = 0.0
+        running = np.append(0.0, (excess * self.figures.weights[self.leaves]).cumsum())
+        return int(np.argmax(running >= _NEARLY_ALL * running.max()))
+
+    def _table(self, figures: NodeFigures) -> pd.DataFrame:
+        regression, values = self.model.schema.regression, figures.values[:, self.rate_of]
+        low, high = figures.intervals(self.rate_of)
+        shares = figures.weights / figures.weights[0]
+        by_node = {"rows": figures.rows, "share": shares, "mean" if regression else "rate": values}
+        by_node |= {"low": low, "high": high}
+        if figures.spreads is not None:
+            medians = np.full(len(values), np.nan) if figures.medians is None else figures.medians
+            by_node |= {"median": medians, "spread": figures.spreads}
+        table = pd.DataFrame(by_node).loc[self.leaves].rename_axis("leaf")
+        if self.has_gains:
+            table["lift"] = values[self.leaves] / (values[0] or np.nan)
+            gains = (table["lift"] * table["share"]).mask(table["rows"] == 0, 0.0)
+            table["share_of_total" if regression else "share_of_positives"] = gains
+            table["cumulative_share"] = table["share"].cumsum()
+            table["cumulative_gain"] = gains.cumsum()
+        return table.assign(few_rows=figures.is_few[self.leaves])
+
+
+def segments_of(model: FittedTree, study: Study | None = None, rate_of: int | None = None) -> Segments:
+    """On the training rows and, with a study that has some, on its test rows."""
+    figures = tree_figures(model.tree)
+    if model.schema.regression and isinstance(model, LearnedTree):
+        plan = model.training.plan
+        sample = Sample(plan.data.values, plan.data.target, plan.rows, plan.data.frequency, plan.weights)
+        figures = figures.with_medians(model.tree, sample)
+    code = class_code(model) if rate_of is None else rate_of
+    return Segments(model, code, figures, study_test_figures(model, study))
+
+
+def segments_on(
+    model: FittedTree,
+    data: Table | pd.DataFrame | None,
+    test: Table | pd.DataFrame | None,
+    positive: object,
+) -> Segments:
+    """See `Model.segments`."""
+
+    def measured(rows: Table | pd.DataFrame) -> NodeFigures:
+        return sample_figures(model.tree, sample_of(model, rows))
+
+    figures = segments_of(model).figures if data is None else measured(data)
+    return Segments(model, class_code(model, positive), figures, None if test is None else measured(test))
+
+
+def study_test_figures(model: FittedTree, study: Study | None) -> NodeFigures | None:
+    if study is None or not len(study.test):
+        return None
+    return sample_figures(model.tree, Sample(study.test.values, study.test.target))
+
+
+def class_code(model: FittedTree, positive: object = None) -> int:
+    """Of a class given by its value or its label; by default, of the class of interest."""
+    schema = model.schema
+    if positive is None:
+        return 0 if schema.regression else model.positive
+    for known in (schema.classes, schema.labels):
+        if positive in known:
+            return known.index(positive)
+    raise InputError(f"“{positive}” is not a class of “{display_name(schema.target)}”.")
+
+
+def segment_rows(model: FittedTree, study: Study, leaf: int) -> pd.DataFrame:
+    """The table's training and test rows that reach the leaf, in the table's order.
+
+    Added columns give each one's place in the table, its role, and its part if missing values divide some.
+    """
+    found = []
+    for role, rows in (("training", study.train), ("test", study.test)):
+        positions, fractions = rows_at(model.tree, leaf, rows.values)
+        found.append(
+            pd.DataFrame({"row": rows.numbers[positions] + 1, "used for": role, "part here": fractions})
+        )
+    added = pd.concat(found).sort_values("row", ignore_index=True)
+    cells = study.table.frame.take(added["row"] - 1).reset_index(drop=True)
+    if (added["part here"] == 1).all():
+        del added["part here"]
+    return pd.concat([cells, added.rename(columns=lambda name: free_name(name, cells.columns))], axis=1)

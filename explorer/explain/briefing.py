@@ -1,0 +1,169 @@
+"""What the report and the slides say, as plain text and tables of text."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from explorer.base.wording import count, error_text, percent
+from explorer.data.values import amount_text, display_name, display_names
+from explorer.evaluate.segments import Segments
+from explorer.evaluate.study import Study
+from explorer.explain.conditions import rule_text
+from explorer.explain.headline import TOP_SHARE, headline, top_gain
+from explorer.explain.segments import (
+    FEW_NOTE,
+    cell_text,
+    figures,
+    holding_sentence,
+    interval_texts,
+    lead_sentence,
+    subject,
+    value_name,
+    value_texts,
+)
+from explorer.model import FittedTree
+from explorer.tree.conditions import path_conditions
+
+_MOST_LABELS = 8
+_MOST_COLUMNS = 10
+
+
+@dataclass(frozen=True)
+class TextTable:
+    """The first `n_wordy` columns hold words, and the others figures."""
+
+    headings: list[str]
+    rows: list[list[str]]
+    n_wordy: int = 1
+    note: str = ""
+
+
+def finding(segments: Segments) -> list[str]:
+    sentences = [headline(segments.model, None).finding, lead_sentence(segments), holding_sentence(segments)]
+    return [sentence for sentence in sentences[: 1 if len(segments.model.tree) == 1 else None] if sentence]
+
+
+def segment_table(segments: Segments, most: int) -> TextTable:
+    """Of more than `most` segments, the largest, still in order of rate."""
+    model, everyone = segments.model, segments.table[segments.table["rows"] > 0]
+    table = everyone[everyone.index.isin(everyone["rows"].nlargest(most).index)]
+    known = figures(segments)
+
+    def column(key: str, source: pd.DataFrame = table) -> list[str]:
+        return [cell_text(model, value, known[key].style) for value in source[key]]
+
+    words = [("Rule", [rule_text(path_conditions(model.tree, leaf), _MOST_LABELS) for leaf in table.index])]
+    if any(names := [model.segment_names.get(leaf, "") for leaf in table.index]):
+        words.insert(0, ("Segment", names))
+    if len(model.schema.classes) > 2:
+        words.append(
+            ("Predicts", [model.schema.labels[code] for code in model.node_predictions[table.index]])
+        )
+    heading = known[value_name(segments)].heading
+    columns = [*words, ("Rows", column("rows")), ("Share of rows", column("share"))]
+    columns += [(heading, value_texts(segments, table)), ("95% interval", interval_texts(segments, table))]
+    more = (
+        ("median", "spread") if model.schema.regression else ("lift", "share_of_positives", "cumulative_gain")
+    )
+    columns += [
+        (known[key].heading, column(key)) for key in more if key in table and table[key].notna().any()
+    ]
+    few = table["few_rows"].any()
+    if segments.test_table is not None:
+        test = segments.test_table.loc[table.index]
+        columns += [
+            ("Test rows", column("rows", test)),
+            (f"{heading} on test rows", value_texts(segments, test)),
+        ]
+        few |= test["few_rows"].any()
+    notes = [f"These are the {len(table):,} largest of {len(everyone):,} segments."] * (
+        len(table) < len(everyone)
+    )
+    if "lift" in table and not model.schema.regression:
+        notes.append(f"Lift is the rate as a multiple of the overall {percent(segments.overall)}.")
+    rows = [list(row) for row in zip(*(cells for _, cells in columns), strict=True)]
+    return TextTable([name for name, _ in columns], rows, len(words), " ".join(notes + [FEW_NOTE] * int(few)))
+
+
+def main_columns(model: FittedTree) -> pd.Series:
+    """The largest shares of `importance`, by display name."""
+    shares = model.importance()
+    return shares[shares > 0].head(_MOST_COLUMNS).rename(display_names(model.schema))
+
+
+def columns_note(model: FittedTree) -> str:
+    used, available = len(model.used_columns), count(len(model.schema.columns), "column")
+    return (
+        f"The tree asks about {used:,} of {available}. Each figure is a column's share of what the splits "
+        "explain. It shows what goes with the outcome, which need not be what causes it."
+    )
+
+
+def holding(segments: Segments, study: Study | None) -> list[str]:
+    """How well it holds on unseen rows."""
+    sentences = [lead_sentence(segments) + " " + text for text in [holding_sentence(segments)] if text]
+    if study is None:
+        return sentences or [
+            "No unseen rows were given. A tree looks better on its training rows than on new ones."
+        ]
+    if not len(study.test):
+        sentences.append("No rows were set aside, so each was predicted by a tree grown without it.")
+    return sentences + _errors(segments, study)
+
+
+def _errors(segments: Segments, study: Study) -> list[str]:
+    model, schema = segments.model, segments.model.schema
+    tested, guessed = study.test_outcome(model), study.test_outcome(study.baseline)
+    if schema.regression:
+        miss, plain_miss = (amount_text(each.error, schema.target) for each in (tested, guessed))
+        return [
+            f"For one unseen row, its figure for {display_name(schema.target)} is typically off by {miss} "
+            f"(root mean squared error). Always giving the mean is off by {plain_miss}."
+        ]
+    guess = schema.labels[study.baseline.node_predictions[0]]
+    error, plain_error = (error_text(each.error, False) for each in (tested, guessed))
+    sentences = [f"It gets {error} of unseen rows wrong; always saying “{guess}” gets {plain_error} wrong."]
+    if (
+        len(schema.classes) == 2
+        and not (model.node_predictions[model.tree.is_leaf] == segments.rate_of).any()
+    ):
+        sentences.append(
+            f"It predicts {subject(segments)} nowhere, so use it to rank rows by their segment's rate."
+        )
+    elif (
+        model.rare_class is not None
+        and len(model.tree) > 1
+        and np.isclose(tested.error, guessed.error, rtol=0.15)
+    ):
+        sentences.append(
+            f"With {subject(segments)} so rare, the segments' rates say more than that count does."
+        )
+    return sentences
+
+
+def error_table(models: dict[str, FittedTree], study: Study) -> TextTable:
+    """A row for each of the trees, and one for guessing."""
+    schema = study.schema
+    guess = "the mean" if schema.regression else f"“{schema.labels[study.baseline.node_predictions[0]]}”"
+    measure = "Typical miss" if schema.regression else "Wrong"
+
+    def text(error: float) -> str:
+        return amount_text(error, schema.target) if schema.regression else error_text(error, False)
+
+    trees = models | {f"Always saying {guess}": study.baseline}
+    headings = ["", "Leaves", f"{measure} on training rows", f"{measure} on unseen rows"]
+    rows = [
+        [
+            name,
+            f"{model.n_leaves:,}",
+            text(study.train_outcome(model).error),
+            text(study.test_outcome(model).error),
+        ]
+        for name, model in trees.items()
+    ]
+    if (rare := next(iter(models.values())).rare_class) is not None:
+        headings.append(f"Unseen “{schema.labels[rare]}” in its top {percent(TOP_SHARE)} of rows")
+        for row, model in zip(rows, trees.values(), strict=True):
+            row.append(cell_text(model, top_gain(study.test_outcome(model), rare), "percent"))
+    return TextTable(headings, rows)

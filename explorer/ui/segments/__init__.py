@@ -1,0 +1,1 @@
+"""Segments, for the Tree, Predict and Export pages."""
