@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -29,10 +29,9 @@ class Case:
 
     @classmethod
     def of(cls, model: FittedTree, row: Mapping[str, Any]) -> "Case":
-        """`row` gives values by column name, also for a date's parts. None, or no entry, is unknown."""
-        cells = {column.name: [row.get(column.name)] for column in model.used_columns}
-        columns = tuple(replace(column, source=None, part=None) for column in model.schema.columns)
-        schema = replace(model.schema, columns=columns)
+        """`row` gives values by column name. One that is None or left out is unknown."""
+        schema = model.schema
+        cells = {column.name: [row.get(column.name)] for column in schema.inputs(model.used_columns)}
         return cls(model, schema.encode(pd.DataFrame(cells, [0], dtype=object), model.tree.used_columns))
 
     @cached_property

@@ -91,7 +91,8 @@ def _ranking(model: FittedTree, study: Study) -> str:
     if math.isnan(gain) or gain < _TELLING_LIFT * TOP_SHARE:
         return ""
     rows = "test rows" if len(study.test) else "left-out rows"
-    return f"Its top {percent(TOP_SHARE)} of {rows} hold {percent(gain)} of all {_class_name(model, model.positive)}."
+    label = _class_name(model, model.positive)
+    return f"Its top {percent(TOP_SHARE)} of {rows} hold {percent(gain)} of all {label}."
 
 
 def top_gain(outcome: Outcome, code: int) -> float:

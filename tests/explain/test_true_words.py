@@ -107,3 +107,10 @@ def test_cuts_made_by_the_limit_on_leaves_are_not_blamed_on_pruning(titanic):
 def test_large_numbers_are_grouped():
     frame = pd.DataFrame({"price": [100_000.0, 120_000.0, 130_000.5, 150_000.0], "y": [*"aabb"]})
     assert whole_rule(explorer.fit(frame, "y").tree, 1) == "price ≤ 125,000.25"
+
+
+def test_the_headlines_ends_lie_either_side_of_the_overall_rate():
+    """The only large segments have no "y" at all."""
+    frame = pd.DataFrame({"x": [*"a" * 30, *"b" * 30, *"ccc"], "y": [*"n" * 60, *"yyy"]})
+    model = explorer.fit(frame, "y", algorithm="id3").fitted
+    assert headline(model, None).finding == "y is “y” for 5%: 0% in one segment, 100% in another."

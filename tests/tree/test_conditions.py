@@ -51,3 +51,15 @@ def test_a_category_that_a_replayed_split_never_listed_is_named_where_it_goes():
         "x is a or c",
         "x = b",
     ]
+
+
+def test_a_run_of_ordered_labels_is_named_by_its_ends():
+    scale = ["Lowest", "Low", "Fair", "Medium", "High", "Very high", "Top"]
+    frame = pd.DataFrame({"x": pd.Categorical(scale, scale, ordered=True), "y": list("aabbbcc")})
+    rules = explorer.fit(frame, "y").to_rules()["rule"]
+    assert rules.tolist() == ["x is Low or below", "x is Fair to High", "x is Very high or above"]
+
+
+def test_a_time_reads_as_on_a_clock():
+    table = explorer.read_table(b"at,y\n08:00,a\n09:00,a\n10:00,b\n14:15,b\n")
+    assert explorer.fit(table, "y").to_rules()["rule"].tolist() == ["at ≤ 09:30", "at > 09:30"]
