@@ -1,6 +1,6 @@
 """The model that `fit` and `load` return."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any
@@ -14,12 +14,15 @@ from explorer.base.files import write_whole
 from explorer.base.wording import count
 from explorer.data.schema import Schema
 from explorer.evaluate.recount import recount
+from explorer.evaluate.segments import segments_on
 from explorer.explain.pruning_reasons import removed_nodes
 from explorer.explain.scores import split_scores
+from explorer.explain.segments import segments_frame
 from explorer.export.png import to_png
 from explorer.export.python import to_python
 from explorer.export.report import to_html
 from explorer.export.rules import to_dict, to_rules, to_text
+from explorer.export.segment_sheet import segments_xlsx
 from explorer.export.sql import ColumnTypes, to_sql
 from explorer.export.svg import to_svg
 from explorer.learn.learned import with_rows
@@ -157,6 +160,34 @@ class Model:
     def reset(self) -> "Model":
         return replace(self, fitted=with_rows(self.fitted).reset())
 
+    def segments(
+        self,
+        data: Table | pd.DataFrame | None = None,
+        test: Table | pd.DataFrame | None = None,
+        positive: Any = None,
+    ) -> pd.DataFrame:
+        """A row a leaf, highest rate or mean first, counted on `data` or else on the training rows.
+
+        `test` adds the same figures for other rows. `positive` is the class whose rate is given.
+        """
+        return segments_frame(segments_on(self.fitted, data, test, positive))
+
+    def named(
+        self,
+        title: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        segments: Mapping[int, str] | None = None,
+    ) -> "Model":
+        """A model shown with this title, {column: label} and {node: name}. An empty text removes one."""
+        names = self.fitted.names if title is None else self.fitted.names.with_title(title)
+        for column, label in (columns or {}).items():
+            if column != self.schema.target.name:
+                self.schema.column_index(column)  # refuses an unknown name
+            names = names.with_column(column, label)
+        for node, name in (segments or {}).items():
+            names = names.with_segment(self.tree, node, name)
+        return replace(self, fitted=self.fitted.named(names))
+
     def to_text(self) -> str:
         """The tree as indented text."""
         return to_text(self.fitted)
@@ -193,9 +224,19 @@ class Model:
     def to_png(self, sideways: bool = False) -> bytes:
         return to_png(self.fitted, sideways)
 
-    def to_html(self) -> str:
-        """A report that opens offline and holds no rows."""
-        return to_html(self.fitted)
+    def to_html(self, test: Table | pd.DataFrame | None = None) -> str:
+        """A report that opens offline and holds no rows. `test` gives unseen rows to check it on."""
+        return to_html(self.fitted, segments=segments_on(self.fitted, test=test))
+
+    def to_pptx(self, test: Table | pd.DataFrame | None = None) -> bytes:
+        """Slides, with the tree as editable shapes. `test` is as for `to_html`."""
+        from explorer.export.slides import to_pptx  # slow to import
+
+        return to_pptx(self.fitted, segments=segments_on(self.fitted, test=test))
+
+    def to_xlsx(self, test: Table | pd.DataFrame | None = None) -> bytes:
+        """A workbook of the segments. `test` is as for `to_html`."""
+        return segments_xlsx(segments_on(self.fitted, test=test))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write one JSON file for `explorer.load`. It holds no rows."""

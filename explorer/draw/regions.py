@@ -11,9 +11,7 @@ from explorer.base.wording import shorten, shorten_apart
 from explorer.data.values import display_name
 from explorer.draw.axes import between_values, column_axis, commonest_codes, on_axis
 from explorer.draw.theme import blend, figure, literal, theme
-from explorer.evaluate.regions import MOST_DOTS, Axis, RegionMap, region_map
-from explorer.evaluate.study import Rows
-from explorer.model import FittedTree
+from explorer.evaluate.regions import Axis, RegionMap
 
 _MOST_NAMED = 20
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x")
@@ -89,17 +87,3 @@ def _layout(axis: Axis) -> dict[str, Any]:
     codes = axis.probes.astype(int) if axis.column.kind == "categorical" else None
     ends = on_axis(_edges(axis)[[0, -1]], axis.column).tolist()
     return column_axis(axis.column, codes) | {"range": ends, "showgrid": False}
-
-
-MOST_POINTS = MOST_DOTS
-
-
-def typical_values(model: FittedTree, rows: Rows) -> dict[int, float]:
-    """No column is held fixed any more."""
-    return {}
-
-
-def regions_figure(
-    model: FittedTree, rows: Rows, column_indices: tuple[int, int], colours: Mapping[str, str], dark: bool
-) -> go.Figure:
-    return map_figure(region_map(model, rows, column_indices), colours, dark)

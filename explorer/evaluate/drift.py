@@ -1,18 +1,20 @@
 """Whether a tree's segments still hold on later rows."""
 
 from dataclasses import dataclass
+from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from explorer.base.arrays import Array
-from explorer.evaluate.node_figures import NodeFigures, Sample, sample_figures, sample_of
+from explorer.evaluate.node_figures import NodeFigures, figures_on, rows_with_target
+from explorer.evaluate.outcome import Rows, outcome_of
 from explorer.evaluate.paired import CONFIDENCE
 from explorer.evaluate.segments import segments_of
 from explorer.evaluate.study import Study
 from explorer.model import FittedTree
 from explorer.table import Table
-from explorer.tree.routing import outputs
 
 # In standard deviations of one row. With enough rows any change is beyond chance, however little it matters.
 SMALLEST_SHIFT = 0.1
@@ -22,7 +24,7 @@ SMALLEST_SHIFT = 0.1
 class Drift:
     model: FittedTree
     # By leaf, in the segments' order: rows_now, share_then, share_now, share_shifted, then, now, shifted,
-    # few_rows and, for classes, rate_of: the class whose rate `then` and `now` are.
+    # few_rows, and rate_of: the class whose rate `then` and `now` are.
     table: pd.DataFrame
     n_rows: float
     n_left_out: int  # for having no target, or a class that the tree never saw
@@ -31,70 +33,72 @@ class Drift:
 
 
 def drift_of(model: FittedTree, later: Table | pd.DataFrame, study: Study | None = None) -> Drift:
-    segments, sample = segments_of(model, study), sample_of(model, later)
-    then, now, nodes = segments.figures, sample_figures(model.tree, sample), np.arange(len(model.tree))
-    many_classes = len(model.schema.classes) > 2
-    codes = model.node_predictions if many_classes else np.full(len(nodes), segments.rate_of)
+    segments, rows = segments_of(model, study), rows_with_target(model, later)
+    then, now = segments.figures, figures_on(model.tree, rows)
+    codes = np.full(len(model.tree), segments.rate_of)
+    if len(model.schema.classes) > 2:
+        codes = model.node_predictions
     leaves = segments.leaves[(then.rows + now.rows)[segments.leaves] > 0]
-    limit = _limit(2 * len(leaves))
-    share_then, share_now = then.weights / then.weights[0], now.weights / now.weights[0]
-    sizes = then.effective_rows[0], now.effective_rows[0]
+    limit = _limit(n_tests=2 * len(leaves))
     few = then.is_few | now.is_few
+    shift = _shift(_values(then, codes), _values(now, codes), limit)
+    shifted = ~few & (shift != 0)
+    if test := segments.test_figures:
+        # A tree picks its segments for their extreme training figures, so even like rows fall short of those.
+        shifted &= (test.rows == 0) | (_shift(_values(test, codes), _values(now, codes), _limit(1)) == shift)
     by_node = {
         "rows_now": now.rows,
-        "share_then": share_then,
-        "share_now": share_now,
-        "share_shifted": _differs(
-            share_now - share_then, _pooled(share_then, share_now, *sizes), *sizes, limit
-        ),
-        "then": then.values[nodes, codes],
-        "now": now.values[nodes, codes],
-        "shifted": ~few & _value_shifted(then, segments.test_figures, now, codes, limit),
+        "share_then": _shares(then).value,
+        "share_now": _shares(now).value,
+        "share_shifted": _shift(_shares(then), _shares(now), limit) != 0,
+        "then": _values(then, codes).value,
+        "now": _values(now, codes).value,
+        "shifted": shifted,
         "few_rows": few,
+        "rate_of": codes,
     }
-    table = pd.DataFrame(by_node if model.schema.regression else by_node | {"rate_of": codes})
-    n_left_out = 0 if sample.rows is None else len(sample.target) - len(sample.rows)
-    bias = _bias(model, sample) if model.schema.regression else None
-    has_test_rows = segments.test_figures is not None
-    return Drift(model, table.loc[leaves].rename_axis("leaf"), now.rows[0], n_left_out, has_test_rows, bias)
+    table = pd.DataFrame(by_node).loc[leaves].rename_axis("leaf")
+    n_left_out = len(later.frame if isinstance(later, Table) else later) - len(rows)
+    bias = _bias(model, rows) if model.schema.regression else None
+    return Drift(model, table, rows.count, n_left_out, test is not None, bias)
 
 
-def _value_shifted(
-    then: NodeFigures, test: NodeFigures | None, now: NodeFigures, codes: Array, limit: float
-) -> Array:
-    """A tree picks its segments for their extreme training figures, so even like rows fall short of those.
+class _Measure(NamedTuple):
+    """By node."""
 
-    Only what lies beyond the test rows' figure as well is a shift.
-    """
-    trained, tested, later = (each.values[np.arange(len(codes)), codes] for each in (then, test or then, now))
-    nearest = np.clip(later, np.fmin(trained, tested), np.fmax(trained, tested))
-    sizes = then.effective_rows, now.effective_rows
-    if then.spreads is None or now.spreads is None:
-        spread = _pooled(nearest, later, *sizes)
-    else:
-        spread = np.maximum(then.spreads, now.spreads)
-    return _differs(later - nearest, spread, *sizes, limit)
+    value: Array
+    n_rows: Array
+    spread: Array | None = None  # of a mean; that of a rate follows from the rate
 
 
-def _pooled(first: Array, second: Array, n_first: Array, n_second: Array) -> Array:
-    """The standard deviation of one row, if two rates are the same."""
-    rate = (first * n_first + second * n_second) / (n_first + n_second)
-    return np.sqrt(np.maximum(rate * (1 - rate), 0.0))
+def _values(figures: NodeFigures, codes: Array) -> _Measure:
+    return _Measure(figures.values[np.arange(len(codes)), codes], figures.effective_rows, figures.spreads)
 
 
-def _differs(change: Array, spread: Array, n_first: Array, n_second: Array, limit: float) -> Array:
+def _shares(figures: NodeFigures) -> _Measure:
+    return _Measure(figures.weights / figures.weights[0], figures.effective_rows[:1])
+
+
+def _shift(before: _Measure, after: _Measure, limit: float) -> Array:
+    """1 for a rise and -1 for a fall of more than `limit` standard errors, if it matters; otherwise 0."""
     with np.errstate(divide="ignore", invalid="ignore"):  # a segment with no rows shows no change
-        chance = limit * np.sqrt(1 / n_first + 1 / n_second)
-        return np.abs(change) > spread * np.maximum(chance, SMALLEST_SHIFT)
+        if before.spread is None or after.spread is None:
+            rate = (before.value * before.n_rows + after.value * after.n_rows) / (
+                before.n_rows + after.n_rows
+            )
+            spread = np.sqrt(np.maximum(rate * (1 - rate), 0.0))
+        else:
+            spread = np.maximum(before.spread, after.spread)
+        least = spread * np.maximum(limit * np.sqrt(1 / before.n_rows + 1 / after.n_rows), SMALLEST_SHIFT)
+    change = after.value - before.value
+    return np.where(np.abs(change) > least + 1e-9 * np.abs(before.value), np.sign(change), 0)
 
 
 def _limit(n_tests: int) -> float:
-    """In standard errors: so wide that chance alone flags any of the figures in one file of twenty."""
-    from scipy import special  # slow to import
-
-    return float(-special.ndtri((1 - CONFIDENCE) / (2 * n_tests)))
+    """In standard errors: so wide that chance alone flags any of so many figures in one file of twenty."""
+    return -NormalDist().inv_cdf((1 - CONFIDENCE) / (2 * n_tests))
 
 
-def _bias(model: FittedTree, sample: Sample) -> float:
-    misses = outputs(model.tree, sample.values)[:, 0] - sample.target
-    return float(np.average(misses[sample.rows], weights=sample.row_weights[sample.rows]))
+def _bias(model: FittedTree, rows: Rows) -> float:
+    outcome = outcome_of(model, rows)
+    return outcome.mean(outcome.predicted - outcome.truth)

@@ -7,9 +7,10 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
-from explorer.data.amounts import Role, row_amounts
-from explorer.data.schema import UNSEEN
+from explorer.evaluate.metrics import wilson_interval
+from explorer.evaluate.outcome import Rows
 from explorer.evaluate.paired import CONFIDENCE
+from explorer.evaluate.recount import encoded_rows
 from explorer.model import FittedTree
 from explorer.table import Table, as_table
 from explorer.tree.recount import recounted
@@ -17,22 +18,6 @@ from explorer.tree.routing import in_batches
 from explorer.tree.tree import Tree
 
 FEW_ROWS = 20  # a rate on fewer can be off by 20 points or more
-
-
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """Encoded rows with a target."""
-
-    values: Array  # (columns, rows)
-    target: Array
-    rows: Array | None = None  # those that count; by default all
-    frequency: Array | None = None  # by row, like the target
-    weights: Array | None = None
-
-    @property
-    def row_weights(self) -> Array:
-        amounts = [each for each in (self.frequency, self.weights) if each is not None]
-        return np.prod([np.ones(len(self.target)), *amounts], axis=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,26 +37,25 @@ class NodeFigures:
 
     def intervals(self, code: int) -> tuple[Array, Array]:
         """Wilson's 95% interval of that class's rate, or the t interval of the mean."""
-        from scipy import special  # slow to import
+        value = self.values[:, code]
+        if self.spreads is None:
+            return wilson_interval(value, self.effective_rows)
+        from scipy.special import stdtrit  # slow to import
 
-        value, level = self.values[:, code], (1 + CONFIDENCE) / 2
-        if self.spreads is not None:
-            freedom = np.where(self.effective_rows >= 2, self.effective_rows - 1, np.nan)
-            reach = special.stdtrit(freedom, level) * self.spreads / np.sqrt(freedom)
-            return value - reach, value + reach
-        # Written out, since libraries take only whole counts.
-        pull = special.ndtri(level) ** 2 / _or_nan(self.effective_rows)
-        centre = (value + pull / 2) / (1 + pull)
-        reach = np.sqrt(pull * value * (1 - value) + pull**2 / 4) / (1 + pull)
-        return np.clip(centre - reach, 0, value), np.clip(centre + reach, value, 1)
+        freedom = np.where(self.effective_rows >= 2, self.effective_rows - 1, np.nan)
+        reach = stdtrit(freedom, (1 + CONFIDENCE) / 2) * self.spreads / np.sqrt(freedom)
+        return value - reach, value + reach
 
-    def with_medians(self, tree: Tree, sample: Sample) -> "NodeFigures":
-        weights = sample.row_weights
+    def with_medians(self, tree: Tree, rows: Rows, among: Array | None = None) -> "NodeFigures":
+        """For regression, from the rows that were counted. For classes, unchanged."""
+        if not tree.schema.regression:
+            return self
+        weights = np.ones(len(rows)) if rows.row_weights is None else rows.row_weights
         batches = [
             pd.DataFrame(
-                {"leaf": leaves, "value": sample.target[rows[at]], "weight": parts * weights[rows[at]]}
+                {"leaf": leaves, "value": rows.target[batch[at]], "weight": parts * weights[batch[at]]}
             )
-            for rows, (at, leaves, parts) in in_batches(tree, sample.values, sample.rows)
+            for batch, (at, leaves, parts) in in_batches(tree, rows.values, among)
         ]
         arrivals = pd.concat(batches).sort_values("value", ignore_index=True)
         by_leaf = arrivals.groupby("leaf")["weight"]
@@ -103,35 +87,17 @@ def tallied_figures(tree: Tree, tallied: Array) -> NodeFigures:
     return NodeFigures(rows, rows, rows, (tree.means[0] + shifts)[:, None], spreads)
 
 
-def sample_figures(tree: Tree, sample: Sample) -> NodeFigures:
-    counted = recounted(tree, sample.values, sample.target, sample.rows, sample.frequency, sample.weights)
-    figures = tree_figures(counted)
-    return figures.with_medians(tree, sample) if tree.schema.regression else figures
+def figures_on(tree: Tree, rows: Rows) -> NodeFigures:
+    return tree_figures(recounted(tree, rows.values, rows.target, None, rows.frequency, rows.weights))
 
 
-def sample_of(model: FittedTree, data: Table | pd.DataFrame) -> Sample:
+def rows_with_target(model: FittedTree, data: Table | pd.DataFrame) -> Rows:
     """The rows of any table whose target is a number or one of the tree's classes."""
-    schema = model.schema
-    target = schema.encode_target(data)
-    rows = np.flatnonzero(~np.isnan(target) & (schema.regression | (target != UNSEEN)))
-    frequency = _amounts(data, schema.frequency, "frequency", rows)
-    weights = _amounts(data, schema.weights, "weights", rows)
-    sample = Sample(schema.encode(data, model.tree.used_columns), target, rows, frequency, weights)
-    if not sample.row_weights[rows].any():
-        raise InputError(f"No row has a value of “{schema.target.name}” that the tree knows.")
-    return sample
-
-
-def _amounts(data: Table | pd.DataFrame, name: str | None, role: Role, rows: Array) -> Array | None:
-    """A table without that column counts each of its rows once."""
-    frame = data.frame if isinstance(data, Table) else data
-    if name is None or name not in frame:
-        return None
-    amounts = np.zeros(len(frame))
-    amounts[rows] = row_amounts(
-        data if isinstance(data, Table) else as_table(frame[[name]]), name, role, rows
-    )
-    return amounts
+    table = as_table(data)
+    rows = encoded_rows(model, table, np.arange(len(table.frame)))
+    if not rows.count or (rows.weights is not None and not rows.weights.any()):
+        raise InputError(f"No row has a value of “{model.schema.target.name}” that the tree can count.")
+    return rows
 
 
 def _or_nan(amounts: Array) -> Array:

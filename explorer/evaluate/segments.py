@@ -10,7 +10,8 @@ from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.base.wording import free_name
 from explorer.data.values import display_name
-from explorer.evaluate.node_figures import NodeFigures, Sample, sample_figures, sample_of, tree_figures
+from explorer.evaluate.node_figures import NodeFigures, figures_on, rows_with_target, tree_figures
+from explorer.evaluate.outcome import Rows
 from explorer.evaluate.study import Study
 from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
@@ -82,33 +83,27 @@ class Segments:
 def segments_of(model: FittedTree, study: Study | None = None, rate_of: int | None = None) -> Segments:
     """On the training rows and, with a study that has some, on its test rows."""
     figures = tree_figures(model.tree)
-    if model.schema.regression and isinstance(model, LearnedTree):
+    if isinstance(model, LearnedTree):
         plan = model.training.plan
-        sample = Sample(plan.data.values, plan.data.target, plan.rows, plan.data.frequency, plan.weights)
-        figures = figures.with_medians(model.tree, sample)
-    code = class_code(model) if rate_of is None else rate_of
-    return Segments(model, code, figures, study_test_figures(model, study))
+        figures = figures.with_medians(model.tree, Rows.of(plan.data), plan.rows)
+    test = _measured(model, study.test) if study and len(study.test) else None
+    return Segments(model, class_code(model) if rate_of is None else rate_of, figures, test)
 
 
 def segments_on(
     model: FittedTree,
-    data: Table | pd.DataFrame | None,
-    test: Table | pd.DataFrame | None,
-    positive: object,
+    data: Table | pd.DataFrame | None = None,
+    test: Table | pd.DataFrame | None = None,
+    positive: object = None,
 ) -> Segments:
     """See `Model.segments`."""
-
-    def measured(rows: Table | pd.DataFrame) -> NodeFigures:
-        return sample_figures(model.tree, sample_of(model, rows))
-
-    figures = segments_of(model).figures if data is None else measured(data)
-    return Segments(model, class_code(model, positive), figures, None if test is None else measured(test))
+    figures = segments_of(model).figures if data is None else _measured(model, rows_with_target(model, data))
+    tested = None if test is None else _measured(model, rows_with_target(model, test))
+    return Segments(model, class_code(model, positive), figures, tested)
 
 
-def study_test_figures(model: FittedTree, study: Study | None) -> NodeFigures | None:
-    if study is None or not len(study.test):
-        return None
-    return sample_figures(model.tree, Sample(study.test.values, study.test.target))
+def _measured(model: FittedTree, rows: Rows) -> NodeFigures:
+    return figures_on(model.tree, rows).with_medians(model.tree, rows)
 
 
 def class_code(model: FittedTree, positive: object = None) -> int:
@@ -125,16 +120,22 @@ def class_code(model: FittedTree, positive: object = None) -> int:
 def segment_rows(model: FittedTree, study: Study, leaf: int) -> pd.DataFrame:
     """The table's training and test rows that reach the leaf, in the table's order.
 
-    Added columns give each one's place in the table, its role, and its part if missing values divide some.
+    Added columns give each one's place in the table, its role and, unless all count once, how much it counts.
     """
     found = []
     for role, rows in (("training", study.train), ("test", study.test)):
-        positions, fractions = rows_at(model.tree, leaf, rows.values)
+        positions, parts = rows_at(model.tree, leaf, rows.values)
+        roles = np.full(len(positions), role, dtype=object)
+        if rows is study.train and isinstance(model, LearnedTree):
+            roles[~np.isin(positions, model.training.plan.rows)] = "validation"
+        amounts = parts if rows.frequency is None else parts * rows.frequency[positions]
         found.append(
-            pd.DataFrame({"row": rows.numbers[positions] + 1, "used for": role, "part here": fractions})
+            pd.DataFrame({"row": rows.numbers[positions] + 1, "used for": roles, "counts for": amounts})
         )
-    added = pd.concat(found).sort_values("row", ignore_index=True)
+    # A line of a table of counts is held in several parts.
+    added = pd.concat(found).groupby(["row", "used for"], as_index=False).sum()
+    added = added[added["counts for"] > 0].reset_index(drop=True)
     cells = study.table.frame.take(added["row"] - 1).reset_index(drop=True)
-    if (added["part here"] == 1).all():
-        del added["part here"]
+    if (added["counts for"] == 1).all():
+        del added["counts for"]
     return pd.concat([cells, added.rename(columns=lambda name: free_name(name, cells.columns))], axis=1)

@@ -7,7 +7,8 @@ from explorer.base.arrays import Array
 from explorer.explain.conditions import answer_text
 from explorer.learn.scores import Arithmetic, NodeScores
 from explorer.tree.conditions import branch_conditions
-from explorer.tree.tree import Stop, Tree, impurity
+from explorer.tree.counts import impurity
+from explorer.tree.tree import Stop, Tree
 
 _MOST_TERMS = 4
 

@@ -103,6 +103,8 @@ def columns_note(model: FittedTree) -> str:
 def holding(segments: Segments, study: Study | None) -> list[str]:
     """How well it holds on unseen rows."""
     sentences = [lead_sentence(segments) + " " + text for text in [holding_sentence(segments)] if text]
+    if segments.model.is_recounted and not sentences:
+        return ["Its figures were counted on all rows, so none is left to test it on."]
     if study is None:
         return sentences or [
             "No unseen rows were given. A tree looks better on its training rows than on new ones."

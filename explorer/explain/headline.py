@@ -9,7 +9,8 @@ from explorer.base.wording import count, error_name, error_text, joined, percent
 from explorer.data.values import amount_text, display_name, display_names
 from explorer.evaluate.metrics import roc
 from explorer.evaluate.node_figures import tree_figures
-from explorer.evaluate.study import Outcome, Study
+from explorer.evaluate.outcome import Outcome
+from explorer.evaluate.study import Study
 from explorer.model import FittedTree
 
 _NAME_WIDTH = 14  # font sizes
@@ -27,6 +28,8 @@ class Headline(NamedTuple):
 
 
 def headline(model: FittedTree, study: Study | None) -> Headline:
+    if model.is_recounted:
+        return Headline(_finding(model), "Counted on all rows, so no test error remains.")
     return Headline(_finding(model), _evidence(model, study) if study else "")
 
 

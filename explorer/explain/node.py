@@ -3,10 +3,10 @@
 from explorer.base.arrays import Array
 from explorer.base.wording import count, shorten, text_width
 from explorer.data.values import amount_text
-from explorer.evaluate.node_figures import tallied_figures, tree_figures
+from explorer.evaluate.node_figures import NodeFigures, figures_on, tallied_figures, tree_figures
 from explorer.evaluate.study import Study
 from explorer.explain.conditions import short_rule
-from explorer.explain.headline import figure_text, headline
+from explorer.explain.headline import figure_text
 from explorer.explain.pruning_reasons import reason
 from explorer.learn.learned import LearnedTree
 from explorer.learn.prune.pruned import Action
@@ -18,13 +18,21 @@ LINE = 72  # font sizes: 1,040 px at 14 px
 _MOST_CONDITIONS = 6
 
 
-def tree_sentence(model: FittedTree, study: Study | None) -> str:
-    return str(headline(model, study))
-
-
 def node_sentence(model: FittedTree, node: int, test_tally: Array | None, width: float = LINE) -> str:
+    return _sentence(
+        model, node, None if test_tally is None else tallied_figures(model.tree, test_tally), width
+    )
+
+
+def describe_node(model: FittedTree, node: int, study: Study | None, width: float = LINE) -> str:
     """Who is at the node, and their figures. It names as many of the latest conditions as fit `width`."""
-    figures = _figures(model, node, test_tally)
+    return _sentence(
+        model, node, figures_on(model.tree, study.test) if study and len(study.test) else None, width
+    )
+
+
+def _sentence(model: FittedTree, node: int, test: NodeFigures | None, width: float) -> str:
+    figures = _figures(model, node, test)
     if node == 0:
         return f"All rows: {figures}"
     name = model.segment_names.get(node)
@@ -36,21 +44,20 @@ def node_sentence(model: FittedTree, node: int, test_tally: Array | None, width:
     return sentence
 
 
-def _figures(model: FittedTree, node: int, test_tally: Array | None) -> str:
+def _figures(model: FittedTree, node: int, test: NodeFigures | None) -> str:
     schema, predicted, training = model.schema, model.node_predictions[node], tree_figures(model.tree)
     answer = amount_text(predicted, schema.target) if schema.regression else f"“{schema.labels[predicted]}”"
+    noun = "row" if model.is_recounted else "training row"
     if training.rows[node] == 0:
-        return f"no training rows, so it predicts {answer}, as the node above does."
+        return f"no {noun}s, so it predicts {answer}, as the node above does."
     code = 0 if schema.regression else model.positive if len(schema.classes) == 2 else predicted
     value = figure_text(model, training.values[node, code])
     text = f"mean {value}" if schema.regression else f"{value} “{schema.labels[code]}”"
-    text += f" in {count(training.rows[node], 'training row')}"
-    if test_tally is not None:
-        test = tallied_figures(model.tree, test_tally)
-        if test.rows[node]:
-            text += f", {figure_text(model, test.values[node, code])} in {count(test.rows[node], 'test row')}"
-        else:
-            text += "; no test row comes here"
+    text += " (weighted)" * model.tree.is_weighted + f" in {count(training.rows[node], noun)}"
+    if test is not None and test.weights[node] > 0:
+        text += f", {figure_text(model, test.values[node, code])} in {count(test.rows[node], 'test row')}"
+    elif test is not None:
+        text += "; no test row comes here"
     predicts_another = not schema.regression and model.tree.is_leaf[node] and code != predicted
     return f"{text}. Predicts {answer}." if predicts_another else f"{text}."
 

@@ -1,9 +1,13 @@
 """How a tree was made, in sentences. Only what was in force is named."""
 
 from explorer.base.wording import count, joined, number, percent, quoted
+from explorer.data.roles import RowCondition
+from explorer.data.schema import Column
+from explorer.data.values import value_text
 from explorer.evaluate.study import Study
 from explorer.model import FittedTree
 from explorer.settings import ALGORITHMS, Settings
+from explorer.table import Table
 from explorer.tree.edit import in_force
 
 _CRITERIA = {
@@ -43,7 +47,8 @@ _PRUNING = {
 def rows_sentences(model: FittedTree, study: Study | None) -> list[str]:
     """Which rows and columns it learned from."""
     schema = model.schema
-    sentences = [f"The tree learned from {count(model.tree.rows[0], 'row')}."]
+    start = "The tree's figures were recounted on" if model.is_recounted else "The tree learned from"
+    sentences = [f"{start} {count(model.tree.rows[0], 'row')}."]
     if schema.frequency:
         sentences.append(f"“{schema.frequency}” says how many rows each line of the table stands for.")
     if schema.weights:
@@ -51,10 +56,24 @@ def rows_sentences(model: FittedTree, study: Study | None) -> list[str]:
     if study is None:
         return sentences
     if len(study.test):
-        sentences.append(f"{_test_rows(study)} set aside as test rows, and had no say in the tree.")
+        sentences.append(f"{_test_rows(study)} set aside to test it ({count(study.test.count, 'row')}).")
+    if study.roles.left_out or study.roles.picked_out:
+        choices = [_choice_text(condition, study.table) for condition in study.roles.left_out]
+        picked = (
+            [f"{count(len(study.roles.picked_out), 'row')} picked by hand"] if study.roles.picked_out else []
+        )
+        sentences.append(f"Not used at all: {'; '.join(choices + picked)}.")
     if study.ignore:
-        sentences.append(f"Left out: {quoted(study.ignore, 12)}.")
+        sentences.append(f"Columns left out: {quoted(study.ignore, 12)}.")
     return sentences
+
+
+def _choice_text(condition: RowCondition, table: Table) -> str:
+    column = Column(condition.column, table.formats[condition.column])
+    ends = {"at least": condition.low, "at most": condition.high}
+    span = [f"{words} {value_text(end, column)}" for words, end in ends.items() if end is not None]
+    options = [*condition.labels, *[" and ".join(span)] * bool(span), *["blank"] * condition.missing]
+    return f"rows where {column.name} is {joined(options or ['nothing'], 8, 'or')}"
 
 
 def _test_rows(study: Study) -> str:

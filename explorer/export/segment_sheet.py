@@ -16,8 +16,7 @@ from explorer.explain.segments import (
     lead_sentence,
     segments_frame,
 )
-from explorer.export.sheets import XLSX_TEXT
-from explorer.export.sheets import _write as write_cell
+from explorer.export.sheets import XLSX_TEXT, write_cell
 
 _NUMBER_FORMATS = {"count": "#,##0", "percent": "0.0%", "ratio": '0.0"×"', "amount": "#,##0.00##"}
 _HEADER_ROW = 4
@@ -61,7 +60,7 @@ def _sheet(book: Any, name: str, segments: Segments, frame: pd.DataFrame, table:
     for position, (heading, cells, width, style) in enumerate(columns):
         sheet.set_column(position, position, width, book.add_format(style | {"valign": "top"}))
         for row, cell in enumerate([heading, *cells.tolist()], _HEADER_ROW):
-            write_cell(sheet, row, position, "" if pd.isna(cell) else cell, {})
+            write_cell(sheet, row, position, "" if pd.isna(cell) else cell)
     for row, rule in enumerate(rules, _HEADER_ROW + 1):  # not every spreadsheet fits rows to wrapped text
         sheet.set_row(row, _LINE_HEIGHT * min(math.ceil(2 * text_width(rule) / _RULE_WIDTH), 20))
     _top(book, sheet, segments)
@@ -74,7 +73,7 @@ def _top(book: Any, sheet: Any, segments: Segments) -> None:
         FEW_NOTE,
     ]
     for row, line in enumerate(lines):
-        write_cell(sheet, row, 0, line, {})
+        write_cell(sheet, row, 0, line)
     sheet.set_row(0, 24, book.add_format({"bold": True, "font_size": 14}))
     sheet.set_row(
         _HEADER_ROW, 2 * _LINE_HEIGHT, book.add_format({"bold": True, "text_wrap": True, "bottom": 1})

@@ -61,7 +61,8 @@ def rare_class_trap(study: Study, options: Mapping[str, Any]) -> Trap | None:
     """None once the classes are weighted or the cutoff is set."""
     if study.schema.regression or options.get("class_weight") or options.get("cutoff") is not None:
         return None
-    counts = np.bincount(study.trainer.data.classes)
+    data = study.trainer.data
+    counts = np.bincount(data.classes, data.frequency).astype(np.int64)
     rare = np.flatnonzero((counts > 0) & (counts < RARE * counts.max()))
     if not len(rare):
         return None

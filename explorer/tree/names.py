@@ -19,7 +19,7 @@ class Names:
     segments: Pairs = ()  # (a rule's key, the segment's name)
 
     def with_title(self, title: str) -> "Names":
-        return replace(self, title=" ".join(title.split()))
+        return replace(self, title=_tidy(title))
 
     def with_column(self, column: str, label: str) -> "Names":
         """An empty label restores the default."""
@@ -48,8 +48,12 @@ class Names:
         return replace(schema, columns=tuple(map(titled, schema.columns)), target=titled(schema.target))
 
 
+def _tidy(text: object) -> str:
+    return " ".join(str(text).split())
+
+
 def _updated(pairs: Pairs, key: str, text: str) -> Pairs:
-    texts = dict(pairs) | {key: " ".join(text.split())}
+    texts = dict(pairs) | {key: _tidy(text)}
     return tuple(sorted(pair for pair in texts.items() if pair[1]))
 
 

@@ -80,6 +80,24 @@ def test_a_number_has_a_median_a_spread_and_an_interval():
     assert "lift" not in signed.table and lead_sentence(signed).startswith("The mean of pay runs from")
 
 
+def test_counted_and_weighted_rows():
+    frame = staff(0)[["team", "left"]]
+    options = {"categories": "multiway", "pruning": "none"}
+    counted = frame.value_counts().reset_index()
+    plain = explorer.fit(frame, "left", **options).segments(test=frame)
+    pd.testing.assert_frame_equal(
+        explorer.fit(counted, "left", frequency="count", **options).segments(test=counted), plain
+    )
+    frame["w"] = np.random.default_rng(0).uniform(1, 90, len(frame))
+    table = explorer.fit(frame, "left", weights="w", **options).segments(test=frame).iloc[::-1]
+    weights = frame.groupby("team").w
+    rates = frame.w.where(frame.left == "yes").groupby(frame.team).sum() / weights.sum()
+    for prefix in ("", "test_"):
+        assert table[f"{prefix}rate"].tolist() == pytest.approx(rates.tolist())
+        assert table[f"{prefix}rows"].tolist() == weights.size().tolist()
+    assert (table["high"] - table["low"] > (plain["high"] - plain["low"]).iloc[::-1]).all()
+
+
 def test_another_class_and_bad_input():
     frame = staff(0)
     model = by_team(frame)
@@ -98,7 +116,7 @@ def test_a_segments_rows_add_up_to_its_figures(algorithm):
     segments = segments_of(model := study.fit({"algorithm": algorithm}), study)
     for leaf in segments.leaves:
         rows = segment_rows(model, study, leaf)
-        sizes = rows.assign(part=rows.get("part here", 1)).groupby("used for")["part"].sum()
+        sizes = rows.assign(part=rows.get("counts for", 1)).groupby("used for")["part"].sum()
         assert sizes.get("training", 0) == pytest.approx(segments.table["rows"][leaf])
         assert sizes.get("test", 0) == pytest.approx(segments.test_table["rows"][leaf])
         assert rows["sex"].tolist() == study.table.frame["sex"].take(rows["row"] - 1).tolist()

@@ -9,7 +9,7 @@ from explorer.evaluate.stability import resampled_splits
 from explorer.evaluate.study import Study
 from explorer.explain.arithmetic import class_steps, counts_table, variance_steps
 from explorer.explain.choice import why_this_split
-from explorer.explain.node import node_sentence, stop_reason
+from explorer.explain.node import describe_node, stop_reason
 from explorer.explain.thresholds import threshold_curve
 from explorer.ui.samples import SAMPLES
 
@@ -75,7 +75,7 @@ def test_a_nodes_sentence_counts_the_rows_that_reach_it(title):
     model = study.fit({"max_depth": 1, "pruning": "none"})
     test = study.table.frame.iloc[study.test.numbers]
     for node, here in test[model.schema.target.name].groupby(model.apply(test)):
-        sentence = node_sentence(model, node, study.test_tally(model))
+        sentence = describe_node(model, node, study)
         if model.schema.regression:
             assert f"{here.mean():.4g} in {len(here)} test rows" in sentence
         else:

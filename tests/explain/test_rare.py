@@ -7,7 +7,7 @@ import pytest
 import explorer
 from explorer.evaluate.study import Study
 from explorer.explain.headline import headline
-from explorer.explain.node import node_sentence
+from explorer.explain.node import describe_node
 from explorer.explain.rare import suggested_cutoff
 
 STUMP = {"max_depth": 1, "pruning": "none"}
@@ -39,6 +39,6 @@ def test_sentences_speak_of_the_rare_class(study):
     model, test = study.fit(STUMP), study.table.frame.iloc[study.test.numbers]
     left = test.left[test.complained == "y"] == "yes"
     assert f"hold {0.1 * len(test) / len(left):.0%} of all “yes”" in headline(model, study).evidence
-    sentence = node_sentence(model, int(model.tree.rows.argmin()), study.test_tally(model))
+    sentence = describe_node(model, int(model.tree.rows.argmin()), study)
     assert "% “yes” in" in sentence and sentence.endswith("Predicts “no”.")
     assert f"{left.mean():.0%} in {len(left)} test rows" in sentence

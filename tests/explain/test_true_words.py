@@ -13,7 +13,7 @@ from explorer.explain.choice import why_this_split
 from explorer.explain.conditions import condition_text, rule_lines, short_rule, whole_rule
 from explorer.explain.divergence import divergence, same_splits_note
 from explorer.explain.headline import headline
-from explorer.explain.node import LINE, node_sentence, stop_reason
+from explorer.explain.node import LINE, describe_node, stop_reason
 from explorer.explain.pruning import Cuts, before_note, sentence
 from explorer.explain.steps import growth_steps, step_sentence
 from explorer.tree.conditions import path_conditions
@@ -39,7 +39,7 @@ def test_a_shortened_rule_ends_in_the_nodes_own_condition_and_counts_the_rest():
         own = condition_text(conditions[tree.node(tree.parents[node]).column.name])
         omitted = len(conditions) - 2
         assert rule_lines(tree, node, 2)[-1] == own
-        assert own in node_sentence(model, node, study.test_tally(model))
+        assert own in describe_node(model, node, study)
         assert (f"(and {omitted} earlier" in short_rule(tree, node, 2)) == (omitted > 0)
         assert all(condition_text(condition) in whole_rule(tree, node) for condition in conditions.values())
     steps = growth_steps(model, range(len(model.tree)))
@@ -53,7 +53,7 @@ def test_the_headline_and_each_nodes_sentence_fit_one_line(title):
     model = study.fit({})
     assert text_width(str(headline(model, study))) <= 1_040 / 17
     for node in range(len(model.tree)):
-        assert text_width(node_sentence(model, node, study.test_tally(model))) <= LINE
+        assert text_width(describe_node(model, node, study)) <= LINE
 
 
 def test_the_headline_gives_the_rates_of_the_rows(titanic):

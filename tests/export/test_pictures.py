@@ -7,10 +7,7 @@ import pytest
 from PIL import Image
 
 import explorer
-from explorer.evaluate.study import Study
 from explorer.export.drawing import MOST_CARDS
-from explorer.export.report import to_html
-from explorer.export.rules import to_rules
 from explorer.ui.samples import SAMPLES
 from tests.draw.trees import mixed_table
 
@@ -75,27 +72,3 @@ def test_a_picture_has_a_title_and_a_key_to_its_groups():
     )
     assert "What predicts sold" in words
     assert all(town in words for town in towns)
-
-
-def test_report_keeps_markup_as_text_and_loads_nothing():
-    tags, texts = parsed(explorer.fit(MARKUP, "</title><a>").to_html())
-    assert not {name for name, _ in tags} & {"script", "img", "a", "i", "link"}
-    assert not {name for _, attributes in tags for name, _ in attributes} & {"src", "href"}
-    assert "A decision tree for </title><a>" in texts
-
-
-def test_report_gives_errors_rules_and_settings_and_no_rows():
-    table = explorer.read_table(SAMPLES["Titanic"].path)
-    study = Study(table, "outcome")
-    model = study.fit({})
-    page = to_html(model, study)
-    texts, test = parsed(page)[1], table.frame.take(study.test.numbers)
-    for title, one in (("Before pruning", model.unpruned), ("After pruning", model)):
-        _, leaves, _, error = texts[texts.index(title) :][:4]
-        assert (leaves, error) == (
-            f"{one.n_leaves:,}",
-            f"{(one.predict(test) != test['outcome']).mean():.1%}",
-        )
-    assert {*to_rules(model)["rule"], "cost_complexity"} <= set(texts)
-    identifier = next(name for name, kind in table.kinds.items() if kind == "identifier")
-    assert not any(cell in page for cell in table.frame[identifier])

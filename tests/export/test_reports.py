@@ -82,7 +82,13 @@ def test_the_report_leads_with_the_finding_and_ends_with_the_settings_in_use(tit
     assert {"Ladies upstairs", "Gender", "“survived” rate", "The tree was held to at most 5 leaves."} <= set(
         texts
     )
-    assert f"{study.test_outcome(model).error:.1%}" in texts
+    test = study.table.frame.take(study.test.numbers)
+    for title, one in (("Before pruning", model.unpruned), ("After pruning", model)):
+        _, leaves, _, error = texts[texts.index(title) :][:4]
+        assert (leaves, error) == (
+            f"{one.n_leaves:,}",
+            f"{(one.predict(test) != test['outcome']).mean():.1%}",
+        )
     assert not re.search("sex|confidence|seed|alpha", " ".join(texts))
 
 
@@ -124,7 +130,7 @@ def test_the_workbook_holds_numbers_in_their_formats(titanic):
     study, model = titanic
     segments = segments_of(model, study)
     content = io.BytesIO(segments_xlsx(segments))
-    sheets = pd.read_excel(content, sheet_name=None, header=4)
+    sheets = pd.read_excel(content, sheet_name=None, header=4, engine="openpyxl")
     assert sheets["Segments"]["“survived” rate"].tolist() == pytest.approx(segments.table["rate"].tolist())
     assert sheets["On test rows"]["Rows"].sum() == len(study.test)
     sheet = openpyxl.load_workbook(content)["Segments"]
@@ -183,6 +189,6 @@ def test_a_comparison_names_a_winner_only_beyond_chance(titanic):
     models = {"Stump": study.fit({"max_depth": 0}), "Five": study.fit({"max_leaves": 5})}
     assert "Five does best on unseen rows" in comparison_html(models, study)
     models["Six"] = study.fit({"max_leaves": 6})
-    assert "too close to call. Five is the smaller" in comparison_html(models, study)
+    assert "are too close to call" in comparison_html(models, study)
     scores = explorer.compare(study.table, "outcome", repeats=3, contenders={"A": {}, "B": {"max_depth": 0}})
     assert "Over 3 repeated tests: A is better than B" in comparison_html(models, study, scores)

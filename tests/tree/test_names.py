@@ -5,7 +5,7 @@ import pytest
 import explorer
 from explorer.evaluate.study import Study
 from explorer.explain.conditions import whole_rule
-from explorer.explain.node import node_sentence
+from explorer.explain.node import describe_node
 from explorer.tree.names import Names
 from explorer.ui.samples import SAMPLES
 
@@ -30,6 +30,20 @@ def test_a_label_shows_in_words_and_can_be_taken_back(study):
     model = study.fit({"max_leaves": 2})
     named = model.named(Names("Who lived").with_column("sex", "Gender"))
     assert named.title == "Who lived"
-    assert node_sentence(named, 1, None).startswith("Where Gender = ")
+    assert describe_node(named, 1, None).startswith("Where Gender = ")
     assert (named.predict(study.table) == model.predict(study.table)).all()
     assert named.named(Names()).schema == model.schema
+
+
+def test_names_are_saved_outlast_an_edit_and_stay_out_of_code(study, tmp_path):
+    plain, path = explorer.fit(study.table, "outcome", max_leaves=4), tmp_path / "named.tree.json"
+    leaf = int(plain.segments().index[0])
+    model = plain.named("Who lived", {"sex": "Gender", "outcome": "Fate"}, {leaf: "Ladies upstairs"})
+    model.save(path)
+    for other in (model.make_leaf(2), explorer.load(path), explorer.load(path, study.table)):
+        name, rule = other.segments().iloc[0][["name", "rule"]]
+        assert (name, rule[:6]) == ("Ladies upstairs", "Gender")
+    assert "Gender" in model.unpruned.to_text()
+    assert (model.to_sql(), model.to_python()) == (plain.to_sql(), plain.to_python())
+    with pytest.raises(explorer.InputError, match="“gender” is not one of the columns"):
+        plain.named(columns={"gender": "x"})
