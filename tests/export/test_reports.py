@@ -188,7 +188,7 @@ def test_a_comparison_names_a_winner_only_beyond_chance(titanic):
     study = titanic[0]
     models = {"Stump": study.fit({"max_depth": 0}), "Five": study.fit({"max_leaves": 5})}
     assert "Five does best on unseen rows" in comparison_html(models, study)
-    models["Six"] = study.fit({"max_leaves": 6})
+    models["Twin"] = study.fit({"max_leaves": 5, "seed": 1})
     assert "are too close to call" in comparison_html(models, study)
     scores = explorer.compare(study.table, "outcome", repeats=3, contenders={"A": {}, "B": {"max_depth": 0}})
     assert "Over 3 repeated tests: A is better than B" in comparison_html(models, study, scores)
