@@ -53,6 +53,11 @@ class Segments:
     def test_table(self) -> pd.DataFrame | None:
         return None if self.test_figures is None else self._table(self.test_figures)
 
+    def largest(self, most: int) -> Array:
+        """Up to `most` of the leaves with rows, still in order."""
+        rows = self.table["rows"]
+        return self.leaves[np.isin(self.leaves, rows[rows > 0].nlargest(most).index)]
+
     @property
     def n_leading(self) -> int:
         """How many of the first segments hold nearly all that lies above the overall rate or mean."""

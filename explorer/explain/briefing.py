@@ -9,7 +9,6 @@ from explorer.base.wording import count, error_text, percent
 from explorer.data.values import amount_text, display_name, display_names
 from explorer.evaluate.segments import Segments
 from explorer.evaluate.study import Study
-from explorer.explain.conditions import rule_text
 from explorer.explain.headline import TOP_SHARE, headline, top_gain
 from explorer.explain.segments import (
     FEW_NOTE,
@@ -18,14 +17,14 @@ from explorer.explain.segments import (
     holding_sentence,
     interval_texts,
     lead_sentence,
+    segment_text,
+    shortened_note,
     subject,
     value_name,
     value_texts,
 )
 from explorer.model import FittedTree
-from explorer.tree.conditions import path_conditions
 
-_MOST_LABELS = 8
 _MOST_COLUMNS = 10
 
 
@@ -46,16 +45,13 @@ def finding(segments: Segments) -> list[str]:
 
 def segment_table(segments: Segments, most: int) -> TextTable:
     """Of more than `most` segments, the largest, still in order of rate."""
-    model, everyone = segments.model, segments.table[segments.table["rows"] > 0]
-    table = everyone[everyone.index.isin(everyone["rows"].nlargest(most).index)]
+    model, table = segments.model, segments.table.loc[segments.largest(most)]
     known = figures(segments)
 
     def column(key: str, source: pd.DataFrame = table) -> list[str]:
         return [cell_text(model, value, known[key].style) for value in source[key]]
 
-    words = [("Rule", [rule_text(path_conditions(model.tree, leaf), _MOST_LABELS) for leaf in table.index])]
-    if any(names := [model.segment_names.get(leaf, "") for leaf in table.index]):
-        words.insert(0, ("Segment", names))
+    words = [("Segment", [segment_text(model, leaf) for leaf in table.index])]
     if len(model.schema.classes) > 2:
         words.append(
             ("Predicts", [model.schema.labels[code] for code in model.node_predictions[table.index]])
@@ -77,9 +73,7 @@ def segment_table(segments: Segments, most: int) -> TextTable:
             (f"{heading} on test rows", value_texts(segments, test)),
         ]
         few |= test["few_rows"].any()
-    notes = [f"These are the {len(table):,} largest of {len(everyone):,} segments."] * (
-        len(table) < len(everyone)
-    )
+    notes = [note] if (note := shortened_note(segments, len(table))) else []
     if "lift" in table and not model.schema.regression:
         notes.append(f"Lift is the rate as a multiple of the overall {percent(segments.overall)}.")
     rows = [list(row) for row in zip(*(cells for _, cells in columns), strict=True)]

@@ -9,10 +9,8 @@ from explorer.base.wording import count, joined, percent
 from explorer.data.values import amount_text, display_name
 from explorer.evaluate.drift import Drift
 from explorer.explain.briefing import TextTable
-from explorer.explain.conditions import rule_text
 from explorer.explain.headline import figure_text
-from explorer.explain.segments import cell_text
-from explorer.tree.conditions import path_conditions
+from explorer.explain.segments import cell_text, segment_text
 
 _MOST_ROWS = 500
 
@@ -61,7 +59,7 @@ def drift_table(drift: Drift) -> TextTable:
     figure = "Mean" if model.schema.regression else "Rate"
     rows = []
     for leaf, row in table.iterrows():
-        name = model.segment_names.get(leaf) or rule_text(path_conditions(model.tree, leaf), most_labels=6)
+        name = segment_text(model, leaf)
         of_class = "" if model.schema.regression else f" “{model.schema.labels[row['rate_of']]}”"
         values = [
             "–" if math.isnan(row[time]) else figure_text(model, row[time]) + of_class

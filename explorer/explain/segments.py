@@ -12,12 +12,13 @@ from explorer.evaluate.segments import Segments
 from explorer.explain.conditions import rule_text
 from explorer.explain.headline import figure_text
 from explorer.model import FittedTree
-from explorer.tree.conditions import walk
+from explorer.tree.conditions import path_conditions, walk
 
 Style = Literal["count", "percent", "ratio", "amount"]
 
 FEW_MARK = "*"
 FEW_NOTE = f"{FEW_MARK} On fewer than {FEW_ROWS} rows, so it may be chance."
+_MOST_LABELS = 8
 _SMALL_NUMBERS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 
 
@@ -38,32 +39,46 @@ def subject(segments: Segments) -> str:
 
 
 def lead_sentence(segments: Segments) -> str:
-    """Such as "Three segments, 18% of rows, hold 52% of all “Yes”"."""
-    model, table, n = segments.model, segments.table, segments.n_leading
-    overall, what = figure_text(model, segments.overall), subject(segments)
+    """Such as "Three segments, 18% of rows, hold 52% of all cases where Attrition is “Yes”"."""
+    n, what = segments.n_leading, subject(segments)
     if n == 0:
+        overall = figure_text(segments.model, segments.overall)
         return f"No segment stands out from the overall {value_name(segments)} of {what}, {overall}."
-    if not segments.has_gains:
-        high, low = (figure_text(model, mean) for mean in (table["mean"].max(), table["mean"].min()))
-        return f"The mean of {what} runs from {high} in the highest segment to {low} in the lowest."
     number = _SMALL_NUMBERS[n] if n < len(_SMALL_NUMBERS) else f"{n:,}"
-    noun, verb = ("segment", "holds") if n == 1 else ("segments", "hold")
-    share, gain = table[["cumulative_share", "cumulative_gain"]].iloc[n - 1]
-    return f"{number} {noun}, {percent(share)} of rows, {verb} {percent(gain)} of {whole(segments)}."
+    share = percent(segments.table["share"].iloc[:n].sum())
+    start = f"{number} {'segment' if n == 1 else 'segments'}, {share} of rows,"
+    if segments.model.schema.regression:  # the total of a temperature or a score means nothing
+        return (
+            f"{start} {'has' if n == 1 else 'have'} a mean {what} of {_two_means(segments, segments.table)}."
+        )
+    gain = percent(segments.table["cumulative_gain"].iloc[n - 1])
+    return f"{start} {'holds' if n == 1 else 'hold'} {gain} of {whole(segments)}."
 
 
 def holding_sentence(segments: Segments) -> str:
     """The lead sentence's figures on the test rows; empty if there are none to give."""
     table, n = segments.test_table, segments.n_leading
-    if table is None or n == 0 or not segments.has_gains:
+    if table is None or n == 0:
         return ""
-    share, gain = table[["cumulative_share", "cumulative_gain"]].iloc[n - 1]
-    if math.isnan(gain):
-        return f"No test row is {subject(segments)}, so this could not be checked."
-    start = "it is" if n == 1 else "they are"
-    return (
-        f"On unseen test rows {start} {percent(share)}, and {'holds' if n == 1 else 'hold'} {percent(gain)}."
+    start = (
+        f"On unseen test rows {'it is' if n == 1 else 'they are'} {percent(table['share'].iloc[:n].sum())}"
     )
+    if segments.model.schema.regression:
+        return f"{start}, with {_two_means(segments, table)}."
+    if math.isnan(gain := table["cumulative_gain"].iloc[n - 1]):
+        return f"No test row is {subject(segments)}, so this could not be checked."
+    return f"{start}, and {'holds' if n == 1 else 'hold'} {percent(gain)}."
+
+
+def _two_means(segments: Segments, table: pd.DataFrame) -> str:
+    """Of the leading segments together, and of the others."""
+    means = [
+        figure_text(segments.model, (part["mean"] * part["share"]).sum() / part["share"].sum())
+        if part["share"].any()
+        else "no rows"
+        for part in (table.iloc[: segments.n_leading], table.iloc[segments.n_leading :])
+    ]
+    return f"{means[0]}, against {means[1]} in the rest"
 
 
 def whole(segments: Segments) -> str:
@@ -83,7 +98,7 @@ def figures(segments: Segments) -> dict[str, Figure]:
         ),
         "share": Figure("Share of rows", "percent", "The segment's share of all rows."),
         "rate": Figure(f"{what} rate", "percent", f"The share of the segment's rows that are {what}."),
-        "mean": Figure(f"Mean {what}", "amount", "What the tree predicts for the segment."),
+        "mean": Figure("Mean", "amount", f"The mean of {what}, which is what the tree predicts."),
         "low": Figure("95% from", _value_style(segments), "The low end of the 95% interval."),
         "high": Figure("95% to", _value_style(segments), "The high end of the 95% interval."),
         "median": Figure("Median", "amount", "Half of the segment's rows lie below this."),
@@ -140,6 +155,18 @@ def interval_texts(segments: Segments, table: pd.DataFrame) -> list[str]:
         "–" if math.isnan(low) else f"{figure_text(model, low)} to {figure_text(model, high)}"
         for low, high in zip(table["low"], table["high"], strict=True)
     ]
+
+
+def shortened_note(segments: Segments, n_shown: int) -> str:
+    """Empty if every segment with rows is shown."""
+    n_segments = int((segments.table["rows"] > 0).sum())
+    return f"These are the {n_shown:,} largest of {n_segments:,} segments." if n_shown < n_segments else ""
+
+
+def segment_text(model: FittedTree, leaf: int) -> str:
+    """Its rule with long lists of categories shortened, after its name if it has one."""
+    rule, name = rule_text(path_conditions(model.tree, leaf), _MOST_LABELS), model.segment_names.get(leaf)
+    return f"{name}: {rule}" if name else rule
 
 
 def leaf_rules(model: FittedTree, most_labels: int | None = None) -> dict[int, str]:

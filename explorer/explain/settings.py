@@ -125,7 +125,7 @@ def _limits(settings: Settings) -> list[str]:
 
 def _pruning(model: FittedTree) -> list[str]:
     settings = model.settings
-    if settings.pruning == "none" or model.strength == 0:
+    if settings.pruning == "none" or (model.strength == 0 and len(model.tree) == 1):
         return []
     text = _PRUNING[settings.pruning].format(
         strength=number(model.strength or 0), confidence=settings.confidence

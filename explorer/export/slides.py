@@ -114,14 +114,13 @@ def _segment_slides(deck: Any, segments: Segments) -> None:
 
 
 def _column_widths(content: TextTable) -> list[float]:
-    """Figures and names get what they need, and the rule, the longest of the words, gets the rest."""
+    """Figures get what they need, and the rule gets the rest."""
     needs = [_width(cells) for cells in zip(*content.rows, strict=True)]
     widths = [
         min(max(need, _width(title.split(), 1.2), 64), 170)
         for need, title in zip(needs, content.headings, strict=True)
     ]
-    longest = max(range(content.n_wordy), key=needs.__getitem__)
-    widths[longest] += _BODY.width - sum(widths)
+    widths[0] += _BODY.width - sum(widths)
     return widths
 
 

@@ -77,7 +77,9 @@ def test_a_number_has_a_median_a_spread_and_an_interval():
         [stats.ttest_1samp(x, 0).confidence_interval().low for _, x in pay]
     )
     signed = segments_of(by_team(frame.assign(pay=frame.pay - 30), "pay"))
-    assert "lift" not in signed.table and lead_sentence(signed).startswith("The mean of pay runs from")
+    high, rest = (frame.pay[frame.team.isin([*teams])].mean() - 30 for teams in ("cd", "ab"))
+    assert "lift" not in signed.table
+    assert lead_sentence(signed).endswith(f"a mean pay of {high:.4g}, against {rest:.4g} in the rest.")
 
 
 def test_counted_and_weighted_rows():

@@ -112,10 +112,11 @@ def test_the_slides_are_native_shapes_within_the_slide(titanic):
         assert 0 <= shape.left <= deck.slide_width - shape.width
         assert 0 <= shape.top <= deck.slide_height - shape.height
     frame = segments_frame(segments_of(model))
-    expected = [
-        [name or " ", rule, f"{rows:.0f}"] for name, rule, rows in frame[["name", "rule", "rows"]].to_numpy()
-    ]
-    assert [row[:3] for row in table_rows(deck)] == expected
+    rules = frame["rule"].mask(frame["name"] != "", frame["name"] + ": " + frame["rule"])
+    expected = [[rule, f"{rows:.0f}"] for rule, rows in zip(rules, frame["rows"], strict=True)]
+    assert [row[:2] for row in table_rows(deck)] == expected and expected[0][0].startswith(
+        "Ladies upstairs: "
+    )
 
 
 def test_many_segments_run_over_several_slides():

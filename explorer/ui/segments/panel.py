@@ -11,7 +11,7 @@ import streamlit as st
 from explorer.base.wording import text_width
 from explorer.draw.gains import gains_picture
 from explorer.evaluate.segments import Segments, segment_rows, segments_of
-from explorer.explain.conditions import rule_text, whole_rule
+from explorer.explain.conditions import whole_rule
 from explorer.explain.segments import (
     FEW_MARK,
     FEW_NOTE,
@@ -19,29 +19,35 @@ from explorer.explain.segments import (
     holding_sentence,
     interval_texts,
     lead_sentence,
+    segment_text,
+    shortened_note,
     value_name,
+    value_texts,
 )
 from explorer.export.segment_sheet import segments_xlsx
 from explorer.export.sheets import to_csv
 from explorer.export.svg import svg_of
-from explorer.tree.conditions import path_conditions
+from explorer.tree.edit import Path, path_to
 from explorer.ui.export.downloads import download, file_name
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.widgets import bound, remembered
+from explorer.ui.window import page_width
 
 _MOST_SHOWN = 500
-_RULE_WIDTH = 330
 _FORMATS = {"count": "%,.0f", "percent": "%.1f%%", "ratio": "%.1f×", "amount": "localized"}
-# The interval and the running share of rows would push the table off a laptop's screen as columns of numbers.
-_LEFT_OFF = ("low", "high", "cumulative_share")
+# The figures that fit a laptop's screen. The workbook has them all.
+_FOR_CLASSES = ("rows", "share", "rate", "interval", "lift", "share_of_positives", "cumulative_gain")
+_FOR_NUMBERS = ("rows", "share", "mean", "interval", "median", "spread", "lift")
+_FONT_SIZE = 14
+_NARROWEST_RULE = 240
 
 
 @dataclass
 class SegmentsState:
     rate_of: str | None = None  # a class's label
     on_test_rows: bool = False
-    picked_rule: str | None = None  # a rule outlasts the node numbers
+    picked: Path | None = None  # a path outlasts the node numbers
 
 
 def page_segments(page: Page) -> Segments:
@@ -86,25 +92,24 @@ def _options(page: Page, segments: Segments) -> None:
 
 def _shown(segments: Segments, table: pd.DataFrame) -> pd.DataFrame:
     """The table's columns, by leaf. Of very many segments, the largest."""
-    model, sizes = segments.model, segments.table["rows"]
-    table = table[table.index.isin(sizes[sizes > 0].nlargest(_MOST_SHOWN).index)]
-    shown = pd.DataFrame(index=table.index)
-    if any(names := [model.segment_names.get(leaf, "") for leaf in table.index]):
-        shown["name"] = names
-    shown["rule"] = [rule_text(path_conditions(model.tree, leaf), most_labels=6) for leaf in table.index]
+    model, known, on_test_rows = segments.model, figures(segments), table is segments.test_table
+    table = table.loc[segments.largest(_MOST_SHOWN)]
+    shown = pd.DataFrame({"rule": [segment_text(model, leaf) for leaf in table.index]}, table.index)
     if len(model.schema.classes) > 2:
         shown["prediction"] = [model.schema.labels[code] for code in model.node_predictions[table.index]]
-    for key, figure in figures(segments).items():
-        if key not in _LEFT_OFF and table[key].notna().any():
-            shown[key] = table[key] * (100 if figure.style == "percent" else 1)
-        elif key == "low":
-            marks = table["few_rows"].map({True: FEW_MARK, False: ""})
-            shown["interval"] = interval_texts(segments, table) + marks
-    if segments.test_table is not None and table["rows"].equals(sizes[table.index]):
-        shown["on_test_rows"] = segments.test_table[value_name(segments)] * (
-            1 if model.schema.regression else 100
-        )
+    for key in _FOR_NUMBERS if model.schema.regression else _FOR_CLASSES:
+        if key == "interval":
+            shown[key] = interval_texts(segments, table) + table["few_rows"].map({True: FEW_MARK, False: ""})
+        elif key in table and table[key].notna().any():
+            values = table[key] * (100 if known[key].style == "percent" else 1)
+            shown[key] = values.map(_rounded) if known[key].style == "amount" else values
+    if segments.test_table is not None and not on_test_rows:
+        shown["on_test_rows"] = value_texts(segments, segments.test_table.loc[table.index])
     return shown
+
+
+def _rounded(amount: float) -> float:
+    return round(amount, 0) if abs(amount) >= 1_000 else float(f"{amount:.4g}")
 
 
 def _table(
@@ -112,22 +117,24 @@ def _table(
 ) -> int:
     """Returns the picked leaf; by default the first."""
     state, key = page.state(SegmentsState), f"segments {id(segments)}"
-    rules = shown["rule"].tolist()
+    leaves, columns = shown.index.tolist(), _columns(segments, shown)
 
     def pick() -> None:
         for row in st.session_state[key]["selection"]["rows"]:
-            state.picked_rule = rules[row]
+            state.picked = path_to(page.model.tree, leaves[row])
             if on_pick:
-                on_pick(int(shown.index[row]))
+                on_pick(leaves[row])
 
-    picked = rules.index(state.picked_rule) if state.picked_rule in rules else 0
-    lines = math.ceil(max(map(text_width, rules)) * 14 / (_RULE_WIDTH - 30))
+    picked = page.remember(
+        ("picked segment", segments, state.picked), lambda: _position(page, leaves, state.picked)
+    )
+    lines = math.ceil(max(map(text_width, shown["rule"])) * _FONT_SIZE / (columns["rule"]["width"] - 20))
     row_height = 35 if lines == 1 else 16 + 20 * min(lines, 5)
     st.dataframe(
         shown,
         height=min(38 + row_height * len(shown), 560),
         hide_index=True,
-        column_config=_columns(segments),
+        column_config=columns,
         row_height=row_height,
         placeholder="–",
         key=key,
@@ -135,25 +142,36 @@ def _table(
         selection_mode="single-row-required",
         selection_default={"selection": {"rows": [picked]}},
     )
-    n_segments = int((segments.table["rows"] > 0).sum())
-    some = f"These are the {len(shown):,} largest of {n_segments:,}. " * (len(shown) < n_segments)
-    st.caption(plain(f"{some}Tick a segment to name it or download its rows. {FEW_NOTE}"))
-    return int(shown.index[picked])
+    some = shortened_note(segments, len(shown))
+    st.caption(plain(f"{some} Tick a segment to name it or download its rows. {FEW_NOTE}"))
+    return leaves[picked]
 
 
-def _columns(segments: Segments) -> dict[str, Any]:
+def _position(page: Page, leaves: list[int], path: Path | None) -> int:
+    tree = page.model.tree
+    alike = (row for row, leaf in enumerate(leaves) if path and tree.depths[leaf] == len(path))
+    return next((row for row in alike if path_to(tree, leaves[row]) == path), 0)
+
+
+def _columns(segments: Segments, shown: pd.DataFrame) -> dict[str, Any]:
+    """The rule gets the width that the figures leave."""
     known, text, number = figures(segments), st.column_config.TextColumn, st.column_config.NumberColumn
-    main = known[value_name(segments)]
-    return {
+    columns = {
         key: number(figure.heading, format=_FORMATS[figure.style], help=plain(figure.meaning))
         for key, figure in known.items()
     } | {
-        "name": text("Segment", width=110),
-        "rule": text("Rule", width=_RULE_WIDTH),
         "prediction": text("Predicts"),
         "interval": text("95% interval", help="Where the figure would probably lie, given endless rows."),
-        "on_test_rows": number("On test rows", format=_FORMATS[main.style], help=plain(main.heading)),
+        "on_test_rows": text(
+            "On test rows", help=plain(known[value_name(segments)].heading), alignment="right"
+        ),
     }
+    for key in shown.columns[1:]:
+        cells = shown[key] if shown[key].dtype.kind != "f" else [f"{shown[key].abs().max():,.1f}%"]
+        widest = max(map(text_width, [columns[key]["label"], *cells]))
+        columns[key]["width"] = math.ceil(0.92 * _FONT_SIZE * widest) + 20
+    room = page_width() - 40 - sum(columns[key]["width"] for key in shown.columns[1:])
+    return columns | {"rule": text("Segment", width=max(room, _NARROWEST_RULE))}
 
 
 def _one_segment(page: Page, leaf: int) -> None:
