@@ -156,7 +156,7 @@ def _position(page: Page, leaves: list[int], path: Path | None) -> int:
 def _columns(segments: Segments, shown: pd.DataFrame) -> dict[str, Any]:
     """The rule gets the width that the figures leave."""
     known, text, number = figures(segments), st.column_config.TextColumn, st.column_config.NumberColumn
-    columns = {
+    columns: dict[str, Any] = {
         key: number(figure.heading, format=_FORMATS[figure.style], help=plain(figure.meaning))
         for key, figure in known.items()
     } | {
