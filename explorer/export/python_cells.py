@@ -45,6 +45,8 @@ def _label(cell: Any, missing: list[str], labels: list[str], keep_case: bool = F
     """The training file's spelling of a category. A new one is returned as it is."""
     if isinstance(cell, datetime):
         cell = str(cell).removesuffix(" 00:00:00") if cell == cell else None
+    elif isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
     if isinstance(cell, str) and cell in labels:
         return cell
     if (text := _text(cell, [marker for marker in missing if marker not in labels])) is None:

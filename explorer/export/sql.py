@@ -61,7 +61,7 @@ def leaf_clauses(
     spelling = dialect_named(dialect)
     source = SqlColumns(model, spelling, _reads_text(spelling, columns), in_query=False)
     paths = ((node, path) for node, _, path in walk(model.tree) if model.tree.is_leaf[node])
-    return {leaf: " AND ".join(map(source.test, path)) or ALWAYS for leaf, path in paths}
+    return {leaf: "\n  AND ".join(map(source.test, path)) or ALWAYS for leaf, path in paths}
 
 
 def _reads_text(dialect: Dialect, columns: ColumnTypes | None) -> bool:

@@ -1,7 +1,9 @@
 """SQL that turns a cell of text into the label or number that the tree saw, or into NULL."""
 
 import re
+import sqlite3
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 
 from explorer.data.schema import Column
 from explorer.export import cleaning
@@ -89,16 +91,26 @@ def label(cell: TextCell) -> Expression:
     return Expression.of(cell.unless(text, cleaning.markers(cell.form)))
 
 
-def number(cell: TextCell) -> Expression:
+def number(cell: TextCell, cuts: list[float]) -> Expression:
     replacements = cleaning.number_replacements(cell.form)
-    if not (replacements or cell.form.trimmed or cleaning.may_end_in_minus(cell.form)):
+    misread = _misread_by_sqlite(cuts) if cell.dialect.key == "sqlite" else []
+    if not (replacements or misread or cell.form.trimmed or cleaning.may_end_in_minus(cell.form)):
         return Expression.of(cell.plain_number(cell.raw if cell.dialect.key == "sqlite" else cell.trimmed()))
     text = cell.name_text(cell.replaced(cell.unless_missing(), replacements.items()))
     value = cell.plain_number(text)
+    cases = [f"WHEN {value} = {cut!r} THEN {cell.dialect.real(cut)}" for cut in misread]
     if cleaning.may_end_in_minus(cell.form):
         amount = cell.plain_number(f"REPLACE({text}, '-', '')")
-        value = f"CASE WHEN {text} LIKE '%-' THEN -{amount} ELSE {value} END"
-    return cell.keeping_numbers(Expression.of(value))
+        cases.append(f"WHEN {text} LIKE '%-' THEN -{amount}")
+    return cell.keeping_numbers(Expression.of(f"CASE {' '.join(cases)} ELSE {value} END" if cases else value))
+
+
+def _misread_by_sqlite(cuts: list[float]) -> list[float]:
+    """It takes a few numerals for the next double up, which would put a cell at a cut on the wrong side."""
+    with closing(sqlite3.connect(":memory:")) as database:
+        return [
+            cut for cut in cuts if database.execute("SELECT CAST(? AS REAL)", [repr(cut)]).fetchone()[0] > cut
+        ]
 
 
 def without_codes(dialect: Dialect, column: Column, value: Expression) -> Expression:

@@ -103,7 +103,11 @@ class SqlColumns:
 
     def _cleaned(self, column: Column) -> str:
         cell = TextCell(self.dialect, column, self._cell(column), first_step=len(self._steps) + 1)
-        value = moment(cell) if column.kind == "date" else _label_or_number(cell)
+        if column.kind == "numeric":
+            value = seconds(cell) if column.format.time_format else number(cell, self._cuts(column))
+            value = without_codes(self.dialect, column, value)
+        else:
+            value = moment(cell) if column.kind == "date" else label(cell)
         if self._table and self.dialect.key == "mysql":  # it allows no subquery within a step
             self._steps += cell.steps
         else:
@@ -121,14 +125,18 @@ class SqlColumns:
             return dialect.as_text.format(cell)
         if column.kind == "date":
             return dialect.cast(cell, "moment")
-        cuts = self._tree.cuts_on(self._tree.schema.column_index(column.name)).tolist()
+        cuts = self._cuts(column)
         text = dialect.cast(cell, "text")
-        could_be_boolean = column.format.decimal is None and all(0 <= cut < 1 for cut in cuts)
+        is_whole = column.format.decimal is None or set(cuts) <= {0.0, 0.5}
+        could_be_boolean = is_whole and all(0 <= cut < 1 for cut in cuts)
         if dialect.strict_booleans and could_be_boolean:
             cell = dialect.cast(f"REPLACE(REPLACE({text}, 'true', '1'), 'false', '0')", "number")
         elif dialect.prints_shortest and any(_single_cut(cut) != cut for cut in cuts):
             cell = dialect.cast(text, "number")
         return without_codes(dialect, column, Expression.of(cell)).on_one_line()
+
+    def _cuts(self, column: Column) -> list[float]:
+        return self._tree.cuts_on(self._tree.schema.column_index(column.name)).tolist()
 
     def _range_test(self, subject: str, condition: Condition) -> str:
         if condition.low >= condition.high:
@@ -170,12 +178,6 @@ class SqlColumns:
         texts = [text for code in codes for text in self._spellings(column.name)[code]]
         bits = [f"x'0{bit}'" for bit in "01" if bit in texts and self.dialect.key == "mysql"]  # BIT(1)
         return [*map(self.dialect.text, texts), *bits]
-
-
-def _label_or_number(cell: TextCell) -> Expression:
-    if cell.column.kind == "categorical":
-        return label(cell)
-    return without_codes(cell.dialect, cell.column, seconds(cell) if cell.form.time_format else number(cell))
 
 
 def _single_cut(cut: float) -> float:

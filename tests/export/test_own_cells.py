@@ -5,6 +5,7 @@ import io
 import shutil
 import sqlite3
 import subprocess
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 
@@ -151,6 +152,18 @@ def test_date_parts_come_from_the_files_date(part, target, dialect):
         assert list(map(module_of(model)["predict"], cells_of(content).to_dict("records"))) == expected
         assert score_file(model.fitted, content).frame["prediction"].tolist() == expected
         assert check_sql(model.fitted, table, read_cells(content)).n_different == 0
+
+
+def test_sqlite_puts_a_cell_at_a_cut_on_its_side_even_where_it_misreads_the_digits():
+    texts = [f"0.{digits:06}" for digits in range(1, 40_000)]
+    with closing(sqlite3.connect(":memory:")) as database:
+        errors = [
+            database.execute("SELECT CAST(? AS REAL)", [text]).fetchone()[0] - float(text) for text in texts
+        ]
+    worst = texts[errors.index(max(errors))]
+    content = as_file(["x", "y"], [(worst, "at the cut"), ("1", "above")] * 4)
+    model = explorer.fit(explorer.read_table(content), "y", algorithm="c45")
+    assert predictions(model, cells_of(content), "sqlite") == ["at the cut", "above"] * 4
 
 
 def test_a_clean_file_is_hardly_cleaned():
