@@ -198,7 +198,14 @@ def _decision(model: FittedTree) -> str:
     if threshold := model.decision_rule.threshold:
         code, least = threshold
         return f"    return CLASSES[{code} if scores[{code}] >= {least!r} else {1 - code}]\n"
-    return (
+    weighing = ""
+    if (payoffs := model.decision_rule.payoffs) is not None:
+        weighing = (
+            "    # Each prediction's worth under each actual class: the lower its cost, the higher.\n"
+            f"    payoffs = {payoffs.T.tolist()!r}\n"
+            "    scores = [sum(p * worth for p, worth in zip(scores, worths)) for worths in payoffs]\n"
+        )
+    return weighing + (
         f"    least = max(scores) - {TIE!r}  # the first class wins a tie\n"
         "    return next(label for label, score in zip(CLASSES, scores) if score >= least)\n"
     )

@@ -10,6 +10,7 @@ import pandas as pd
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.base.wording import count, error_text, free_name, quoted
+from explorer.data.amounts import Role, row_amounts
 from explorer.data.schema import UNSEEN, Schema
 from explorer.evaluate.study import Outcome
 from explorer.explain.row_rule import row_rule
@@ -39,6 +40,7 @@ class Unseen:
 @dataclass(frozen=True, eq=False)
 class Scored:
     table: Table
+    values: pd.DataFrame  # the table's frame, under the names that training had
     cells: pd.DataFrame  # the file's own text
     added: pd.DataFrame  # the prediction, each class's probability, the leaf, any marks, and the rule
     probabilities: tuple[str, ...]  # the names of those columns
@@ -58,6 +60,8 @@ class Scored:
         error = error_text(outcome.error, outcome.regression)
         if outcome.regression:
             return f"{text} The typical error (RMSE){rows} is {error}."
+        if outcome.row_weights is not None:  # the error is then no share of the file's rows
+            return f"{text} The weighted error{rows} is {error}."
         return f"{text} The error{rows} is {error}: {int(outcome.losses.sum()):,} wrong."
 
     def to_csv(self) -> bytes:
@@ -101,7 +105,7 @@ def score_file(model: FittedTree, source: Source, **reading: Any) -> Scored:
     found = outputs(model.tree, values)
     outcome = None
     if schema.target.name in frame and not notices:
-        outcome, notices = _measured(model, found, schema.encode_target(frame))
+        outcome, notices = _measured(model, table, found, schema.encode_target(frame))
     notices += [str(notice) for notice in table.notices if notice.column in (None, *names.values())]
     notices += [f"“{own}” was taken for “{name}”." for name, own in names.items() if own != name]
     notices += [f"“{c.name}” has no values." for c in inputs if frame[c.name].isna().all()]
@@ -109,7 +113,7 @@ def score_file(model: FittedTree, source: Source, **reading: Any) -> Scored:
     added.columns = _free_names(list(added.columns), list(cells.columns))
     probabilities = tuple(added.columns[1 : 1 + len(schema.classes)])
     unseen = _unseen(model, frame, values)
-    return Scored(table, cells, added, probabilities, unseen, outcome, tuple(dict.fromkeys(notices)))
+    return Scored(table, frame, cells, added, probabilities, unseen, outcome, tuple(dict.fromkeys(notices)))
 
 
 def _file_names(schema: Schema, wanted: list[str], header: list[str]) -> dict[str, str]:
@@ -124,14 +128,27 @@ def _file_names(schema: Schema, wanted: list[str], header: list[str]) -> dict[st
     return names
 
 
-def _measured(model: FittedTree, found: Array, truth: Array) -> tuple[Outcome | None, list[str]]:
+def _measured(
+    model: FittedTree, table: Table, found: Array, truth: Array
+) -> tuple[Outcome | None, list[str]]:
     known = ~np.isnan(truth)
     regression = model.schema.regression
     if not known.any():
         return None, []
     n_new = 0 if regression else int((truth == UNSEEN).sum())
     note = f"“{model.schema.target.name}” is a class that the tree never saw in {n_new:,} of the rows."
-    return Outcome(regression, truth[known], found[known], model.decide(found[known])), [note] * (n_new > 0)
+    try:
+        frequency = _amounts(table, model.schema.frequency, "frequency", known)
+        weights = _amounts(table, model.schema.weights, "weights", known)
+    except InputError as error:
+        return None, [f"The error can't be measured. {error}"]
+    outcome = Outcome(regression, truth[known], found[known], model.decide(found[known]), frequency, weights)
+    return outcome, [note] * (n_new > 0)
+
+
+def _amounts(table: Table, name: str | None, role: Role, among: Array) -> Array | None:
+    """Counts and weights act in the error if the file has them."""
+    return row_amounts(table, name, role, np.flatnonzero(among)) if name and name in table.kinds else None
 
 
 def _added(model: FittedTree, frame: pd.DataFrame, values: Array, found: Array) -> pd.DataFrame:

@@ -4,6 +4,7 @@ from typing import Literal
 
 import numpy as np
 
+from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.base.wording import free_name
 from explorer.data.schema import ClassValue
@@ -117,7 +118,7 @@ def _probability(model: FittedTree, writer: Writer) -> Expression:
     return _for_best_class(model, writer, [f"s.p{code}" for code in range(outputs.shape[1])])
 
 
-def _output(writer: Writer, by_node: np.ndarray) -> Expression:
+def _output(writer: Writer, by_node: Array) -> Expression:
     """A number that each leaf has, averaged over the leaves that a row reaches."""
     dialect = writer.dialect
     is_shared = shares_rows(writer.tree)
@@ -138,15 +139,29 @@ def _class_literals(classes: tuple[ClassValue, ...], dialect: Dialect) -> list[s
 def _for_best_class(model: FittedTree, writer: Writer, results: list[str]) -> Expression:
     """The result of the predicted class. The classes' probabilities are named s.p0, s.p1 and so on."""
     tree = writer.tree
-    codes = [code for code in range(len(results)) if tree.outputs[tree.is_leaf, code].any()]
-    if len(codes) > writer.dialect.most_height // 2:
-        raise too_large(writer.dialect, "rich in classes")
+    dialect = writer.dialect
+    payoffs = model.decision_rule.payoffs
+    # With costs, even a class that no leaf has can be the safest prediction.
+    codes = [
+        code for code in range(len(results)) if payoffs is not None or tree.outputs[tree.is_leaf, code].any()
+    ]
+    if len(codes) > dialect.most_height // 2:
+        raise too_large(dialect, "rich in classes")
+    steps = [
+        Step("s", [Named(f"p{code}", _output(writer, tree.outputs[:, code]), "number") for code in codes])
+    ]
+    if payoffs is not None:
+        steps.append(Step("payoff", [_payoff(dialect, code, payoffs[:, code]) for code in codes]))
+    scores = [f"{steps[-1].alias}.p{code}" for code in codes]
     lines = []
     # No earlier class was the best, so each has only the later ones to beat.
     for position, code in enumerate(codes[:-1]):
-        wins = " AND ".join(f"s.p{code} >= s.p{rival} - {TIE!r}" for rival in codes[position + 1 :])
+        wins = " AND ".join(f"{scores[position]} >= {rival} - {TIE!r}" for rival in scores[position + 1 :])
         lines.append(f"  WHEN {wins} THEN {results[code]}")
     last = results[codes[-1]]
-    choice = Expression(["CASE", *lines, f"  ELSE {last}", "END"] if lines else [last])
-    scores = [Named(f"p{code}", _output(writer, tree.outputs[:, code]), "number") for code in codes]
-    return after(writer.dialect, [Step("s", scores)], choice)
+    return after(dialect, steps, Expression(["CASE", *lines, f"  ELSE {last}", "END"] if lines else [last]))
+
+
+def _payoff(dialect: Dialect, code: int, by_class: Array) -> Named:
+    terms = [f"s.p{actual} * {dialect.real(payoff)}" for actual, payoff in enumerate(by_class) if payoff]
+    return Named(f"p{code}", Expression.of(" + ".join(terms)), "number")

@@ -90,6 +90,9 @@ def random_case(seed):
         frame["y"] = np.array(classes)[pd.qcut(signal, len(classes), labels=False)]
         settings["class_weight"] = pick(None, "balanced", {classes[0]: 3.5})
         settings["cutoff"] = pick(None, 0.3, 0.5, 1.0) if len(classes) == 2 else None
+        if seed % 3 == 2:
+            costs = {(classes[-1], classes[0]): 4, (classes[0], classes[1]): 0.5}
+            settings |= {"costs": costs, "cutoff": None}
     settings |= extras(frame, seed)
     model = explorer.fit(frame.head(100), "y", **settings)
     for _ in range(pick(0, 0, 2)):

@@ -109,6 +109,16 @@ def test_the_check_finds_agreement(seed):
     assert found.n_boundary > len(model.tree) / 2
 
 
+@pytest.mark.parametrize("dialect", DATABASES)
+def test_costs_decide_among_many_classes_for_a_shared_row(dialect):
+    frame = pd.DataFrame({"x": list("ppppqqqrr") * 4, "y": list("aaaabbbcc") * 4})
+    model = explorer.fit(frame, "y", algorithm="id3", costs={("c", "a"): 9, ("c", "b"): 9})
+    rows = pd.DataFrame({"x": ["p", "q", None]})
+    found = DATABASES[dialect](model.to_sql(dialect=dialect, details=True), rows)
+    assert [row[2:4] for row in found] == [("a", 1), ("b", 1), ("c", pytest.approx(2 / 9))]
+    assert list(map(module_of(model)["predict"], python_rows(rows))) == ["a", "b", "c"]
+
+
 def test_the_check_notices_a_wrong_query(monkeypatch):
     model = explorer.fit(pd.DataFrame({"x": [1.0, 2, 3, 4], "y": list("aabb")}), "y")
     wrong = model.to_sql().replace(" <= ", " < ")

@@ -116,3 +116,10 @@ def test_a_scored_workbook_keeps_dates_times_and_booleans():
     found = [list(row[:7]) for row in sheet.iter_rows(min_row=2, values_only=True)]
     assert found == [[*rows[0], False], [*rows[1], True]]
     assert [sheet[cell].data_type for cell in ("D2", "G2")] == ["b", "b"]
+
+
+def test_counts_act_in_the_error():
+    frame = pd.DataFrame({"x": [1, 2], "n": [5, 5], "y": ["a", "b"]})
+    model = explorer.fit(frame, "y", frequency="n", pruning="none").fitted
+    assert score_file(model, b"x,n,y\n1,9,a\n1,1,b\n").outcome.error == pytest.approx(0.1)
+    assert score_file(model, b"x,y\n1,a\n1,b\n").outcome.error == 0.5
