@@ -44,7 +44,7 @@ def test_errors_and_sizes_equal_a_plain_cross_validation():
         assert trial.error == pytest.approx(np.concatenate(wrong).mean())
         assert trial.standard_error == pytest.approx(pd.Series(briers).sem())
         assert trial.n_leaves == explorer.fit(train, "species", **trial.options).n_leaves
-    for name, values in [("algorithm", 3), ("pruning", 7), ("discretize", 3)]:
+    for name, values in [("algorithm", 4), ("pruning", 7), ("discretize", 3)]:
         assert len({trial.options[name] for trial in search.trials if name in trial.options}) == values
 
 
