@@ -41,6 +41,7 @@ class Adopted:
         cuts = places[shown.is_leaf & ~grown.is_leaf[places]]
         decisions = editor.prune(grown).decisions
         decisions["action"] = Action.KEPT
+        decisions["action"][places[~shown.is_leaf]] = Action.GIVEN
         decisions["action"][cuts] = Action.CUT
         if self.model.settings.pruning == "none":
             loss = editor.loss(grown)

@@ -4,7 +4,7 @@ from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.data.dataset import Dataset
 from explorer.learn.grower import grow, node_rows
-from explorer.learn.learner import Branch, Learner, Reason
+from explorer.learn.learner import Branch, Given, Learner, Reason
 from explorer.learn.plan import make_plan
 from explorer.learn.prune.validation import BY_VALIDATION, Validation
 from explorer.learn.trainer import Trainer
@@ -30,7 +30,7 @@ class Imported:
         return tree.mass(self.plan.settings.criterion)
 
     def reason(self, tree: Tree, node: int) -> Reason:
-        return Reason()
+        return Given()
 
 
 class ImportedTrainer(Trainer):

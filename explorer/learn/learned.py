@@ -8,7 +8,7 @@ from typing import Any
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.learn.hand import hand_split
-from explorer.learn.learner import Learner, Manual, Reason
+from explorer.learn.learner import Given, Learner, Manual, Reason
 from explorer.learn.plan import Plan
 from explorer.learn.prune.pruned import Action
 from explorer.learn.scores import NodeScores
@@ -65,8 +65,11 @@ class LearnedTree(FittedTree):
         """Why an inner node has its split."""
         if self.tree.node(node).is_edited:
             return Manual.EDITED
-        if self.training.decisions["action"][self.tree.origins[node]] == Action.KEPT_FOR_EDIT:
-            return Manual.KEPT_FOR_EDIT
+        match self.training.decisions["action"][self.tree.origins[node]]:
+            case Action.KEPT_FOR_EDIT:
+                return Manual.KEPT_FOR_EDIT
+            case Action.GIVEN:
+                return Given()
         return self.training.learner.reason(self.tree, node)
 
     def split(

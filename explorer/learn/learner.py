@@ -30,6 +30,11 @@ class BestScore(Reason):
     """Of the columns that could be chosen, its own has the best score at this node."""
 
 
+@dataclass(frozen=True)
+class Given(Reason):
+    """It came with a tree that another release or another program grew."""
+
+
 @dataclass(frozen=True, eq=False)
 class Branch:
     """The training rows at a node."""

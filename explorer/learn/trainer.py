@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial, reduce
-from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,31 +14,25 @@ from explorer.data.division import Division
 from explorer.data.encode import Dataset
 from explorer.data.partitions import SMALL_TABLE
 from explorer.learn.adopted import Adopted
-from explorer.learn.costs import as_judged, cost_factors, with_class_weight
+from explorer.learn.costs import cost_factors
 from explorer.learn.edits import Stages
 from explorer.learn.learned import LearnedTree, Training
 from explorer.learn.learner import Greedy, Learner
 from explorer.learn.lookahead.learner import Lookahead
 from explorer.learn.lookahead.search import MOST_LEAVES
 from explorer.learn.lookahead.size import N_SIZE_FOLDS, SizeChecks, choose_size
-from explorer.learn.plan import Plan
 from explorer.learn.prune.grouping import choose_limit, limits_to_try
-from explorer.learn.prune.merge_leaves import merge_leaves
-from explorer.learn.prune.pessimistic import pessimistic
-from explorer.learn.prune.pruned import Pruned, unpruned
+from explorer.learn.prune.pruner import Pruner
 from explorer.learn.prune.validation import (
     BY_VALIDATION,
     Validation,
-    reduced_error,
-    validation_stop,
 )
-from explorer.learn.prune.weakest_link import Checks, PruningPath, choose_alpha
+from explorer.learn.prune.weakest_link import Checks, PruningPath
 from explorer.learn.replay import Editor
+from explorer.learn.row_order import by_content
 from explorer.model import FittedTree
 from explorer.settings import Settings, make_settings
-from explorer.tree.decision import cost_matrix
 from explorer.tree.edit import Edit, around_limit, checked_edits, to_replay
-from explorer.tree.tree import Tree
 
 Result = TypeVar("Result")
 
@@ -95,16 +88,16 @@ class Trainer:
         size = self._size(settings, learner)
         adopted = self._adopted.get(_for_pruning(settings))
         alpha = adopted.model.strength if adopted else settings.alpha
+        pruner = Pruner(learner.plan, settings, held, partial(self.checks, settings))
 
         def without_edits() -> tuple[Stages, float | None]:
             grown = learner.grow(size)
-            pruned = self._prune(grown, learner.plan, held, settings, alpha)
+            pruned = pruner.prune(grown, alpha)
             return Stages(grown, pruned.tree, pruned.decisions), pruned.strength
 
         # The strength of pruning is chosen without the edits, so that none can change it.
         unedited, strength = self._stages.get(self._before_limit(settings), without_edits)
-        prune = partial(self._prune, plan=learner.plan, held=held, settings=settings, alpha=strength)
-        editor = Editor(learner, prune, size, cost_factors(learner.plan, settings.costs))
+        editor = Editor(learner, partial(pruner.prune, alpha=strength), size, pruner.cost_factors)
         later = adopted.later_edits(edits) if adopted else None
         if adopted and later is not None:
             saved = adopted.model
@@ -233,65 +226,9 @@ class Trainer:
     def _grouping_limits(self) -> list[int]:
         return limits_to_try(self.data, self.rows)
 
-    def _prune(
-        self, grown: Tree, plan: Plan, held: Validation | None, settings: Settings, alpha: float | None
-    ) -> Pruned:
-        costs = cost_matrix(settings.costs, self.data.schema.labels)
-        factors = cost_factors(plan, settings.costs)
-        match settings.pruning:
-            case "validation_stop" if held:
-                return validation_stop(grown, held, costs)
-            case "reduced_error" if held:
-                return reduced_error(grown, held, costs)
-            case "cost_complexity":
-                return self._charge_for_leaves(
-                    PruningPath(grown, settings.criterion, factors), settings, alpha, 1.0
-                )
-            case "entropy_loss":
-                return self._charge_for_leaves(
-                    PruningPath(grown, "gain", factors), settings, alpha, plan.n_rows
-                )
-            case "pessimistic":
-                pruned = pessimistic(as_judged(grown, factors), plan, settings)
-            case "merge_leaves":
-                pruned = merge_leaves(as_judged(grown, factors), settings)
-            case _:
-                return unpruned(grown)
-        return replace(pruned, tree=with_class_weight(pruned.tree, grown.class_weight))
-
-    def _charge_for_leaves(
-        self, pruning_path: PruningPath, settings: Settings, alpha: float | None, unit: float
-    ) -> Pruned:
-        if alpha is not None or len(pruning_path.grown) == 1:
-            return pruning_path.prune((alpha or 0.0) / unit, unit)
-        checks = self.checks(settings, pruning_path.criterion)
-        return pruning_path.prune(
-            choose_alpha(pruning_path, checks, self.data, settings.prefer_smaller), unit
-        )
-
     @cached_property
     def _by_content(self) -> Array:
-        """The rows in an order that depends on their cells alone, so that sorting a table changes no fold."""
-        data = self.data
-        target = data.target[self.rows] if data.schema.regression else _own_codes(data.target[self.rows]) + 1
-        columns = (
-            _own_codes(values.take(self.rows)) if column.labels else values.take(self.rows)
-            for column, values in zip(data.schema.columns[:64], data.values, strict=False)
-        )
-        digest = np.zeros(len(self.rows), np.uint64)
-        for cells in chain([target], columns):
-            digest += np.where(cells == cells, cells + 0.0, np.inf).view(np.uint64)
-            digest ^= digest >> 29
-            digest *= 0x9E3779B97F4A7C15
-        return self.rows[np.argsort(digest)]
-
-
-def _own_codes(codes: Array) -> Array:
-    """Numbered again without the labels that only other rows have, which must not change the folds."""
-    known = ~np.isnan(codes)
-    whole = codes[known].astype(np.int64)
-    codes[known] = (np.bincount(whole) > 0).cumsum()[whole] - 1
-    return codes
+        return by_content(self.data, self.rows)
 
 
 def _for_pruning(settings: Settings) -> Settings:

@@ -7,6 +7,7 @@ import pytest
 
 from explorer.data.encode import encode
 from explorer.explain.pruning_reasons import removed_nodes
+from explorer.learn.learner import BestScore, Given
 from explorer.learn.trainer import Trainer
 from tests.learn.tables import assert_same_tree, random_table
 from tests.learn.test_edits import assert_within_grown_tree, outside
@@ -24,6 +25,7 @@ def test_the_saved_tree_comes_back_and_can_be_edited(options, regrows):
     trainer.adopt(saved, original.training.plan.rows)
     model = trainer.fit(replace(saved.settings, cutoff=0.3))
     assert_same_tree(model.tree, saved.tree)
+    assert model.reason_at(0) == (BestScore() if regrows else Given())
     assert model.strength == saved.strength
     assert_within_grown_tree(model)
     assert len(removed_nodes(model))

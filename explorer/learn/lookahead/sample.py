@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.base.arrays import Array
+from explorer.data.dataset import Dataset
 from explorer.kernels.sizes.search import IN_GROUPS, IN_ORDER, MISSING_BIN, OTHER_BIN, SINGLY, Sample
 from explorer.kernels.thresholds import tidy_cut
 from explorer.learn.plan import Plan
+from explorer.learn.row_order import by_content
 from explorer.tree.split import Split
 
 MOST_ROWS = 20_000
@@ -83,7 +85,7 @@ def unbinned(plan: Plan, rows: Array, multiples: Array | float = 1.0) -> tuple[S
 def binned(plan: Plan, rows: Array) -> Binned:
     data = plan.data
     size = min(max(MOST_CELLS // len(data.values), FEWEST_ROWS), MOST_ROWS)
-    rows, multiples = _draw(rows, data.classes[rows], size)
+    rows, multiples = _draw(data, rows, size)
     sample, unit = unbinned(plan, rows, multiples)
     # Bins hold equal shares of this, so that they are also fine where a rare class lies.
     class_rows = np.bincount(sample.classes, sample.counts)
@@ -123,10 +125,12 @@ def _bins_of(values: Array, density: Array, in_order: bool) -> Array:
     return np.minimum(np.argsort(-amounts.round(12), kind="stable").argsort(), OTHER_BIN)[ranks]
 
 
-def _draw(rows: Array, classes: Array, size: int) -> tuple[Array, Array | float]:
+def _draw(data: Dataset, rows: Array, size: int) -> tuple[Array, Array | float]:
     """About `size` rows, and how many each stands for. A rare class keeps more than its share."""
     if len(rows) <= size:
         return rows, 1.0
+    rows = by_content(data, rows)
+    classes = data.classes[rows]
     counts = np.bincount(classes)
     wanted = np.maximum(counts * size / len(rows), size / (4 * np.count_nonzero(counts)))
     random = np.random.default_rng(0)

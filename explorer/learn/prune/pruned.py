@@ -20,6 +20,7 @@ class Action(IntEnum):
     RAISED = RAISED  # its largest branch took its place
     LIMITED = RAISED + 1  # cut to meet `max_leaves`
     KEPT_FOR_EDIT = RAISED + 2  # the algorithm would not split so, but a hand edit lies below
+    GIVEN = RAISED + 3  # part of a saved tree that growing again does not give
 
 
 @dataclass(frozen=True, eq=False)

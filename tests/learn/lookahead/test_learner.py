@@ -86,6 +86,7 @@ def test_a_sample_keeps_a_rare_class_and_the_cut_is_settled_on_all_rows(monkeypa
     model = searched(frame, max_leaves=4)
     assert model.tree.counts[0].tolist() == frame["y"].value_counts().sort_index().tolist()
     assert model.predict(frame).tolist() == frame["y"].tolist()
+    assert_same_tree(searched(frame[::-1], max_leaves=4).tree, model.tree)
 
 
 def test_ordered_labels_split_between_neighbours():

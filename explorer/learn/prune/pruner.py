@@ -1,0 +1,56 @@
+"""Applying the pruning rule that the settings name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from explorer.base.arrays import Array
+from explorer.learn.costs import as_judged, cost_factors, with_class_weight
+from explorer.learn.plan import Plan
+from explorer.learn.prune.merge_leaves import merge_leaves
+from explorer.learn.prune.pessimistic import pessimistic
+from explorer.learn.prune.pruned import Pruned, unpruned
+from explorer.learn.prune.validation import Validation, reduced_error, validation_stop
+from explorer.learn.prune.weakest_link import Checks, PruningPath, choose_alpha
+from explorer.settings import Settings
+from explorer.tree.decision import cost_matrix
+from explorer.tree.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Pruner:
+    plan: Plan
+    settings: Settings
+    held: Validation | None
+    checks: Callable[[str], Checks]  # by criterion; asked for only if alpha must be chosen
+
+    @cached_property
+    def cost_factors(self) -> Array | None:
+        return cost_factors(self.plan, self.settings.costs)
+
+    def prune(self, grown: Tree, alpha: float | None) -> Pruned:
+        """For the rules that charge for leaves, an `alpha` of None is chosen by cross-validation."""
+        costs = cost_matrix(self.settings.costs, grown.schema.labels)
+        match self.settings.pruning:
+            case "validation_stop" if self.held:
+                return validation_stop(grown, self.held, costs)
+            case "reduced_error" if self.held:
+                return reduced_error(grown, self.held, costs)
+            case "cost_complexity":
+                return self._charge_for_leaves(grown, self.settings.criterion, alpha, 1.0)
+            case "entropy_loss":
+                return self._charge_for_leaves(grown, "gain", alpha, self.plan.n_rows)
+            case "pessimistic":
+                pruned = pessimistic(as_judged(grown, self.cost_factors), self.plan, self.settings)
+            case "merge_leaves":
+                pruned = merge_leaves(as_judged(grown, self.cost_factors), self.settings)
+            case _:
+                return unpruned(grown)
+        return replace(pruned, tree=with_class_weight(pruned.tree, grown.class_weight))
+
+    def _charge_for_leaves(self, grown: Tree, criterion: str, alpha: float | None, unit: float) -> Pruned:
+        path = PruningPath(grown, criterion, self.cost_factors)
+        if alpha is not None or len(grown) == 1:
+            return path.prune((alpha or 0.0) / unit, unit)
+        chosen = choose_alpha(path, self.checks(criterion), self.plan.data, self.settings.prefer_smaller)
+        return path.prune(chosen, unit)
