@@ -1,15 +1,17 @@
 """What the report and the slides say, as plain text and tables of text."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from explorer.base.wording import count, error_text, percent
+from explorer.base.arrays import Array
+from explorer.base.wording import count, error_text, number, percent
 from explorer.data.values import amount_text, display_name, display_names
 from explorer.evaluate.segments import Segments
 from explorer.evaluate.study import Study
-from explorer.explain.headline import TOP_SHARE, headline, top_gain
+from explorer.explain.headline import TOP_SHARE, guess_cost, headline, top_gain
 from explorer.explain.segments import (
     FEW_NOTE,
     cell_text,
@@ -117,6 +119,11 @@ def _errors(segments: Segments, study: Study) -> list[str]:
             f"For one unseen row, its figure for {display_name(schema.target)} is typically off by {miss} "
             f"(root mean squared error). Always giving the mean is off by {plain_miss}."
         ]
+    if model.costs is not None:
+        cost, plain_cost = number(tested.cost(model.costs)), number(guess_cost(model, tested, model.costs))
+        return [
+            f"Its errors cost {cost} for each unseen row. Always giving the cheapest answer costs {plain_cost}."
+        ]
     guess = schema.labels[study.baseline.node_predictions[0]]
     error, plain_error = (error_text(each.error, False) for each in (tested, guessed))
     sentences = [f"It gets {error} of unseen rows wrong; always saying “{guess}” gets {plain_error} wrong."]
@@ -158,8 +165,18 @@ def error_table(models: dict[str, FittedTree], study: Study) -> TextTable:
         ]
         for name, model in trees.items()
     ]
-    if (rare := next(iter(models.values())).rare_class) is not None:
+    first = next(iter(models.values()))
+    if (costs := shared_costs(models.values())) is not None:
+        headings.append("Cost of an unseen row")
+        for row, model in zip(rows, trees.values(), strict=True):
+            row.append(number(study.test_outcome(model).cost(costs)))
+    elif (rare := first.rare_class) is not None:
         headings.append(f"Unseen “{schema.labels[rare]}” in its top {percent(TOP_SHARE)} of rows")
         for row, model in zip(rows, trees.values(), strict=True):
             row.append(cell_text(model, top_gain(study.test_outcome(model), rare), "percent"))
     return TextTable(headings, rows)
+
+
+def shared_costs(models: Collection[FittedTree]) -> Array | None:
+    """The costs of errors, if all the trees have the same."""
+    return next(iter(models)).costs if len({model.settings.costs for model in models}) == 1 else None

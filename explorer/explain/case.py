@@ -139,6 +139,8 @@ class Case:
     def _adjustment(self) -> str:
         model = self.model
         words = " The probabilities include the class weights." * (model.settings.class_weight is not None)
+        if model.costs is not None:
+            return f"{words} The prediction is the class with the lowest expected cost."
         if model.settings.cutoff is None:
             return words
         label = model.schema.labels[model.positive]

@@ -1,15 +1,19 @@
 """Why a node's column was chosen, and where the criteria disagree."""
 
+import math
+
 import pandas as pd
 
 from explorer.base.wording import quoted
 from explorer.data.values import display_name, display_names
+from explorer.explain.lookahead import reason_sentence
 from explorer.learn.learned import LearnedTree
 from explorer.learn.learner import Manual
 from explorer.learn.rules import growth_rules
 from explorer.learn.scores import Barred, NodeScores
 from explorer.tree.tree import CLOSE
 
+_NEGLIGIBLE = 1e-5
 MEASURES = {
     "gain": "information gain",
     "gain_ratio": "gain ratio",
@@ -57,6 +61,8 @@ def why_this_split(model: LearnedTree, scores: NodeScores) -> list[str]:
         return [f"This split on “{chosen}” was made by hand. The bars show each column's own best split."]
     if reason is Manual.KEPT_FOR_EDIT:
         return [f"This split on “{chosen}” is from earlier settings. It stays because an edit lies below it."]
+    if searched := reason_sentence(model, scores.node):
+        return [searched]
     if _was_raised(model, scores.node):
         return [f"Pruning raised this split on “{chosen}” from further down, where fewer rows chose it."]
     notes = (
@@ -74,10 +80,12 @@ def _how_it_won(table: pd.DataFrame, model: LearnedTree) -> str:
     best = f"the {'lowest' if measure == 'gini' else 'highest'} {MEASURES[measure]}"
     others = [name for name in leaders if name != chosen]
     if chosen not in leaders:
-        overruled = _overruled(table.loc[others[0]], model)
-        return (
-            f"“{names[others[0]]}” has {best}, but {overruled}. “{names[chosen]}” is the best that is left."
-        )
+        rival = f"“{names[others[0]]}” has {best}"
+        if overruled := _overruled(table.loc[others[0]], model):
+            return f"{rival}, but {overruled}. “{names[chosen]}” is the best that is left."
+        if math.isclose(table.at[chosen, measure], table.at[others[0], measure], abs_tol=_NEGLIGIBLE):
+            return f"{rival}, but by too little to count. “{names[chosen]}” was chosen."
+        return f"{rival} on these rows. The split on “{names[chosen]}” came with the tree, and was kept."
     if not others:
         return f"“{names[chosen]}” has {best}."
     rules = table.loc[[chosen, *others], table.columns.intersection(["barred", "penalty"])]
@@ -128,7 +136,7 @@ def _overruled(row: pd.Series, model: LearnedTree) -> str:
         )
     if row["barred"] == Barred.BELOW_AVERAGE:
         return "its gain is below average, so C4.5 passes it over"
-    return "by too little to count"
+    return ""
 
 
 def _held_back_by_leaf_size(model: LearnedTree, scores: NodeScores) -> str:

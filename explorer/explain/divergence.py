@@ -43,6 +43,8 @@ def same_splits_note(first: LearnedTree, second: LearnedTree, has_test_rows: boo
     if first.decision_rule.threshold != second.decision_rule.threshold and one.cutoff != other.cutoff:
         cutoffs = ["none" if cutoff is None else percent(cutoff) for cutoff in (one.cutoff, other.cutoff)]
         causes.append(f"their cutoffs differ ({' against '.join(cutoffs)})")
+    if one.costs != other.costs:
+        causes.append("they give errors different costs")
     if one.class_weight != other.class_weight:
         causes.append("they weigh the classes differently")
     if first.tree.rows[0] != second.tree.rows[0]:

@@ -89,9 +89,10 @@ def _why_and_advice(model: FittedTree, node: int, scores: NodeScores | None) -> 
                 "Lower the minimum gain under Pruning.",
             )
         case Stop.COLLAPSED:
+            loss = "the training errors" if settings.costs is None else "the cost of the training errors"
             return (
-                "No split below it would lower the training errors, so C4.5 dropped them.",
-                "Try CART, or balanced class weights under More.",
+                f"No split below it would lower {loss}, so C4.5 dropped them.",
+                "Try CART, or give errors their costs on the Accuracy page.",
             )
         case Stop.BY_HAND:
             return "It was made a leaf by hand.", "Hand it back to the algorithm under Edit."

@@ -30,6 +30,8 @@ def reason(decision: np.void, settings: Settings, strength: float | None) -> str
     figures = {"without": decision["without"], "within": decision["within"], "strength": strength or 0.0}
     words = {name: f"{value:,.0f}" if value >= 1e4 else f"{value:.4g}" for name, value in figures.items()}
     errors = "the squared error is" if settings.criterion == "variance" else "the mistakes are"
+    if settings.costs is not None:
+        errors = "the mistakes cost"
     return (_RAISED if decision["action"] == Action.RAISED else _SENTENCES[settings.pruning]).format(
         errors=errors, **words
     )

@@ -141,6 +141,9 @@ def _decision(model: FittedTree) -> list[str]:
         sentences.append(f"In growing and predicting, {joined(weights)}.")
     elif settings.class_weight:
         sentences.append("In growing and predicting, every class counts equally, however rare.")
+    if settings.costs is not None:
+        costs = [f"taking “{actual}” for “{taken}” costs {cost:g}" for actual, taken, cost in settings.costs]
+        sentences.append(f"It predicts the cheapest class: {joined(costs, 12)}; any other error costs 1.")
     if settings.cutoff is not None:
         label = model.schema.labels[model.positive]
         sentences.append(f"It predicts “{label}” from a probability of {percent(settings.cutoff)} up.")

@@ -9,7 +9,7 @@ from explorer.data.values import display_name
 from explorer.evaluate.metrics import beyond_noise
 from explorer.evaluate.paired import verdict
 from explorer.evaluate.study import Study
-from explorer.explain.briefing import error_table
+from explorer.explain.briefing import error_table, shared_costs
 from explorer.explain.divergence import divergence
 from explorer.explain.headline import headline
 from explorer.explain.settings import method_sentences, rows_sentences
@@ -23,7 +23,13 @@ def comparison_html(
     models: Mapping[str, LearnedTree], study: Study, scores: pd.DataFrame | None = None
 ) -> str:
     """`scores` are those of repeated tests of the same contenders, as `compare` gives them."""
-    ranked = sorted(models, key=lambda name: (study.test_outcome(models[name]).error, models[name].n_leaves))
+    costs = shared_costs(models.values())
+
+    def loss(name: str) -> tuple[float, int]:
+        tested = study.test_outcome(models[name])
+        return tested.error if costs is None else tested.cost(costs), models[name].n_leaves
+
+    ranked = sorted(models, key=loss)
     best_two = {name: models[name] for name in ranked[:2]}
     first = models[ranked[0]]
     parts = [
@@ -42,6 +48,8 @@ def _finding(best_two: dict[str, LearnedTree], study: Study, scores: pd.DataFram
     if len(best_two) < 2:
         return "There is only one tree, so it is compared with guessing."
     leader, other = best_two
+    if shared_costs(best_two.values()) is not None:
+        return f"{leader} has the lowest cost of errors on unseen rows, followed by {other}."
     if beyond_noise(*map(study.test_outcome, best_two.values())):
         return (
             f"{leader} does best on unseen rows, and its lead over {other} is more than chance on these rows."

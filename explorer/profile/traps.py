@@ -1,12 +1,13 @@
 """Things in a table that would make its tree mislead, each with the change that mends it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from explorer.base.arrays import Array
 from explorer.data.encode import task_of
 from explorer.evaluate.study import Study
 from explorer.learn.learned import LearnedTree
@@ -17,6 +18,7 @@ from explorer.table import Table
 RARE = 0.1  # of the commonest class's rows
 FEWEST_CLASSES = 10  # fewer are no trap, however few the rows
 MOST_SUGGESTED_CLASSES = 20
+_HIGHEST_COST = 1_000_000  # that the settings take
 ALARMING_CATEGORIES = 500
 
 
@@ -58,8 +60,10 @@ def _describe_leak(leak: Leak, target: str) -> str:
 
 
 def rare_class_trap(study: Study, options: Mapping[str, Any]) -> Trap | None:
-    """None once the classes are weighted or the cutoff is set."""
-    if study.schema.regression or options.get("class_weight") or options.get("cutoff") is not None:
+    """None once errors have costs, the classes are weighted or the cutoff is set."""
+    if study.schema.regression or any(
+        options.get(name) is not None for name in ("costs", "class_weight", "cutoff")
+    ):
         return None
     data = study.trainer.data
     counts = np.bincount(data.classes, data.frequency).astype(np.int64)
@@ -71,8 +75,21 @@ def rare_class_trap(study: Study, options: Mapping[str, Any]) -> Trap | None:
     return Trap(
         f"“{study.schema.labels[rarest]}” is rare: {counts[rarest]:,} of {counts.sum():,} training rows."
         f"{others} A tree can score well without ever predicting it.",
-        Fix("Weigh classes equally", options={"class_weight": "balanced"}),
+        _rare_class_fix(study.schema.labels, counts, rare),
     )
+
+
+def _rare_class_fix(labels: Sequence[str], counts: Array, rare: Array) -> Fix:
+    """Costs leave the probabilities true, but nobody could read a table of them for very many classes."""
+    if len(labels) > MOST_SUGGESTED_CLASSES:
+        return Fix("Weigh classes equally", options={"class_weight": "balanced"})
+    costs = tuple(
+        (labels[code], other, float(min(round(counts.max() / counts[code]), _HIGHEST_COST)))
+        for code in rare
+        for other in labels
+        if other != labels[code]
+    )
+    return Fix("Make a miss cost more", options={"costs": costs})
 
 
 def many_categories_trap(model: LearnedTree) -> Trap | None:

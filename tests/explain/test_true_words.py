@@ -15,6 +15,7 @@ from explorer.explain.divergence import divergence, same_splits_note
 from explorer.explain.headline import headline
 from explorer.explain.node import LINE, describe_node, stop_reason
 from explorer.explain.pruning import Cuts, before_note, sentence
+from explorer.explain.settings import method_sentences
 from explorer.explain.steps import growth_steps, step_sentence
 from explorer.tree.conditions import path_conditions
 from explorer.ui.samples import SAMPLES
@@ -114,3 +115,22 @@ def test_the_headlines_ends_lie_either_side_of_the_overall_rate():
     frame = pd.DataFrame({"x": [*"a" * 30, *"b" * 30, *"ccc"], "y": [*"n" * 60, *"yyy"]})
     model = explorer.fit(frame, "y", algorithm="id3").fitted
     assert headline(model, None).finding == "y is “y” for 5%: 0% in one segment, 100% in another."
+
+
+def test_with_costs_the_sentences_speak_of_costs(titanic):
+    plain = titanic.fit({"max_leaves": 2})
+    model = titanic.fit({"max_leaves": 2, "costs": {("survived", "died"): 9}})
+    test = titanic.table.frame.take(titanic.test.numbers)
+    died, said_died = test["outcome"] == "died", model.predict(test) == "died"
+    cost = (9 * (~died & said_died) + (died & ~said_died)).mean()
+    assert (
+        headline(model, titanic).evidence == f"Test cost {cost:.4g} a row; guessing gives {died.mean():.4g}."
+    )
+    assert same_splits_note(plain, model, True).endswith("they give errors different costs.")
+    assert "taking “survived” for “died” costs 9" in " ".join(method_sentences(model))
+
+
+def test_a_searched_split_is_not_said_to_have_the_best_score():
+    table = explorer.read_table(SAMPLES["Iris"].path.with_name("xor.csv"))
+    model = explorer.fit(table, "light", algorithm="lookahead", max_leaves=4).fitted
+    assert "gains less now" in why_this_split(model, model.scores_at(0))[0]

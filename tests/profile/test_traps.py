@@ -113,11 +113,11 @@ def test_the_samples_have_no_traps(sample):
     assert many_classes_trap(table, profile_columns(table), sample.target, "auto") is None
 
 
-def test_weighting_mends_a_rare_class():
+def test_costs_mend_a_rare_class():
     study = Study(as_table(customers()[0]), "churn")
     trap = rare_class_trap(study, {})
     assert "“left” is rare: 30 of 750" in trap.text
-    assert study.fit(trap.fix.options).settings.class_weight == "balanced"
+    assert study.fit(trap.fix.options).settings.costs == (("left", "stayed", 24.0),)
     assert rare_class_trap(study, trap.fix.options) is None
 
 

@@ -1,0 +1,29 @@
+"""The Export page's segments and own words, without a browser."""
+
+from tests.ui.app import labelled, on_sample, open_app, run, words
+
+
+def test_a_name_shows_in_the_table_and_can_be_undone():
+    workspace = on_sample("Titanic")
+    app = open_app(workspace, "export", "segments")
+    app = run(labelled(app.text_input, "Segment name").set_value("Ladies upstairs").run())
+    assert app.dataframe[0].value["rule"].iloc[0].startswith("Ladies upstairs: sex = female")
+    workspace.history.undo()
+    assert run(app.run()).dataframe[0].value["rule"].iloc[0].startswith("sex = female")
+
+
+def test_two_boxes_changed_in_one_go_are_both_kept():
+    workspace = on_sample("Titanic")
+    app = open_app(workspace, "export", "names")
+    labelled(app.text_input, "Title").set_value("Who lived")
+    app = run(labelled(app.text_input, "sex").set_value("Gender").run())
+    assert "Who lived" in words(app)
+    assert workspace.choices.names.columns == (("sex", "Gender"),)
+
+
+def test_the_test_rows_figures_are_one_switch_away():
+    workspace = on_sample("Diabetes")
+    app = open_app(workspace, "export", "segments")
+    assert app.dataframe[0].value["rows"].sum() == workspace.study().train.count
+    app = run(labelled(app.toggle, "On test rows").set_value(True).run())
+    assert app.dataframe[0].value["rows"].sum() == workspace.study().test.count
