@@ -121,9 +121,7 @@ def _errors(segments: Segments, study: Study) -> list[str]:
         ]
     if model.costs is not None:
         cost, plain_cost = number(tested.cost(model.costs)), number(guess_cost(model, tested, model.costs))
-        return [
-            f"Its errors cost {cost} for each unseen row. Always giving the cheapest answer costs {plain_cost}."
-        ]
+        return [f"Its errors cost {cost} for each unseen row. The cheapest fixed answer costs {plain_cost}."]
     guess = schema.labels[study.baseline.node_predictions[0]]
     error, plain_error = (error_text(each.error, False) for each in (tested, guessed))
     sentences = [f"It gets {error} of unseen rows wrong; always saying “{guess}” gets {plain_error} wrong."]

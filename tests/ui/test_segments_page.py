@@ -6,18 +6,18 @@ from tests.ui.app import labelled, on_sample, open_app, run, words
 def test_a_name_shows_in_the_table_and_can_be_undone():
     workspace = on_sample("Titanic")
     app = open_app(workspace, "export", "segments")
-    app = run(labelled(app.text_input, "Segment name").set_value("Ladies upstairs").run())
-    assert app.dataframe[0].value["rule"].iloc[0].startswith("Ladies upstairs: sex = female")
+    app = run(labelled(app.text_input, "Segment name").set_value("Children"))
+    assert app.dataframe[0].value["rule"].iloc[0].startswith("Children: sex = male and age ≤")
     workspace.history.undo()
-    assert run(app.run()).dataframe[0].value["rule"].iloc[0].startswith("sex = female")
+    assert run(app).dataframe[0].value["rule"].iloc[0].startswith("sex = male and age ≤")
 
 
 def test_two_boxes_changed_in_one_go_are_both_kept():
     workspace = on_sample("Titanic")
     app = open_app(workspace, "export", "names")
     labelled(app.text_input, "Title").set_value("Who lived")
-    app = run(labelled(app.text_input, "sex").set_value("Gender").run())
-    assert "Who lived" in words(app)
+    app = run(labelled(app.text_input, "sex").set_value("Gender"))
+    assert "Who lived" in words(app.markdown)
     assert workspace.choices.names.columns == (("sex", "Gender"),)
 
 
@@ -25,5 +25,5 @@ def test_the_test_rows_figures_are_one_switch_away():
     workspace = on_sample("Diabetes")
     app = open_app(workspace, "export", "segments")
     assert app.dataframe[0].value["rows"].sum() == workspace.study().train.count
-    app = run(labelled(app.toggle, "On test rows").set_value(True).run())
+    app = run(labelled(app.toggle, "On test rows").set_value(True))
     assert app.dataframe[0].value["rows"].sum() == workspace.study().test.count
