@@ -23,6 +23,7 @@ def column_histogram(
     classes: Array | None = None,
     colours: Mapping[str, str] | None = None,
     title: str = "",
+    weights: Array | None = None,
 ) -> go.Figure:
     """`values` holds at least one number; dates are seconds. `classes` are places in `colours`."""
     shown = _without_far_values(values, cuts)
@@ -34,7 +35,7 @@ def column_histogram(
     bars = [
         go.Bar(
             x=(edges[:-1] / 2 + edges[1:] / 2) * scale,
-            y=np.histogram(values[members], edges)[0],
+            y=np.histogram(values[members], edges, weights=None if weights is None else weights[members])[0],
             width=np.diff(edges) * 0.92 * scale,
             marker={"color": colour, "line": {"width": 0}},
             name=literal(label),

@@ -8,8 +8,10 @@ from explorer.base.wording import percent, shorten
 from explorer.evaluate.study import Study
 from explorer.explain.rare import suggested_cutoff
 from explorer.profile.traps import Trap, many_categories_trap
+from explorer.ui.data.alerts import open_guesses, role_buttons
 from explorer.ui.data.findings import gains_and_leaks
-from explorer.ui.division_note import division_note
+from explorer.ui.default_notes import default_notes
+from explorer.ui.row_words import role_guess_text
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
 
@@ -19,7 +21,7 @@ _SUSPICIOUS = 0.4  # of the baseline's error; looking for leaks behind a worse t
 def cautions(page: Page) -> None:
     workspace, study, model = page.workspace, page.study, page.model
     if study:
-        division_note(workspace, study)
+        default_notes(workspace, study)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="cautions"):
         if study is None:
             return
@@ -27,7 +29,11 @@ def cautions(page: Page) -> None:
             "Looking for columns that give the answer away", None, lambda: _leaks_in_use(page, study)
         )
         trap = leaks[0] if leaks else many_categories_trap(page.learned)
-        if trap and trap.fix:
+        used = {column.name for column in model.used_columns}
+        if guesses := [guess for guess in open_guesses(workspace) if guess.column in used]:
+            st.warning(plain(role_guess_text(guesses[0])))
+            role_buttons(workspace, guesses[0])
+        elif trap and trap.fix:
             st.warning(plain(trap.text))
             st.button(
                 trap.fix.label,

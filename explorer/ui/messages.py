@@ -1,25 +1,24 @@
 """What a click left to be done before the page, and what there is to say about it, on every page."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from explorer.base.errors import InputError
-from explorer.ui.state.files import Reading, Refusal
+from explorer.base.wording import shorten
+from explorer.ui.state.files import Reading, Refusal, SavedFiles
 from explorer.ui.state.opening import opening
+from explorer.ui.state.saved_work import reopening
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
+from explorer.ui.widgets import uploader
 
 
 def do_pending(workspace: Workspace) -> None:
-    if reading := workspace.pending:
-        give_up = partial(setattr, workspace, "pending", None)
-        label = "Opening the saved work" if reading.source.is_saved_work else "Reading the table"
-        try:
-            wait_for(label, lambda: opening(workspace, reading), on_cancel=give_up)()
-        except InputError as error:
-            workspace.refused = Refusal(reading, str(error))
+    if files := workspace.pending:
+        _open(workspace, files)
         workspace.pending = None
     if edit := workspace.pending_edit:
         give_up = partial(setattr, workspace, "pending_edit", None)
@@ -31,7 +30,48 @@ def do_pending(workspace: Workspace) -> None:
         workspace.pending_edit = None
 
 
+def _open(workspace: Workspace, files: Reading | SavedFiles) -> None:
+    give_up = partial(setattr, workspace, "pending", None)
+    try:
+        if isinstance(files, SavedFiles):
+            wait_for("Opening the saved work", lambda: reopening(workspace, files), on_cancel=give_up)()
+        else:
+            wait_for(
+                f"Reading {shorten(files.source.name, 20)}",
+                lambda: opening(workspace, files),
+                on_cancel=give_up,
+            )()
+    except InputError as error:
+        if isinstance(files, SavedFiles):  # it goes on waiting for the right file
+            st.error(plain(f"That file was not loaded. {error}"))
+        else:
+            workspace.refused = Refusal(files, str(error))
+
+
+def _ask_for_file(workspace: Workspace, files: SavedFiles) -> None:
+    explored = files.saved.exploration
+    done, name = (
+        ("tested", explored.test_file) if files.lacks_test else ("validated", explored.validation_file)
+    )
+
+    def receive(reading: Reading) -> None:
+        given = reading.source
+        workspace.pending = (
+            replace(files, test=given) if files.lacks_test else replace(files, validation=given)
+        )
+
+    with st.container(horizontal=True, vertical_alignment="center", key="awaited"):
+        named = f", “{name}”" if name else ""
+        st.warning(
+            plain(f"The saved work is not open yet. It was {done} on a second file{named}. Give that too.")
+        )
+        uploader("Second file", "awaited file", receive, label_visibility="collapsed", width=260)
+        st.button("Cancel", key="cancel awaited", on_click=setattr, args=(workspace, "awaited", None))
+
+
 def show_messages(workspace: Workspace) -> None:
+    if workspace.awaited:
+        _ask_for_file(workspace, workspace.awaited)
     if refusal := workspace.refused:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.error(plain(f"{refusal.reading.source.name} was not loaded. {refusal.reason}"))

@@ -39,5 +39,11 @@ SAMPLES = {
             "side",
             "A simple shape with 15% wrong labels: watch a tree overfit.",
         ),
+        Sample(
+            "Exclusive or",
+            "xor.csv",
+            "light",
+            "Two dials that only matter together: compare CART with Lookahead.",
+        ),
     ]
 }

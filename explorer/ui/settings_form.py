@@ -33,7 +33,7 @@ _GROUPS = {
         *("max_leaves", "max_depth", "min_samples_leaf", "min_samples_split", "min_gain"),
     ),
     "discretization": ("discretize", "bins"),
-    "more": ("criterion", "categories", "max_grouped", "missing", "class_weight", "cutoff"),
+    "more": ("criterion", "categories", "max_grouped", "missing", "class_weight", "cutoff", "costs"),
 }
 # Settings that act only under certain methods: {setting: (the setting that picks the method, those methods)}
 _ONLY_WITH = {
@@ -64,11 +64,7 @@ class SettingsForm:
 
     @property
     def settings(self) -> Settings:
-        """An algorithm that cannot predict this target counts as CART, so that the form can be drawn."""
-        options = dict(self.options)
-        if options.get("algorithm") not in choices("algorithm", self.schema.regression):
-            options.pop("algorithm", None)
-        return make_settings(self.schema, self.n_rows, options)
+        return make_settings(self.schema, self.n_rows, self.options)
 
     def in_force(self) -> dict[str, list[str]]:
         """For each group of controls, in words: its method, and whatever departs from the algorithm."""
@@ -104,7 +100,7 @@ class SettingsForm:
             self.options.get("algorithm", "cart"),
             choose,
             f"{self.key} algorithm",
-            options=list(ALGORITHMS),
+            options=choices("algorithm", self.schema.regression),
             format_func=ALGORITHMS.get,
             required=True,
             width="stretch",
@@ -213,7 +209,7 @@ class SettingsForm:
                 )
 
     def _choice(self, name: str, forget: tuple[str, ...] = ()) -> None:
-        values = choices(name, self.schema.regression)
+        values = choices(name, self.schema.regression, self.settings.algorithm)
         self._control(st.selectbox, name, forget=forget, options=values, format_func=NAMES[name].get)
         if explanation := HELP.get(f"{name} {getattr(self.settings, name)}"):
             st.caption(explanation)

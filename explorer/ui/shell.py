@@ -16,7 +16,6 @@ from explorer.evaluate.study import Study
 from explorer.learn.compiled import is_compiled
 from explorer.learn.learned import LearnedTree, with_rows
 from explorer.model import FittedTree
-from explorer.settings import choices
 from explorer.ui.messages import do_pending, show_messages
 from explorer.ui.sidebar import sidebar
 from explorer.ui.state.work import Work
@@ -34,6 +33,8 @@ State = TypeVar("State")
 PAGES = ("data", "tree", "pruning", "accuracy", "compare", "predict", "export")
 _SHEETS = sorted(Path(__file__).parent.rglob("*.css"))
 _STYLE = f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _SHEETS)}</style>"
+_NO_ROWS = "A saved tree holds no rows. Upload its table in the sidebar to use this page."
+_RECOUNTED = "This tree is recounted on all rows, so no test error remains. This page needs the tested tree."
 _running: ContextVar[Workspace | None] = ContextVar("running", default=None)
 
 
@@ -77,7 +78,7 @@ class Page:
     def need_study(self) -> Study:
         """For pages that need rows: ends the page with a note if there are none."""
         if self.study is None:
-            st.info("A saved tree holds no rows. Open it together with its table to use this page.")
+            st.info(_RECOUNTED if self.model.is_recounted else _NO_ROWS)
             st.stop()
         return self.study
 
@@ -153,10 +154,6 @@ def _grow(workspace: Workspace) -> tuple[Study, FittedTree]:
 
 def _explain(workspace: Workspace, error: InputError) -> None:
     st.error(plain(error))
-    if workspace.options.get("algorithm", "cart") not in choices("algorithm", workspace.is_regression):
-        st.button(
-            "Use CART", type="primary", on_click=lambda: workspace.set_options("Use CART", algorithm=None)
-        )
-    elif workspace.edits:
+    if workspace.edits:
         label = "Remove the last hand edit"
         st.button(label, on_click=workspace.set_edits, args=(label, workspace.edits[:-1]))

@@ -7,7 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.base.errors import InputError
-from explorer.base.wording import count, percent
+from explorer.base.folders import APP_FOLDER
+from explorer.base.wording import count, percent, shorten
 from explorer.ui.samples import SAMPLES
 from explorer.ui.settings_form import SettingsForm
 from explorer.ui.state.files import Reading, Upload
@@ -15,7 +16,6 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.widgets import bound, uploader
 
-_SAVED_TREE = "A saved tree"
 _TASKS = {"classification": "Classes", "regression": "A number"}
 _FILE_TYPES = "CSV or other text, a workbook, Parquet, ARFF, SPSS, Stata or SAS; or a saved tree."
 
@@ -27,6 +27,7 @@ def sidebar(workspace: Workspace) -> None:
             return
         _target(workspace)
         try:
+            _rows_in_use(workspace)
             form = SettingsForm.of(workspace)
             in_force = form.in_force()
         except InputError:
@@ -62,10 +63,20 @@ def _table(workspace: Workspace) -> None:
             reading = Reading(Upload.of_sample(SAMPLES[title]))
             workspace.adopt(reading, reading.table())
 
-    current = _SAVED_TREE if workspace.opened else workspace.work.title
+    is_recounted = bool(workspace.opened and workspace.opened.model.is_recounted)
+    current = (
+        "Recounted tree" if is_recounted else "A saved tree" if workspace.opened else workspace.work.title
+    )
     titles = list(dict.fromkeys([*sorted({current, *works} - SAMPLES.keys()), *SAMPLES]))
     bound(st.selectbox, "Table", current, choose, "table", options=titles)
     st.caption(plain(_about_table(workspace)))
+    if (
+        is_recounted
+        and workspace.opened
+        and workspace.opened.exploration.table_name == workspace.reading.source.name
+    ):
+        st.button("Back to the tested tree", on_click=workspace.use, args=("End the recount", workspace.work))
+        return
     is_own = not (workspace.opened or workspace.reading.source.sample)
     with st.container(key="own-upload" if is_own else "first-upload"):
         uploader(
@@ -80,6 +91,8 @@ def _table(workspace: Workspace) -> None:
 def _about_table(workspace: Workspace) -> str:
     if saved := workspace.opened:
         origin = f" from {saved.exploration.table_name}" if saved.exploration else ""
+        if saved.model.is_recounted:
+            return f"The same splits, with figures from all rows{origin}. No test error remains."
         return f"The tree for “{saved.model.schema.target.name}”{origin} is open without its table."
     if sample := workspace.reading.source.sample:
         return sample.story
@@ -113,6 +126,23 @@ def _target(workspace: Workspace) -> None:
             width="stretch",
             help="As classes, each value is a label of its own. As a number, each leaf predicts a mean.",
         )
+
+
+def _rows_in_use(workspace: Workspace) -> None:
+    """Whatever makes the figures differ from a plain count of the file's rows."""
+    roles, lines = workspace.roles, []
+    if roles.frequency:
+        lines.append(f"“{shorten(roles.frequency, 12)}” counts {count(workspace.n_rows, 'case')}.")
+    if roles.weights:
+        lines.append(f"Weighted by “{shorten(roles.weights, 12)}”.")
+    if roles.left_out or roles.picked_out:
+        lines.append(f"{count(workspace.left_out.sum(), 'row')} left out.")
+    if lines:
+        with st.container(key="rows-in-use", border=True, gap=None):
+            st.markdown("  \n".join(map(plain, lines)))
+            if st.button("Change", type="tertiary"):
+                workspace.tabs["data"] = "rows"
+                st.switch_page(APP_FOLDER / "pages" / "data.py")
 
 
 def _test_rows_in_force(workspace: Workspace) -> list[str]:

@@ -58,7 +58,8 @@ NAMES = {
 }
 
 HELP = {
-    "algorithm": "ID3 gives each category a branch. C4.5 adds thresholds and pruning. CART splits in two.",
+    "algorithm": "ID3 gives each category a branch. C4.5 adds thresholds and pruning. CART splits in two. "
+    "Lookahead searches for the best small tree. Only those two can predict a number.",
     "pruning": "Pruning removes branches that fit chance in the training rows.",
     "pruning validation_stop": "Splits only where that helps at once on held-back training rows.",
     "pruning reduced_error": "Removes branches that do not help on held-back training rows.",
@@ -114,6 +115,7 @@ _PATTERNS = {
     "subtree_raising": "no raising",
     "validation_size": "{:.0%} validation",
     "cutoff": "cutoff {:.3g}",
+    "costs": "error costs",
 }
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-USUAL_WIDTH = 1_100  # of the page beside the sidebar, in a window 1,440 pixels wide
+USUAL_WIDTH = 1_026  # of the page beside the sidebar, in a window 1,366 pixels wide
 USUAL_HEIGHT = 768
 
 # Small changes of size are not reported, since each one costs a run of the page and the trees' folding.
@@ -20,7 +20,7 @@ export default function ({ data, setStateValue }) {
                 height: window.innerHeight,
                 scheme: getComputedStyle(document.querySelector(".stApp")).colorScheme,
             }
-            const resized = Math.abs(now.width - data.width) > 40 || Math.abs(now.height - data.height) > 40
+            const resized = Math.abs(now.width - data.width) > 10 || Math.abs(now.height - data.height) > 40
             if (resized || now.scheme !== data.scheme) setStateValue("seen", now)
         }, 150)
     }

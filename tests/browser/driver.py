@@ -1,5 +1,6 @@
 """Starting the app and Chromium, and using the app as a person does."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -15,7 +16,9 @@ ROOT = Path(__file__).parents[2]
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _COMMAND = (sys.executable, "-c", "from explorer.cli import main; main()")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-PATIENCE = 120_000  # milliseconds; the first start compiles the engine
+PATIENCE = int(
+    os.environ.get("BROWSER_PATIENCE", 120_000)
+)  # milliseconds; the first start compiles the engine
 expect.set_options(timeout=PATIENCE / 2)
 _WATCH_FOR_CHANGES = """() => {
     window.lastChange = performance.now();

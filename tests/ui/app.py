@@ -3,6 +3,7 @@
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
+import explorer
 from explorer.base.folders import APP_FOLDER
 from explorer.ui.samples import SAMPLES
 from explorer.ui.state.files import Reading, Upload
@@ -36,6 +37,10 @@ def reread(workspace, **options):
 
 def tree_of(workspace):
     return workspace.study().fit(workspace.options, workspace.edits)
+
+
+def text_of(model):
+    return explorer.Model(model).to_text()
 
 
 def open_app(workspace, page="tree", tab=None):

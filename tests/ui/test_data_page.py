@@ -11,7 +11,7 @@ from explorer.ui.state.files import Reading, Refusal, Upload
 from explorer.ui.state.workspace import Workspace
 from tests.ui.app import labelled, on_sample, open_app, run, upload
 
-TABS = ("columns", "preview", "reading", "test_rows", "bins", "paste")
+TABS = ("columns", "preview", "reading", "rows", "test_rows", "bins", "paste")
 INPUTS = Path(__file__).parents[1] / "table" / "inputs"
 FILES = {path.name: path.read_bytes() for path in sorted(INPUTS.rglob("[!.]*.*")) if path.suffix != ".json"}
 FILES |= {

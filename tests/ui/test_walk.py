@@ -23,7 +23,7 @@ from explorer.ui.shell import PAGES
 from explorer.ui.state.files import Reading, Upload
 from explorer.ui.state.workspace import PendingEdit
 from explorer.ui.tree_view import MAIN, TreeViews
-from tests.ui.app import labelled, on_sample, open_app, run, sample
+from tests.ui.app import labelled, on_sample, open_app, run, sample, text_of
 
 pytestmark = pytest.mark.slow
 
@@ -62,7 +62,7 @@ class Walk:
 
     def tree_text(self):
         model = self.shown.model()
-        return model and explorer.Model(model).to_text()
+        return model and text_of(model)
 
     def seen(self):
         return self.controls(), self.workspace.ignore, self.workspace.edits, self.tree_text()
@@ -88,7 +88,9 @@ class Walk:
         offered = [name for name in (*CHOICES, *LIMITS) if f"settings {name}" in self.controls()]
         if offered:
             name = self.chance.choice(offered)
-            values = LIMITS.get(name) or choices(name, self.workspace.is_regression)
+            values = LIMITS.get(name) or choices(
+                name, self.workspace.is_regression, self.controls()["settings algorithm"]
+            )
             self.set(f"settings {name}", self.chance.choice(values))
 
     def change_the_test_rows(self):

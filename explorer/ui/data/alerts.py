@@ -11,6 +11,8 @@ from explorer.table import Notice
 from explorer.ui.data.controls import Controls
 from explorer.ui.data.findings import Findings
 from explorer.ui.data.state import DataState
+from explorer.ui.row_words import ROLE_ACTIONS, role_guess_text
+from explorer.ui.state.role_guess import RoleGuess, role_guesses
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.widgets import remembered
@@ -35,6 +37,7 @@ def alerts(workspace: Workspace, study: Study | None, findings: Findings) -> Non
     if study and not traps:
         traps = [*findings.leaks, *filter(None, [rare_class_trap(study, workspace.options)])]
     rows: list[Alert] = [partial(_trap, workspace, trap, position) for position, trap in enumerate(traps)]
+    rows[:0] = [partial(_role_guess, workspace, guess) for guess in open_guesses(workspace)]
     show_alerts(workspace, rows + notice_alerts(Controls.of(workspace, "notice")), "first_alert")
 
 
@@ -69,6 +72,30 @@ def show_alerts(workspace: Workspace, rows: Sequence[Alert], field: str) -> None
                     row()
 
 
+def open_guesses(workspace: Workspace) -> list[RoleGuess]:
+    """Columns that look like a count or a weight, about which nothing has been decided."""
+    chosen, roles = workspace.choices, workspace.roles
+    decided = {chosen.target, *chosen.ignore, *chosen.wanted, *roles.columns}
+    guesses = workspace.cache("role guesses", 1).get(workspace.reading, lambda: role_guesses(workspace.table))
+    return [guess for guess in guesses if guess.column not in decided and not getattr(roles, guess.role)]
+
+
+def role_buttons(workspace: Workspace, guess: RoleGuess) -> None:
+    label, name = ROLE_ACTIONS[guess.role], guess.column
+    wanted = workspace.choices.wanted | {name}
+    st.button(
+        label, key=f"role {name}", on_click=workspace.set_roles, args=(label,), kwargs={guess.role: name}
+    )
+    st.button("No", key=f"no role {name}", on_click=lambda: workspace.choose(f"Use “{name}”", wanted=wanted))
+
+
+def _role_guess(workspace: Workspace, guess: RoleGuess) -> None:
+    text, action = st.columns([5, 2], vertical_alignment="center")
+    text.warning(plain(role_guess_text(guess)))
+    with action.container(horizontal=True, wrap=False):
+        role_buttons(workspace, guess)
+
+
 def _trap(workspace: Workspace, trap: Trap, position: int) -> None:
     text, action = st.columns([5, 2], vertical_alignment="center")
     text.warning(plain(trap.text))
@@ -83,7 +110,8 @@ def _apply(workspace: Workspace, fix: Fix) -> None:
     if fix.ignore:
         work = work.choosing(ignore=work.choices.ignore | {fix.ignore})
     if fix.task:
-        work = work.with_target(workspace.table, fix.target or workspace.target, fix.task)
+        task = None if fix.task == "auto" else fix.task
+        work = work.with_target(workspace.table, fix.target or workspace.target, task)
     workspace.use(fix.label, work.with_options(**fix.options))
 
 

@@ -92,4 +92,13 @@ def _histogram(page: Page, column_index: int, cuts: list[float]) -> go.Figure | 
     )
     if np.isnan(values).all():
         return None
-    return column_histogram(values, page.dark, 150, cuts, is_date, plan.data.classes[plan.rows], page.colours)
+    return column_histogram(
+        values,
+        page.dark,
+        150,
+        cuts,
+        is_date,
+        plan.data.classes[plan.rows],
+        page.colours,
+        weights=plan.row_weights(plan.rows, np.ones(len(values))),
+    )

@@ -1,41 +1,40 @@
-"""A row for each column, where its kind and its use can be changed; and the first rows of the table."""
+"""A row for each column, where its kind and its use can be changed."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from explorer.base.wording import count, shorten, text_width
+from explorer.base.wording import shorten, text_width
+from explorer.evaluate.study import Study
 from explorer.learn.prune.grouping import MANY_CATEGORIES
-from explorer.table import Table
 from explorer.ui.data.bins import uncut_columns
 from explorer.ui.data.choices import HELP, KINDS
 from explorer.ui.data.controls import Controls
 from explorer.ui.data.findings import Findings
+from explorer.ui.data.preview import ROW_HEIGHT
 from explorer.ui.shell import Page
 from explorer.ui.state.workspace import Workspace
 
-PREVIEW_ROWS, PREVIEW_CELLS = 1_000, 100_000
-_ROW_HEIGHT, _ROWS_IN_VIEW = 32, 14
+_ROWS_IN_VIEW = 14
 _FULL_BAR = 0.05  # at the least, so that the best of some useless columns does not look strong
 _KIND_NAMED = {name: kind for kind, name in KINDS.items()}
 
 
 def columns_tab(workspace: Workspace, page: Page | None, findings: Findings) -> None:
-    frame = _frame(workspace, findings, page)
+    set_aside = _set_aside(page.study) if page and page.study else {}
+    frame = _frame(workspace, findings, uncut_columns(page.learned) if page else [], set_aside)
     key = _editor_key(workspace, frame)
-    grouping = page.study.division.column if page and page.study else None
     st.data_editor(
         frame,
         key=key,
-        on_change=lambda: _apply(workspace, grouping, frame, st.session_state[key]["edited_rows"]),
+        on_change=lambda: _apply(workspace, set_aside, frame, st.session_state[key]["edited_rows"]),
         hide_index=True,
         disabled=[name for name in frame if name not in ("Use", "Kind")],
         column_config=_looks(workspace, findings),
-        row_height=_ROW_HEIGHT,
-        height=37 + _ROW_HEIGHT * min(len(frame), _ROWS_IN_VIEW),
+        row_height=ROW_HEIGHT,
+        height=37 + ROW_HEIGHT * min(len(frame), _ROWS_IN_VIEW),
         placeholder="",
     )
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -51,23 +50,38 @@ def columns_tab(workspace: Workspace, page: Page | None, findings: Findings) -> 
             st.button("Ignore all", type="tertiary", on_click=workspace.ignore_columns, args=(others,))
 
 
-def _frame(workspace: Workspace, findings: Findings, page: Page | None) -> pd.DataFrame:
-    kinds, profiles = workspace.table.kinds, findings.profiles.values()
-    notes = dict.fromkeys(uncut_columns(page.learned) if page else (), "no cut found")
+def _set_aside(study: Study) -> dict[str, str]:
+    """The columns that the way of choosing test rows keeps from the tree, with a note for each."""
+    grouping = dict.fromkeys(study.holdout.left_out(study.division), "groups rows")
+    return grouping | dict.fromkeys(study.replaced_by_parts, "by its parts")
+
+
+def _frame(
+    workspace: Workspace, findings: Findings, uncut: list[str], set_aside: dict[str, str]
+) -> pd.DataFrame:
+    kinds, profiles, roles = workspace.table.kinds, findings.profiles.values(), workspace.roles
+    notes = dict.fromkeys(uncut, "no cut found")
     notes |= {
         name: "many labels"
         for name, profile in findings.profiles.items()
         if kinds[name] == "categorical" and profile.distinct > MANY_CATEGORIES
     }
     notes |= {name: "one value" for name, profile in findings.profiles.items() if profile.distinct == 1}
-    notes |= dict.fromkeys(workspace.ignore, "ignored")
-    notes |= {name: "left out" for name, kind in kinds.items() if kind == "identifier"}
-    if page and page.study:
-        notes |= dict.fromkeys(workspace.holdout.left_out(page.study.division), "groups rows")
-    notes[workspace.target] = "target"
+    unused = dict.fromkeys(workspace.work.too_crowded, "many labels") | dict.fromkeys(
+        workspace.ignore, "ignored"
+    )
+    unused |= {name: "left out" for name, kind in kinds.items() if kind == "identifier"} | set_aside
+    in_roles = {
+        "count": roles.frequency,
+        "weights": roles.weights,
+        "validation": roles.validation and roles.validation.column,
+    }
+    unused |= {name: note for note, name in in_roles.items() if name}
+    unused.pop(workspace.target, None)
+    notes |= unused | {workspace.target: "target"}
     return pd.DataFrame(
         {
-            "Use": [notes.get(name) not in ("ignored", "left out", "groups rows") for name in kinds],
+            "Use": [name not in unused for name in kinds],
             "Column": list(kinds),
             "Kind": [KINDS[kind] for kind in kinds.values()],
             "Note": [notes.get(name, "") for name in kinds],
@@ -135,16 +149,20 @@ def _differences(frame: pd.DataFrame, edits: Mapping[int, Mapping[str, Any]]) ->
 
 
 def _apply(
-    workspace: Workspace, grouping: str | None, frame: pd.DataFrame, edits: Mapping[int, Mapping[str, Any]]
+    workspace: Workspace,
+    set_aside: Collection[str],
+    frame: pd.DataFrame,
+    edits: Mapping[int, Mapping[str, Any]],
 ) -> None:
     kinds = {}
     for name, field, value in _differences(frame, edits):
         if field == "Kind":
             kinds[name] = _KIND_NAMED.get(value, workspace.table.kinds[name])
         elif name != workspace.target:
-            (workspace.use_columns if value else workspace.ignore_columns)([name])
-            if value and name == grouping:
-                workspace.change(f"Use “{name}”", holdout=replace(workspace.holdout, keep_column=True))
+            if value:
+                workspace.use_columns([name], set_aside)
+            else:
+                workspace.ignore_columns([name])
             if value and workspace.table.kinds[name] == "identifier":
                 kinds[name] = _kind_to_use(workspace.table.frame[name])
     if kinds:
@@ -156,25 +174,3 @@ def _apply(
 def _kind_to_use(identifiers: pd.Series) -> str:
     """Codes with leading zeros, or too long for a number, stay text."""
     return "numeric" if identifiers.dropna().str.fullmatch(r"0|[1-9]\d{0,14}").all() else "categorical"
-
-
-def preview_tab(table: Table) -> None:
-    head = table.frame.head(min(PREVIEW_ROWS, PREVIEW_CELLS // len(table.kinds)))
-    # As plain text, since a Categorical would send all its labels. Numbered, since "_index" is reserved.
-    shown = head.astype({name: "str" for name, kind in table.kinds.items() if kind == "categorical"})
-    for name, form in table.formats.items():
-        if form.time_format:
-            shown[name] = head[name].map(form.number_text, na_action="ignore")
-    looks = {str(position): _preview_look(shown[name]) for position, name in enumerate(table.kinds)}
-    shown = shown.set_axis(list(looks), axis="columns").set_axis(range(1, len(head) + 1))
-    st.dataframe(shown, column_config=looks, placeholder="", row_height=_ROW_HEIGHT)
-    whole = "All" if len(head) == len(table.frame) else "The first"
-    st.caption(f"{whole} {count(len(head), 'row')}, as they were read. An empty cell is a missing value.")
-
-
-def _preview_look(cells: pd.Series) -> Any:
-    if cells.dtype.kind == "M" and cells.dt.normalize().equals(cells):
-        return st.column_config.DateColumn(cells.name, format="YYYY-MM-DD")
-    if cells.dtype.kind == "f":
-        return st.column_config.NumberColumn(cells.name, format="%.15g")  # "plain" shows 3800 as 3799.99…
-    return st.column_config.Column(cells.name)

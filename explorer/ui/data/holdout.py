@@ -13,6 +13,7 @@ from explorer.evaluate.study import Rows, Study
 from explorer.profile.columns import profile_column
 from explorer.ui.data.findings import Findings
 from explorer.ui.data.second_file import second_file
+from explorer.ui.data.validation import recount_button, validation_rows
 from explorer.ui.shell import Page
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets import bound
@@ -51,7 +52,8 @@ def holdout_tab(workspace: Workspace, page: Page | None, findings: Findings) -> 
         if page and page.study:
             _parts(page, page.study)
     if workspace.holdout.method == "file":
-        second_file(workspace, left)
+        second_file(workspace, "test_file", left)
+    validation_rows(workspace, page)
 
 
 def _in_force(holdout: Holdout, study: Study | None) -> Holdout:
@@ -112,8 +114,11 @@ def _parts(page: Page, study: Study) -> None:
         st.info(f"No rows are set aside, so the scores are {study.test_name}.")
     else:
         st.dataframe(page.remember("test rows", lambda: _comparison(study)), hide_index=True)
-    if study.holdout.method != "file":
-        st.caption("Change the test share and the seed in the sidebar, under More.")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        if study.holdout.method != "file":
+            st.caption("Change the test share and the seed in the sidebar, under More.")
+        if len(study.test):
+            recount_button(page, study)
 
 
 def _comparison(study: Study) -> pd.DataFrame:
@@ -124,7 +129,7 @@ def _comparison(study: Study) -> pd.DataFrame:
 
 
 def _describe(study: Study, rows: Rows) -> list[tuple[str, str]]:
-    lines = [("Rows", f"{len(rows):,} ({percent(len(rows) / study.n_rows)})")]
+    lines = [("Rows", f"{rows.count:,} ({percent(rows.count / study.n_rows)})")]
     if column := study.division.column:
         profile = profile_column(study.table.frame[column].take(rows.numbers))
         lines.append(
@@ -133,9 +138,12 @@ def _describe(study: Study, rows: Rows) -> list[tuple[str, str]]:
             else ("Groups", f"{profile.distinct:,}")
         )
     if study.schema.regression:
-        return [*lines, ("Mean", number(rows.target.mean()))]
+        return [*lines, ("Mean", number(np.average(rows.target, weights=rows.row_weights)))]
     commonest = np.argsort(-np.bincount(study.trainer.data.classes), kind="stable")[:_MOST_LISTED_CLASSES]
     return lines + [
-        (f"“{shorten(study.schema.labels[code], 16)}”", percent((rows.target == code).mean(), 1))
+        (
+            f"“{shorten(study.schema.labels[code], 16)}”",
+            percent(np.average(rows.target == code, weights=rows.row_weights), 1),
+        )
         for code in commonest
     ]

@@ -4,6 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
+from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.base.wording import count, number, percent, shorten
 from explorer.draw.class_bars import class_bars
@@ -28,7 +29,9 @@ def overview(workspace: Workspace, page: Page | None, findings: Findings) -> Non
     sentence = f"{name} has {count(n_rows, 'row')} and {count(n_columns, 'column')}."
     study = page.study if page else None
     if study:
-        sentence += f" The tree predicts {target} from {len(study.schema.columns):,} of them."
+        sentence += (
+            f" The tree predicts {target} from {len(study.schema.inputs(study.schema.columns)):,} of them."
+        )
     with words:
         lead(sentence)
     if study:
@@ -40,7 +43,7 @@ def overview(workspace: Workspace, page: Page | None, findings: Findings) -> Non
     dark = is_dark()
     try:
         figure = workspace.results.get(
-            ("target", workspace.study_key, dark), lambda: _distribution(workspace, study, dark)
+            ("target", workspace.work.rows_key, dark), lambda: _distribution(workspace, study, dark)
         )
     except InputError:
         return  # the shell has said why
@@ -60,9 +63,19 @@ def _baseline(study: Study) -> str:
 
 
 def _distribution(workspace: Workspace, study: Study | None, dark: bool) -> go.Figure:
+    """Of the rows in use, each counting as it does for the tree."""
     schema = study.schema if study else workspace.described()
-    values = schema.encode_target(workspace.table)
+    values, weights = _in_use(study) if study else (schema.encode_target(workspace.table), None)
     if schema.regression:
-        return column_histogram(values, dark, 140, title=workspace.target)
-    counts = np.bincount(values[~np.isnan(values)].astype(np.int64), minlength=len(schema.labels))
-    return class_bars(counts, class_colours(schema.labels), dark)
+        return column_histogram(values, dark, 140, title=workspace.target, weights=weights)
+    counts = np.bincount(values[values >= 0].astype(np.int64), weights, len(schema.labels))
+    return class_bars(counts.round().astype(np.int64), class_colours(schema.labels), dark)
+
+
+def _in_use(study: Study) -> tuple[Array, Array]:
+    """The targets, and weights that add up to the number of real rows."""
+    sides = (study.train, study.test)
+    weights = np.concatenate(
+        [np.ones(len(rows)) if rows.row_weights is None else rows.row_weights for rows in sides]
+    )
+    return np.concatenate([rows.target for rows in sides]), weights * (study.n_rows / weights.sum())

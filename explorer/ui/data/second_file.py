@@ -1,7 +1,7 @@
-"""A second file as the test rows."""
+"""A second file, as the test rows or the validation rows."""
 
 from dataclasses import replace
-from functools import partial
+from typing import Any, Literal
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -19,44 +19,51 @@ from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import uploader
 
+Purpose = Literal["test_file", "validation_file"]  # the field of `Work` that holds it
 
-def second_file(workspace: Workspace, beside: DeltaGenerator) -> None:
-    state = workspace.state(DataState)
-    submit = partial(setattr, state, "pending_test_file")
+_WORDS = {"test_file": ("Test file", "Testing"), "validation_file": ("Validation file", "Validating")}
+
+
+def second_file(workspace: Workspace, purpose: Purpose, beside: DeltaGenerator) -> None:
+    state, (label, doing) = workspace.state(DataState), _WORDS[purpose]
+
+    def submit(reading: Reading) -> None:
+        state.pending_files[purpose] = reading
+
     with beside:
-        uploader("Test file", "second upload", submit, help="With the target and the columns in use.")
-    if state.pending_test_file:
-        _read(workspace, state, state.pending_test_file)
-    if refusal := state.refused_test_file:
+        uploader(label, purpose, submit, help="With the target and the columns in use.")
+    if purpose in state.pending_files:
+        _read(workspace, state, purpose)
+    if refusal := state.refused_files.get(purpose):
         st.error(plain(f"{refusal.reading.source.name} was not loaded. {refusal.reason}"))
-        another_way(Controls(refusal.reading, None, submit, "second refused"))
-    if (table := workspace.test_table) and (reading := workspace.work.test_file):
-        beside.caption(plain(f"Testing on {table.name}, {count(len(table.frame), 'row')}."))
+        another_way(Controls(refusal.reading, None, submit, f"refused {purpose}"))
+    reading = getattr(workspace.work, purpose)
+    if table := workspace.loaded.second_table(workspace.work, reading):
+        beside.caption(plain(f"{doing} on {table.name}, {count(len(table.frame), 'row')}."))
         if not refusal:
-            controls = Controls(reading, table, submit, "second", table.sheets)
-            show_alerts(workspace, notice_alerts(controls), "first_test_file_alert")
+            controls = Controls(reading, table, submit, purpose, table.sheets)
+            show_alerts(workspace, notice_alerts(controls), f"first_{purpose}_alert")
             file_controls(controls, table)
 
 
-def _read(workspace: Workspace, state: DataState, reading: Reading) -> None:
-    first, work = workspace.table, replace(workspace.work, test_file=reading)
+def _read(workspace: Workspace, state: DataState, purpose: Purpose) -> None:
+    reading, loaded = state.pending_files[purpose], workspace.loaded
+    change: dict[str, Any] = {purpose: reading}
+    work = replace(workspace.work, **change)
 
-    def read() -> Study:
-        table, target = reading.table_like(first), work.choices.target
-        if target not in table.kinds or not table.frame[target].count():
+    def check() -> Study:
+        table, target = loaded.second_table(work, reading), work.choices.target
+        if table is None or target not in table.kinds or not table.frame[target].count():
             raise InputError(
                 f"It has no values for “{target}”. To get predictions for it, use the Predict page."
             )
-        return work.study(first, table)  # refuses a file that lacks a column in use
+        return loaded.study(work)  # refuses a file that lacks a column in use
 
     try:
-        study = wait_for(
-            "Reading the test file", read, None, partial(setattr, state, "pending_test_file", None)
-        )
-        workspace.hold(work, first, study)
-        workspace.use(f"Test on {reading.source.name}", work)
-        state.refused_test_file = None
+        wait_for("Reading the file", check, on_cancel=lambda: state.pending_files.clear())
+        workspace.use(f"Use {reading.source.name}", work)
+        state.refused_files.pop(purpose, None)
     except InputError as error:
-        state.refused_test_file = Refusal(reading, str(error))
-    state.pending_test_file = None
+        state.refused_files[purpose] = Refusal(reading, str(error))
+    del state.pending_files[purpose]
     st.rerun()  # the tree above was grown before the file was read

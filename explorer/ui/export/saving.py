@@ -6,11 +6,13 @@ from explorer.base.errors import InputError
 from explorer.storage.saved import read_saved, to_json
 from explorer.ui.export.downloads import download, file_name
 from explorer.ui.shell import Page
-from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.files import SavedFiles, Upload
 from explorer.ui.state.saved_work import exploration, reopening
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
+
+_ALONE = "The tree is open without its table. See it on the Tree page, or use it on the Predict page."
 
 
 def saving_tab(page: Page) -> None:
@@ -28,42 +30,28 @@ def saving_tab(page: Page) -> None:
 
 def opening_panel(workspace: Workspace) -> None:
     st.markdown("**Open saved work**")
-    if note := st.session_state.pop("opening note", None):
-        st.success(note)
+    if st.session_state.pop("just opened", False) and not workspace.awaited:
+        st.success(_ALONE if workspace.opened else "Your work is restored, with its table.")
     # New keys after each opening empty the uploaders.
     turn = st.session_state.setdefault("openings", 0)
-    saved = st.file_uploader("A saved tree (.tree.json)", key=f"saved tree {turn}")
-    if saved is None:
+    file = st.file_uploader("A saved tree (.tree.json)", key=f"saved tree {turn}")
+    if file is None:
         return
     try:
-        state = read_saved(saved.getvalue()).exploration
-        hint = f"It was saved with “{state.table_name}”. " if state else ""
+        saved = read_saved(file.getvalue())
         table = st.file_uploader("Its table (optional)", key=f"saved table {turn}")
+        hint = f"It was saved with “{name}”. " if (name := saved.exploration.table_name) else ""
         st.caption(
             plain(f"{hint}Alone, a tree draws and predicts. With its table, you go on where you left off.")
         )
-        test = None
-        if state and state.holdout.method == "file":
-            test = st.file_uploader("Its file of test rows (optional)", key=f"saved test {turn}")
         if st.button("Open", type="primary"):
-            source = Upload(table.name, table.getvalue()) if table else None
-            _open(
-                workspace,
-                saved.getvalue(),
-                source,
-                Reading(Upload(test.name, test.getvalue())) if test else None,
-            )
+            _open(workspace, SavedFiles(saved, Upload(table.name, table.getvalue()) if table else None))
     except InputError as error:
-        st.error(plain(f"{saved.name} was not opened. {error}"))
+        st.error(plain(f"{file.name} was not opened. {error}"))
 
 
-def _open(workspace: Workspace, content: bytes, table: Upload | None, test: Reading | None) -> None:
-    saved = read_saved(content)
-    step = wait_for(
-        "Opening the saved work", lambda: reopening(workspace, saved, table, test), None, lambda: None
-    )
-    step()
-    alone = "The tree is open without its table. See it on the Tree page, or use it on the Predict page."
-    st.session_state["opening note"] = alone if workspace.opened else "Your work is restored, with its table."
+def _open(workspace: Workspace, files: SavedFiles) -> None:
+    wait_for("Opening the saved work", lambda: reopening(workspace, files), on_cancel=lambda: None)()
+    st.session_state["just opened"] = True
     st.session_state["openings"] += 1
     st.rerun()

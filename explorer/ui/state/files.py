@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from explorer.base.errors import InputError
+from explorer.storage.saved import Saved
 from explorer.table import Table, read_table
 from explorer.ui.samples import Sample
 
@@ -56,3 +57,21 @@ class Reading:
 class Refusal:
     reading: Reading
     reason: str
+
+
+@dataclass(frozen=True)
+class SavedFiles:
+    """Saved work, and those of its files that have been given."""
+
+    saved: Saved
+    table: Upload | None = None
+    test: Upload | None = None
+    validation: Upload | None = None
+
+    @property
+    def lacks_test(self) -> bool:
+        return self.saved.exploration.test_file is not None and self.test is None
+
+    @property
+    def lacks_validation(self) -> bool:
+        return self.saved.exploration.validation_file is not None and self.validation is None

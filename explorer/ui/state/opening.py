@@ -14,7 +14,7 @@ from explorer.base.wording import quoted
 from explorer.storage.saved import read_saved
 from explorer.table import Table
 from explorer.ui.samples import SAMPLES
-from explorer.ui.state.files import FILE_OPTIONS, Reading, Refusal, Upload
+from explorer.ui.state.files import FILE_OPTIONS, Reading, Refusal, SavedFiles, Upload
 from explorer.ui.state.saved_work import reopening
 from explorer.ui.state.workspace import Workspace
 
@@ -45,9 +45,9 @@ def first_workspace(file: Upload | None, target: str | None) -> Workspace:
 def opening(workspace: Workspace, reading: Reading) -> Callable[[], None]:
     source = reading.source
     if source.is_saved_work:
-        return reopening(workspace, read_saved(source.content), None, None)
+        return reopening(workspace, SavedFiles(read_saved(source.content)))
     if workspace.opened:
-        return reopening(workspace, workspace.opened, source, None)
+        return reopening(workspace, SavedFiles(workspace.opened, source))
     if source != workspace.reading.source:
         return partial(workspace.adopt, reading, reading.table())
     return _rereading(workspace, reading)

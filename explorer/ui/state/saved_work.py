@@ -1,15 +1,15 @@
-"""A workspace as saved work, and back. No Streamlit here."""
+"""A workspace as saved work, and back."""
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from explorer.base.errors import InputError
 from explorer.storage.exploration import Exploration, exploration_of
-from explorer.storage.restore import overrides, reopen, task_of
-from explorer.storage.saved import Saved
-from explorer.ui.state.files import Reading, Upload
-from explorer.ui.state.work import Choices, Work
+from explorer.storage.restore import NeedsTestFile, Reopened, overrides, reopen, task_of
+from explorer.ui.state.files import Reading, SavedFiles, Upload
+from explorer.ui.state.work import Choices, SavedTree, Work
 from explorer.ui.state.workspace import Workspace
 
 Step = Callable[[], None]  # the slow part is over; this changes the workspace
@@ -18,30 +18,69 @@ Step = Callable[[], None]  # the slow part is over; this changes the workspace
 def exploration(workspace: Workspace) -> Exploration:
     if workspace.opened:
         return workspace.opened.exploration
-    test_file = workspace.work.test_file
-    test_name = test_file.source.name if test_file else None
-    return exploration_of(workspace.study(), workspace.reading.source.name, test_name)
+    work = workspace.work
+    names = (file.source.name if file else None for file in (work.test_file, work.validation_file))
+    return exploration_of(workspace.study(), work.reading.source.name, *names)
 
 
-def reopening(workspace: Workspace, saved: Saved, table: Upload | None, test: Reading | None) -> Step:
-    """Without `table`, the one in use is tried, and failing that the tree is opened alone."""
-    if table is not None:
-        return partial(workspace.use, "Open saved work", _restored(saved, table, test))
-    if saved.model.schema.target.name in workspace.table.kinds or _is_named(saved, workspace.reading.source):
+def reopening(workspace: Workspace, files: SavedFiles) -> Step:
+    """Without a table, the one in use is tried, and failing that the tree is opened alone."""
+    if files.table is not None:
+        return _with_table(workspace, files, files.table)
+    work, found = workspace.work, files.saved.exploration
+    source = work.reading.source
+    if files.saved.model.schema.target.name in workspace.table.kinds or found.table_name == source.name:
+        test = _if_named(work.test_file, found.test_file)
+        validation = _if_named(work.validation_file, found.validation_file)
         with suppress(InputError):
-            work = _restored(saved, workspace.reading.source, test or workspace.work.test_file)
-            return partial(workspace.use, "Open saved work", work)
-    return partial(workspace.open_alone, saved)
+            return _with_table(workspace, SavedFiles(files.saved, source, test, validation), source)
+    return partial(workspace.open_alone, "Open a saved tree", files.saved)
 
 
-def _is_named(saved: Saved, source: Upload) -> bool:
-    return saved.exploration.table_name == source.name
+def _if_named(file: Reading | None, name: str | None) -> Upload | None:
+    return file.source if file and file.source.name == name else None
 
 
-def _restored(saved: Saved, source: Upload, test: Reading | None) -> Work:
-    model = saved.model
-    found = reopen(saved, source.content, source.name, test.source.content if test else None)
-    ignore, options = frozenset(found.exploration.ignore), overrides(model.settings, found.study)
-    choices = Choices(model.schema.target.name, task_of(model), ignore, options, model.edits, model.names)
-    reading = Reading(source, found.reading)
-    return Work(source.name, reading, found.table.options.sheet, choices, (), found.exploration.holdout, test)
+def _with_table(workspace: Workspace, files: SavedFiles, source: Upload) -> Step:
+    """Nothing is restored until every file is there, since the figures would be other ones."""
+    ask = partial(setattr, workspace, "awaited", files)
+    test, validation = (file.content if file else None for file in (files.test, files.validation))
+    try:
+        found = reopen(files.saved, source.content, source.name, test, validation)
+    except NeedsTestFile:
+        return ask
+    if files.lacks_validation:
+        return ask
+    work = _work_of(files, Reading(source, found.reading), found, workspace.works)
+
+    def restore() -> None:
+        workspace.loaded.hold(work, found.table, found.study)
+        workspace.use("Open saved work", work)
+
+    return restore
+
+
+def _work_of(files: SavedFiles, reading: Reading, found: Reopened, known: tuple[Work, ...]) -> Work:
+    """Earlier work on the same table keeps its other targets."""
+    model, explored = files.saved.model, found.exploration
+    fresh = Work.begin(reading, found.table, model.schema.target.name, {})
+    choices = Choices(
+        target=model.schema.target.name,
+        task=task_of(model),
+        ignore=frozenset(explored.ignore),
+        wanted=fresh.crowded.difference(explored.ignore),
+        options=overrides(model.settings, found.study),
+        edits=model.edits,
+        names=model.names,
+    )
+    earlier = next((work for work in known if work.is_same_table(fresh)), None)
+    work = replace(
+        earlier.with_choices(choices) if earlier else replace(fresh, choices=choices),
+        reading=reading,
+        crowded=fresh.crowded,
+        holdout=explored.holdout,
+        roles=explored.roles,
+        test_file=Reading(files.test) if files.test else None,
+        validation_file=Reading(files.validation) if files.validation else None,
+    )
+    return work.choosing(saved=SavedTree(work.rows_key, model, explored.grown_on))

@@ -1,6 +1,7 @@
 """Guessing which column of a new table is to be predicted."""
 
 import re
+from collections.abc import Collection
 
 from explorer.table import Table
 
@@ -14,13 +15,13 @@ _EVENT = re.compile(
 _ROWS_LOOKED_AT = 10_000
 
 
-def likely_target(table: Table) -> str:
+def likely_target(table: Table, apart_from: Collection[str] = ()) -> str:
     """A column named like a target; or an event with two classes; or else the last that can be a target."""
     head = table.frame.head(_ROWS_LOOKED_AT)
     usable = [
         name
         for name, kind in table.kinds.items()
-        if kind in ("numeric", "categorical") and head[name].nunique() > 1
+        if kind in ("numeric", "categorical") and name not in apart_from and head[name].nunique() > 1
     ]
     if not usable:
         return list(table.kinds)[-1]

@@ -1,34 +1,50 @@
 """One table's work, with the choices for each of its targets. All of it is immutable.
 
 A new choice is one field here: of `Work` if it is about the table or its rows, and of `Choices` if it is
-about one target. It is then kept and can be undone. If the rows depend on it, add it to `study` and its key.
+about one target. It is then kept and can be undone. If the rows depend on it, add it to `study` and
+`rows_key`.
 """
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any
 
 from explorer.base.errors import InputError
+from explorer.data.date_parts import PART_LABELS, part_name
 from explorer.data.encode import describe_target
+from explorer.data.roles import Roles
+from explorer.data.row_set import RowSet
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
-from explorer.settings import CHOICES, choices
+from explorer.model import FittedTree
+from explorer.settings import CHOICES, PRESETS, choices
+from explorer.storage.attach import attach
 from explorer.table import Table
 from explorer.tree.edit import Edit
 from explorer.tree.names import Names
 from explorer.ui.state.files import Reading
+from explorer.ui.state.role_guess import certain_frequency, crowded_columns, role_guesses
 from explorer.ui.state.target_guess import likely_target
 
 Options = Mapping[str, Any]  # the settings that differ from the algorithm's preset
 
 # These name classes, or are measured in the target's own units.
-_ABOUT_ONE_TARGET = ("class_weight", "positive", "cutoff", "alpha", "min_gain")
+_ABOUT_ONE_TARGET = ("class_weight", "positive", "cutoff", "costs", "alpha", "min_gain")
 
 
 def with_changes(options: Options, changes: Options) -> Options:
     """A change to None returns that setting to the preset."""
     return {name: value for name, value in {**options, **changes}.items() if value is not None}
+
+
+@dataclass(frozen=True, eq=False)
+class SavedTree:
+    """A reopened tree, which stands in for the one that its settings would grow today."""
+
+    rows_key: Hashable  # of the work that it belongs to
+    model: FittedTree
+    grown_on: RowSet | None
 
 
 @dataclass(frozen=True)
@@ -38,9 +54,11 @@ class Choices:
     target: str
     task: str  # "classification" or "regression"
     ignore: frozenset[str] = frozenset()
+    wanted: frozenset[str] = frozenset()  # to be split on, though crowded or named like a count or a weight
     options: Options = field(default_factory=dict)
     edits: tuple[Edit, ...] = ()
     names: Names = field(default_factory=Names)
+    saved: SavedTree | None = None
     is_guess: bool = False  # whether the target was guessed, and not chosen
 
     def __post_init__(self) -> None:
@@ -48,13 +66,15 @@ class Choices:
 
     def for_target(self, target: str, task: str) -> "Choices":
         """Where another target of the same table starts: with those of these choices that suit it."""
+        regression, algorithm = task == "regression", self.options.get("algorithm", "cart")
         options = {
             name: value
             for name, value in self.options.items()
             if name not in _ABOUT_ONE_TARGET
-            and (name not in CHOICES or value in choices(name, task == "regression"))
+            and (name not in CHOICES or value in choices(name, regression, algorithm))
         }
-        return Choices(target, task, self.ignore - {target}, options, names=Names(columns=self.names.columns))
+        names = Names(columns=self.names.columns)
+        return Choices(target, task, self.ignore - {target}, self.wanted, options, names=names)
 
 
 @dataclass(frozen=True)
@@ -68,28 +88,64 @@ class Work:
     other_targets: tuple[Choices, ...] = ()  # the latest first
     holdout: Holdout = field(default_factory=Holdout)
     test_file: Reading | None = None  # for the holdout method "file"
+    validation_file: Reading | None = None
+    roles: Roles = field(default_factory=Roles)
+    crowded: frozenset[str] = frozenset()  # the columns with too many labels for a branch each
 
     @classmethod
     def begin(cls, reading: Reading, table: Table, target: str | None, options: Options) -> "Work":
         sample = reading.source.sample
         chosen = target if target in table.kinds else sample.target if sample else None
-        target = chosen or likely_target(table)
+        frequency = certain_frequency(table)
+        target = chosen or likely_target(table, [guess.column for guess in role_guesses(table)])
         first = Choices(target, "", options=options).for_target(target, task_for(table, target))
         title = (
             f"{table.options.sheet} · {reading.source.name}" if len(table.sheets) > 1 else reading.source.name
         )
-        return cls(title, reading, table.options.sheet, replace(first, is_guess=chosen is None))
+        first = replace(first, is_guess=chosen is None)
+        return cls(
+            title, reading, table.options.sheet, first, roles=Roles(frequency), crowded=crowded_columns(table)
+        )
+
+    @property
+    def test_file_in_use(self) -> Reading | None:
+        return self.test_file if self.holdout.method == "file" else None
+
+    @property
+    def roles_in_use(self) -> Roles:
+        """A column has no other role for as long as it is the target."""
+        return _without_roles_of(self.roles, self.choices.target)
+
+    @property
+    def too_crowded(self) -> frozenset[str]:
+        """Left out for as long as every label gets a branch, which would learn the rows by heart."""
+        chosen = self.choices
+        in_force = {**PRESETS[chosen.options.get("algorithm", "cart")], **chosen.options}
+        if in_force.get("categories") != "multiway":
+            return frozenset()
+        return self.crowded - chosen.wanted - chosen.ignore - {chosen.target}
+
+    @property
+    def rows_key(self) -> Hashable:
+        """All that decides the training and test rows, and their columns."""
+        chosen, files = self.choices, (self.reading, self.test_file_in_use, self.validation_file)
+        return files, chosen.target, chosen.task, chosen.ignore | self.too_crowded, self.holdout, self.roles
 
     @property
     def study_key(self) -> Hashable:
-        """All that `study` depends on."""
-        chosen = self.choices
-        return self.reading, chosen.target, chosen.task, chosen.ignore, self.holdout, self.test_file
+        return self.rows_key, self.choices.saved
 
-    def study(self, table: Table, test_table: Table | None) -> Study:
+    def study(self, table: Table, test: Table | None, validation: Table | None) -> Study:
         chosen = self.choices
-        ignore = sorted(chosen.ignore.intersection(table.kinds))
-        return Study(table, chosen.target, chosen.task, ignore, self.holdout, test_table)
+        dates = (name for name, kind in table.kinds.items() if kind == "date")
+        known = {*table.kinds, *(part_name(date, part) for date in dates for part in PART_LABELS)}
+        ignore = sorted((chosen.ignore | self.too_crowded) & known)
+        study = Study(
+            table, chosen.target, chosen.task, ignore, self.holdout, test, self.roles_in_use, validation
+        )
+        if chosen.saved and chosen.saved.rows_key == self.rows_key:
+            attach(chosen.saved.model, study.trainer, chosen.saved.grown_on)
+        return study
 
     def is_same_table(self, other: "Work") -> bool:
         return (self.reading.source, self.sheet) == (other.reading.source, other.sheet)
@@ -99,6 +155,16 @@ class Work:
 
     def with_options(self, **changes: Any) -> "Work":
         return self.choosing(options=with_changes(self.choices.options, changes))
+
+    def using(self, names: Collection[str], set_aside: Collection[str] = ()) -> "Work":
+        """With these columns open to splits. `set_aside` are those that the test rows' method leaves out."""
+        chosen, roles = self.choices, self.roles
+        for name in names:
+            roles = _without_roles_of(roles, name)
+        holdout = replace(self.holdout, keep_column=True) if set(names) & set(set_aside) else self.holdout
+        wanted = chosen.wanted | (self.too_crowded | set(self.roles.columns)) & set(names)
+        work = replace(self, roles=roles, holdout=holdout)
+        return work.choosing(ignore=chosen.ignore.difference(names), wanted=wanted)
 
     def with_seed(self, seed: int) -> "Work":
         """One seed draws the test rows and every target's folds."""
@@ -125,7 +191,8 @@ class Work:
 
     def read_again(self, reading: Reading, before: Table, table: Table) -> "Work":
         """The same table, read another way. Choices about a column that is gone wait for it to return."""
-        work, target = replace(self, reading=reading), self.choices.target
+        work = replace(self, reading=reading, crowded=crowded_columns(table))
+        target = self.choices.target
         if target not in table.kinds:
             earlier = (one.target for one in self.other_targets if one.target in table.kinds)
             if known := next(earlier, None):
@@ -139,6 +206,8 @@ class Work:
         options = self.choices.options
         weights = options.get("class_weight")
         named = set(dict(weights) if isinstance(weights, tuple) else ()) | {options.get("positive")} - {None}
+        costs = options.get("costs", ())
+        named.update(label for error in costs for label in error[:2])
         if not named and "cutoff" not in options:
             return self
         try:
@@ -147,7 +216,16 @@ class Work:
             return self
         if named <= set(labels) and ("cutoff" not in options or len(labels) == 2):
             return self
-        return self.with_options(class_weight=None, positive=None, cutoff=None)
+        return self.with_options(class_weight=None, positive=None, cutoff=None, costs=None)
+
+
+def _without_roles_of(roles: Roles, name: str) -> Roles:
+    return replace(
+        roles,
+        frequency=None if roles.frequency == name else roles.frequency,
+        weights=None if roles.weights == name else roles.weights,
+        validation=None if roles.validation and roles.validation.column == name else roles.validation,
+    )
 
 
 def task_for(table: Table, target: str) -> str:

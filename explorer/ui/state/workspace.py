@@ -4,10 +4,13 @@ from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+import numpy as np
+
+from explorer.base.arrays import Array
 from explorer.base.cache import LruCache
-from explorer.base.errors import InputError
 from explorer.base.wording import free_name, quoted
 from explorer.data.encode import describe_target, target_cells
+from explorer.data.roles import Roles
 from explorer.data.schema import Schema
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
@@ -19,15 +22,15 @@ from explorer.tree.edit import Edit, to_replay
 from explorer.tree.names import Names
 from explorer.ui.samples import SAMPLES
 from explorer.ui.state.copying import copied
-from explorer.ui.state.files import Reading, Refusal
+from explorer.ui.state.files import Reading, Refusal, SavedFiles
 from explorer.ui.state.history import History
+from explorer.ui.state.loaded import Loaded
 from explorer.ui.state.work import Choices, Options, Work
 
 State = TypeVar("State")
 AnyTree = TypeVar("AnyTree", bound=FittedTree)
 
 _RESULTS_KEPT = 24
-_BYTES_A_CELL = 32
 
 
 @dataclass(frozen=True)
@@ -47,35 +50,28 @@ class PendingEdit:
 
 
 class Workspace:
-    """Change it only through its methods, each of which is one step for Undo and takes that step's label.
-
-    Only the table in use is held. The others are read again from their files on return.
-    """
+    """Change it only through its methods, each of which is one step for Undo and takes that step's label."""
 
     def __init__(self, reading: Reading, target: str | None = None) -> None:
-        self._tables, self._test_tables, self._studies = LruCache(1), LruCache(1), LruCache(1)
-        table = self._tables.get(reading, reading.table)
-        self._n_cells = table.frame.size  # apart, since other visitors' threads ask for `size`
+        self.loaded = Loaded()
+        table = self.loaded.table(reading)
         self.history = History(Snapshot(Work.begin(reading, table, target, {})))
         self._first = self.history.present
         # Slow work that a click asked for. The shell does it, with progress and Cancel.
-        self.pending: Reading | None = None
+        self.pending: Reading | SavedFiles | None = None
         self.pending_edit: PendingEdit | None = None
+        self.awaited: SavedFiles | None = None  # saved work that waits for another of its files
         self.refused: Refusal | None = None
         self.notes: list[str] = []  # shown on every page until they are dismissed
         self.cancelled: dict[str, Hashable] = {}  # the request that was cancelled, by the label of its run
         self.tabs: dict[str, str] = {}  # the key of the open tab, by the name of its row of tabs
         self._states: dict[tuple[Hashable, type], Any] = {}
-        self._caches: dict[str, LruCache] = {}
 
     def copy(self) -> "Workspace":
         """For a new tab, which starts from here and then goes its own way. The two share the table."""
         twin = Workspace.__new__(Workspace)
         vars(twin).update(copied(vars(self)), history=self.history.copy(), _first=self.history.present)
-        twin._tables, twin._test_tables, twin._studies = LruCache(1), LruCache(1), LruCache(1)
-        twin._caches = {}
-        if self.reading in self._tables:
-            twin.hold(self.work, self.table, self.study() if self.study_key in self._studies else None)
+        twin.loaded = self.loaded.copy(self.work)
         return twin
 
     @property
@@ -114,6 +110,10 @@ class Workspace:
         return self.work.holdout
 
     @property
+    def roles(self) -> Roles:
+        return self.work.roles_in_use
+
+    @property
     def target(self) -> str:
         return self.choices.target
 
@@ -141,8 +141,11 @@ class Workspace:
         taken = {other.title for other in others} | (set() if work.reading.source.sample else set(SAMPLES))
         if work.title in taken:
             work = replace(work, title=free_name(work.title, taken, "{} ({})"))
-        self.history.record(label, Snapshot(work, others))
-        self.refused = None
+        self._record(label, Snapshot(work, others))
+
+    def _record(self, label: str, snapshot: Snapshot) -> None:
+        self.history.record(label, snapshot)
+        self.refused = self.awaited = None
 
     def change(self, label: str, **fields: Any) -> None:
         """Set fields of the table's `Work`."""
@@ -167,12 +170,14 @@ class Workspace:
     def ignore_columns(self, names: Collection[str]) -> None:
         self.choose(f"Ignore {quoted(sorted(names), 2)}", ignore=self.choices.ignore.union(names))
 
-    def use_columns(self, names: Collection[str]) -> None:
-        self.choose(f"Use {quoted(sorted(names), 2)}", ignore=self.choices.ignore.difference(names))
+    def use_columns(self, names: Collection[str], set_aside: Collection[str] = ()) -> None:
+        self.use(f"Use {quoted(sorted(names), 2)}", self.work.using(names, set_aside))
 
-    def open_alone(self, saved: Saved) -> None:
-        self.history.record("Open a saved tree", replace(self.history.present, opened=saved))
-        self.refused = None
+    def set_roles(self, label: str, **fields: Any) -> None:
+        self.change(label, roles=replace(self.work.roles, **fields))
+
+    def open_alone(self, label: str, saved: Saved) -> None:
+        self._record(label, replace(self.history.present, opened=saved))
 
     def open(self, reading: Reading) -> None:
         """Take an upload. A file that is here already comes back as it was left."""
@@ -197,66 +202,63 @@ class Workspace:
             work = next((known for known in self.works if known.is_same_table(work)), work)
             label = f"Open {work.title}"
         if work.reading == reading:
-            self.hold(work, table)
+            self.loaded.hold(work, table)
         self.use(label, work)
-
-    def hold(self, work: Work, table: Table, study: Study | None = None) -> None:
-        """Take what has been worked out for `work` already."""
-        self._tables.get(work.reading, lambda: table)
-        if study:
-            self._caches.clear()
-            self._studies = LruCache(1)
-            self._studies.get(work.study_key, lambda: study)
 
     # What follows from the choices
 
     @property
     def table(self) -> Table:
-        table = self._tables.get(self.reading, self.reading.table)
-        self._n_cells = table.frame.size
-        return table
+        return self.loaded.table(self.reading)
 
     @property
     def test_table(self) -> Table | None:
-        """Read with the table's formats, so that it follows every change to them."""
-        second, first = self.work.test_file, self.table
-        if second is None or self.holdout.method != "file":
-            return None
-        try:
-            return self._test_tables.get((second, self.reading), lambda: second.table_like(first))
-        except InputError as error:
-            raise InputError(
-                f"The test file {second.source.name} cannot be read as the table is. {error}"
-            ) from None
-
-    def described(self) -> Schema:
-        """The target and its classes."""
-        target, task = self.target, self.choices.task
-        key = (self.reading, target, task)
-        return self.cache("targets", 1).get(key, lambda: describe_target(self.table, target, task))
-
-    @property
-    def n_rows(self) -> int:
-        """As `Study.n_rows`, for controls that are drawn before there is a study."""
-
-        def count() -> int:
-            tables = (self.table, self.test_table)
-            return sum(target_cells(table, self.target).count() for table in tables if table)
-
-        return self.cache("row counts", 1).get(self.study_key, count)
+        return self.loaded.second_table(self.work, self.work.test_file_in_use)
 
     @property
     def study_key(self) -> Hashable:
         return self.work.study_key
 
     def study(self) -> Study:
-        work, table, test_table = self.work, self.table, self.test_table
+        return self.loaded.study(self.work)
 
-        def prepare() -> Study:
-            self._caches.clear()  # they would keep the old table alive
-            return work.study(table, test_table)
+    # The sidebar is drawn before there is a study, and needs these of it.
 
-        return self._studies.get(work.study_key, prepare)
+    def described(self) -> Schema:
+        """The target and its classes."""
+        return self._glance(
+            "target",
+            lambda: describe_target(self.table, self.target, self.choices.task, self._rows(self.table)),
+        )
+
+    @property
+    def n_rows(self) -> int:
+        """As `Study.n_rows`."""
+
+        def count(table: Table) -> int:
+            rows, validation = self._rows(table), self.roles.validation
+            rows = rows[~validation.mask(table)[rows]] if validation and table is self.table else rows
+            return (
+                round(table.frame[name].iloc[rows].sum())
+                if (name := self.roles.frequency) in table.kinds
+                else len(rows)
+            )
+
+        return self._glance(
+            "rows", lambda: sum(count(table) for table in (self.table, self.test_table) if table)
+        )
+
+    @property
+    def left_out(self) -> Array:
+        """By row of the table."""
+        return self._glance("left out", lambda: self.roles.leaves_out(self.table, len(self.table.frame)))
+
+    def _rows(self, table: Table) -> Array:
+        has_target = target_cells(table, self.target).notna().to_numpy()
+        return np.flatnonzero(has_target & ~self.left_out if table is self.table else has_target)
+
+    def _glance(self, name: str, compute: Callable[[], State]) -> State:
+        return self.cache(name, 1).get(self.work.rows_key, compute)
 
     def named(self, model: AnyTree) -> AnyTree:
         """`model` in the visitor's own words. It stays the same object, so results can be kept by it."""
@@ -271,7 +273,7 @@ class Workspace:
             self.choose(label, names=names)
         elif names != self.opened.model.names:
             renamed = replace(self.opened, model=self.opened.model.named(names))
-            self.history.record(label, replace(self.history.present, opened=renamed))
+            self.open_alone(label, renamed)
 
     # What the pages keep
 
@@ -295,7 +297,7 @@ class Workspace:
 
     def cache(self, name: str, size: int) -> LruCache:
         """For what can be worked out again. It is emptied when the study changes."""
-        return self._caches.setdefault(name, LruCache(size))
+        return self.loaded.cache(name, size)
 
     @property
     def results(self) -> LruCache:
@@ -307,8 +309,8 @@ class Workspace:
         held: list[object] = [self.refused and self.refused.reading]
         for snapshot in self.history.values():
             for work in (snapshot.work, *snapshot.other_tables):
-                held += [work.reading, work.test_file]
+                held += [work.reading, work.test_file, work.validation_file]
         for state in list(self._states.values()):
             held += vars(state).values()
         sources = {reading.source for reading in held if isinstance(reading, Reading)}
-        return sum(len(source.content) for source in sources) + _BYTES_A_CELL * self._n_cells
+        return sum(len(source.content) for source in sources) + self.loaded.size

@@ -1,70 +1,133 @@
+from dataclasses import replace
+from pathlib import Path
+
 import pytest
-from explorer.ui.export.reopening import exploration, reopened, with_its_table
 
 import explorer
+from explorer.data.roles import Roles, RowCondition
 from explorer.evaluate.holdout import Holdout
-from explorer.storage.saved import to_json
+from explorer.storage.saved import read_saved, to_json
+from explorer.tree.names import Names
 from explorer.ui.samples import SAMPLES
-from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.files import Reading, SavedFiles, Upload
+from explorer.ui.state.saved_work import exploration, reopening
 from explorer.ui.state.workspace import Workspace
+from tests.ui.app import labelled, load, on_sample, open_app, run, sample, text_of, tree_of, words
 
 TITANIC = Upload("passengers.csv", SAMPLES["Titanic"].path.read_bytes())
-CHOICES = ("target", "ignore", "holdout", "options", "edits")
+HALF = Upload("half.csv", b"\n".join(TITANIC.content.splitlines()[:900]))
+RELEASED = Path(__file__).parents[2] / "storage" / "saved" / "v1"
 
 
-def on_iris():
-    return Workspace(Reading(Upload.of_sample(SAMPLES["Iris"])))
+def saved_file(workspace):
+    model = workspace.opened.model if workspace.opened else workspace.named(tree_of(workspace))
+    return Reading(Upload("work.tree.json", to_json(model, exploration(workspace)).encode()))
+
+
+def reopen(workspace, file, *uploads):
+    reopening(workspace, SavedFiles(read_saved(file.source.content), *uploads))()
+    return workspace
+
+
+def figures(workspace):
+    return text_of(tree_of(workspace)), workspace.study().test_outcome(tree_of(workspace)).error
 
 
 @pytest.fixture(scope="module")
-def saved():
+def before():
     workspace = Workspace(Reading(TITANIC, {"kinds": {"age": "categorical"}}), "sex")
-    workspace.ignore, workspace.holdout = frozenset({"class"}), Holdout(share=0.4, seed=3)
-    workspace.options = {"algorithm": "c45", "seed": 3}
-    model = workspace.study().fit(workspace.options).split(0, "outcome")
-    workspace.edits = model.edits
-    return workspace, model, to_json(model, exploration(workspace)).encode()
+    workspace.ignore_columns(["class"])
+    workspace.change("Rows", holdout=Holdout(share=0.4, seed=3), roles=Roles(picked_out=(1, 2, 3)))
+    workspace.set_options("Settings", algorithm="c45", seed=3)
+    workspace.set_edits("Split", tree_of(workspace).split(0, "outcome").edits)
+    workspace.set_names("Title", Names("Who was aboard"))
+    return workspace
 
 
-def test_with_its_table_every_choice_returns(saved):
-    before, model, content = saved
-    for after in (
-        reopened(on_iris(), content, TITANIC, None),
-        reopened(Workspace(Reading(TITANIC)), content, None, None),
-    ):
-        assert [getattr(after, name) for name in CHOICES] == [getattr(before, name) for name in CHOICES]
+def test_with_its_table_every_choice_returns(before):
+    file = saved_file(before)
+    for after in (reopen(on_sample("Iris"), file, TITANIC), reopen(Workspace(Reading(TITANIC)), file)):
+        assert replace(after.choices, saved=None, is_guess=False) == before.choices
         assert (after.opened, after.table.kinds) == (None, before.table.kinds)
-        assert after.study().fit(after.options, after.edits).to_text() == model.to_text()
+        assert after.roles.picked_out == (1, 2, 3)
+        assert figures(after) == figures(before)
 
 
-def test_alone_it_keeps_the_table_in_use_and_saves_again_in_full(saved):
-    after = reopened(on_iris(), saved[2], None, None)
-    assert (after.target, after.opened.to_text()) == ("species", saved[1].to_text())
-    assert to_json(after.opened, exploration(after)).encode() == saved[2]
+def test_opening_can_be_undone_and_keeps_the_tables_other_targets(before):
+    workspace = Workspace(Reading(TITANIC))
+    workspace.set_options("Limit", max_depth=1)
+    earlier = workspace.work
+    reopen(workspace, saved_file(before))
+    assert workspace.work.other_targets == (earlier.choices,)
+    workspace.history.undo()
+    assert workspace.work == earlier
 
 
-def test_a_refusal_changes_nothing(saved):
-    workspace = on_iris()
-    study, before = workspace.study(), dict(vars(workspace))
-    with pytest.raises(explorer.InputError, match="different tree"):
-        reopened(
-            workspace, saved[2], Upload("half.csv", b"\n".join(TITANIC.content.splitlines()[:900])), None
-        )
-    assert vars(workspace) == before
-    assert workspace.study() is study
+def test_alone_it_keeps_the_table_in_use_and_saves_again_in_full(before):
+    after = reopen(on_sample("Iris"), saved_file(before))
+    assert (after.target, text_of(after.opened.model)) == ("species", text_of(before.named(tree_of(before))))
+    assert saved_file(after) == saved_file(before)
 
 
-def test_a_model_saved_from_python_learns_from_every_row_again():
+def test_a_model_saved_from_python_learns_from_every_row_again(tmp_path):
     table = explorer.read_table(TITANIC.content, kinds={"age": "categorical"})
     model = explorer.fit(table, "outcome", ignore=["sex"])
-    after = reopened(on_iris(), to_json(model).encode(), TITANIC, None)
+    model.save(tmp_path / "tree.json")
+    after = reopen(
+        on_sample("Iris"), Reading(Upload("tree.json", (tmp_path / "tree.json").read_bytes())), TITANIC
+    )
     assert (after.ignore, len(after.study().test)) == ({"sex"}, 0)
-    assert after.study().fit(after.options).to_text() == model.to_text()
+    assert text_of(tree_of(after)) == model.to_text()
 
 
-def test_its_table_can_follow_a_tree_that_was_opened_alone(saved):
-    alone = reopened(on_iris(), saved[2], None, None)
-    assert with_its_table(alone, on_iris().reading.source) is None
-    joined = with_its_table(alone, TITANIC)
-    assert joined.opened is None
-    assert joined.study().fit(joined.options, joined.edits).to_text() == saved[1].to_text()
+def test_a_released_tree_is_still_the_saved_one_after_a_look_elsewhere():
+    file, table = (
+        Upload(name, (RELEASED / name).read_bytes()) for name in ("groups.tree.json", "visits.csv")
+    )
+    workspace = reopen(on_sample("Iris"), Reading(file), table)
+    load(workspace, sample("Wine"))
+    workspace.study()
+    workspace.open(Reading(table))
+    assert text_of(tree_of(workspace)) == explorer.load(file.content).to_text()
+
+
+def test_another_table_does_not_replace_a_tree_that_is_open_alone(before):
+    workspace = reopen(on_sample("Iris"), saved_file(before))
+    workspace.open(Reading(HALF))
+    app = open_app(workspace)
+    assert "half.csv was not loaded. The saved tree did not learn from this table" in words(app.error)
+    assert app.sidebar.selectbox(key="table").value == "A saved tree"
+    assert "“sex” from passengers.csv" in words(app.sidebar.caption)
+
+    run(labelled(app.button, "Open it as a new table").click())
+    assert (workspace.opened, workspace.work.title) == (None, "half.csv")
+    workspace.history.undo()
+    workspace.history.undo()
+    load(workspace, Reading(TITANIC))
+    assert figures(workspace) == figures(before)
+
+
+@pytest.mark.parametrize("purpose", ["test", "validation"])
+def test_work_with_a_second_file_asks_for_it(purpose):
+    before = Workspace(Reading(TITANIC))
+    before.change(
+        "Files",
+        holdout=Holdout("file" if purpose == "test" else "auto"),
+        **{f"{purpose}_file": Reading(HALF)},
+    )
+    before.set_options("Prune", pruning="reduced_error")
+    after = reopen(on_sample("Iris"), saved_file(before), TITANIC)
+    app = open_app(after)
+    assert "not open yet" in words(app.warning)
+    assert "“half.csv”" in words(app.warning)
+    assert after.target == "species"
+    run(labelled(app.file_uploader, "Second file").set_value((HALF.name, HALF.content, "text/csv")))
+    assert (after.awaited, figures(after)) == (None, figures(before))
+
+
+def test_validation_rows_from_a_column_are_saved():
+    before = Workspace(Reading(TITANIC))
+    before.set_roles("Validate", validation=RowCondition("class", ("2nd",)))
+    before.set_options("Prune", pruning="reduced_error")
+    after = reopen(on_sample("Iris"), saved_file(before), TITANIC)
+    assert (after.roles.validation, figures(after)) == (before.roles.validation, figures(before))

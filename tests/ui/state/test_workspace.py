@@ -13,7 +13,7 @@ from explorer.ui.samples import SAMPLES
 from explorer.ui.state.files import Reading
 from explorer.ui.state.target_guess import likely_target
 from explorer.ui.state.workspace import Workspace
-from tests.ui.app import load, on_sample, sample, tree_of, upload
+from tests.ui.app import load, on_sample, sample, text_of, tree_of, upload
 
 
 @dataclass
@@ -46,7 +46,7 @@ def test_every_sample_reads_cleanly_and_can_be_learned(title):
 def test_the_app_and_python_grow_the_same_tree():
     study = on_sample("Churn").study()
     own = explorer.fit(study.table.frame.iloc[study.train.numbers], "churn")
-    assert own.to_text() == explorer.Model(study.fit({})).to_text()
+    assert own.to_text() == text_of(study.fit({}))
 
 
 def test_work_cannot_be_changed_in_place():

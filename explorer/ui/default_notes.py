@@ -1,14 +1,15 @@
-"""One line on how the test rows were chosen, where that is not what a person would assume."""
+"""A line for each default about rows or columns that a person would not assume, with its way out."""
 
 import streamlit as st
 
-from explorer.base.wording import count, percent, shorten
+from explorer.base.wording import count, percent, quoted, shorten
 from explorer.evaluate.study import Study
+from explorer.ui.state.role_guess import MOST_BRANCHES
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 
 
-def division_note(workspace: Workspace, study: Study) -> None:
+def default_notes(workspace: Workspace, study: Study) -> None:
     holdout, column = workspace.holdout, shorten(str(study.division.column), 20)
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="division"):
         if holdout.method == "file" and workspace.work.test_file is None:
@@ -26,6 +27,11 @@ def division_note(workspace: Workspace, study: Study) -> None:
             st.button(
                 label, type="tertiary", on_click=lambda: workspace.change(label, holdout=holdout.ungrouped())
             )
+        if crowded := sorted(workspace.work.too_crowded):
+            _line(
+                f"Left out, with over {MOST_BRANCHES} labels that would each get a branch: {quoted(crowded)}."
+            )
+            st.button("Use anyway", type="tertiary", on_click=workspace.use_columns, args=(crowded,))
 
 
 def _line(text: str) -> None:
