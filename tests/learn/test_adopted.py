@@ -19,7 +19,12 @@ DATA = encode(random_table(1, gaps=0.05, n_rows=400), "y", "auto", ())
 @pytest.mark.parametrize("regrows", [True, False])
 def test_the_saved_tree_comes_back_and_can_be_edited(options, regrows):
     trainer = Trainer(DATA)
-    original = trainer.fit(trainer.settings(options | ({} if regrows else {"min_samples_leaf": 4})))
+    original = trainer.fit(
+        trainer.settings(
+            options
+            | ({} if regrows else {"categories": "one_vs_rest", "min_samples_leaf": 4, "criterion": "gain"})
+        )
+    )
     saved = replace(original.without_rows(), settings=trainer.settings(options))
     trainer = Trainer(DATA)
     trainer.adopt(saved, original.training.plan.rows)
