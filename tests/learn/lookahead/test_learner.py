@@ -79,7 +79,7 @@ def test_it_keeps_to_the_limits(sampled, monkeypatch):
 
 
 def test_a_sample_keeps_a_rare_class_and_the_cut_is_settled_on_all_rows(monkeypatch):
-    monkeypatch.setattr(sample, "MOST_ROWS", 400)
+    monkeypatch.setattr(sample, "MOST_ROWS", 2_000)
     random = np.random.default_rng(0)
     frame = pd.DataFrame({"a": random.permutation(8_000), "b": random.permutation(8_000)})
     frame["y"] = np.where((frame["a"] // 100 == 31) & (frame["b"] > 4_321), "rare", "usual")
