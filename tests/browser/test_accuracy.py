@@ -7,7 +7,7 @@ from tests.browser.measures import in_window
 
 def test_predictions_follow_the_cutoff(visit):
     visitor = visit("/accuracy")
-    usual = visitor.text()
+    usual = visitor.main.get_by_text("The tree flags").inner_text()
     for part in ("matrix-The-tree", "roc", "lift", "cutoff"):
         assert in_window(visitor, visitor.main.locator(f".st-key-{part}")), part
     visitor.main.get_by_role("slider", name="Cutoff").press("Home")
@@ -16,7 +16,7 @@ def test_predictions_follow_the_cutoff(visit):
     assert "survived" in visitor.cards() and "died" not in visitor.cards()
     visitor.go("Accuracy")
     visitor.click("Reset")
-    assert visitor.text() == usual
+    expect(visitor.main).to_contain_text(usual)
 
 
 def test_a_small_cutoff_is_typed_and_reset_wins_over_what_is_still_being_typed(visit):

@@ -17,7 +17,7 @@ VIEWS = ("side-a", "side-b", "side-c")
 
 def contenders(visitor):
     buttons = visitor.page.locator(".st-key-contenders").get_by_test_id("stPopoverButton")
-    return [text.splitlines()[0].reposition("\u2060", "") for text in buttons.all_inner_texts()]
+    return [text.splitlines()[0].replace("\u2060", "") for text in buttons.all_inner_texts()]
 
 
 def open_contender(visitor, position):
