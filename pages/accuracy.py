@@ -1,5 +1,6 @@
 """How often is the tree right, where do its errors fall, and what do they cost?"""
 
+from explorer.ui.accuracy.costs import show_cost_table
 from explorer.ui.accuracy.cutoff import show_two_classes
 from explorer.ui.accuracy.errors import show_classes, show_numbers
 from explorer.ui.accuracy.summary import show_summary
@@ -14,3 +15,4 @@ elif len(schema.classes) == 2:
     show_two_classes(page, stages)
 else:
     show_classes(page, stages)
+    show_cost_table(page)

@@ -22,6 +22,6 @@ page = enter()
 top = st.container()
 contest = contest_controls(page)
 with top:
-    lead(standings_sentence(contest.study, contest.models))
+    lead(standings_sentence(contest.study, contest.models, page.model.costs))
 with open_tab(page.workspace, "compare", TABS) as tab:
     tab.show(contest)

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.base.arrays import Array
 from explorer.draw.folding import Folding, whole_tree
 from explorer.draw.look import Layout, Look
-from explorer.draw.picture import make_picture
+from explorer.draw.picture import fits
 from explorer.model import FittedTree
 
 _MOST_NODES = 80  # no screen holds more, so it is not tried
@@ -24,7 +24,6 @@ def view_of_part(model: FittedTree, look: Look, part: Array) -> tuple[Layout, Fo
     layouts: list[Layout] = ["auto", "outline"] if look.layout == "auto" else [look.layout]
     for layout in layouts:
         for folding in foldings:
-            picture = make_picture(model, folding, replace(look, layout=layout))
-            if picture.width <= look.width and picture.height <= look.height:
+            if fits(model, folding, replace(look, layout=layout)):
                 return layout, folding
     return None

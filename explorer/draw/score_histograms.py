@@ -13,12 +13,18 @@ from explorer.base.wording import error_text
 from explorer.draw.theme import figure, literal, theme
 
 _MOST_BINS = 50
+_TITLES = {
+    "accuracy": "Test accuracy (higher is better)",
+    "rmse": "Test RMSE (lower is better)",
+    "cost": "Test cost of a row (lower is better)",
+}
 _TALLEST = 0.85  # of a contender's strip
 
 
 def score_histograms(scores: pd.DataFrame, dark: bool, greyed: Collection[str] = ()) -> go.Figure:
     """`scores` is the result of `compare`. A line marks each mean."""
-    colours, rmse = theme(dark), scores.attrs["metric"] == "rmse"
+    colours = theme(dark)
+    is_amount = scores.attrs["metric"] != "accuracy"
     edges = bin_edges(scores.to_numpy().ravel())
     traces: list[dict[str, Any]] = []
     for floor, name in enumerate(scores.columns[::-1]):
@@ -32,7 +38,7 @@ def score_histograms(scores: pd.DataFrame, dark: bool, greyed: Collection[str] =
             "width": 0.92 * (edges[1] - edges[0]),
             "marker": {"color": colours.line if name in greyed else colours.accent, "line": {"width": 0}},
             "hovertext": [
-                f"{counts[i]:,} of {len(scores):,} scored about {error_text(edges[i : i + 2].mean(), rmse)}"
+                f"{counts[i]:,} of {len(scores):,} scored about {error_text(edges[i : i + 2].mean(), is_amount)}"
                 for i in filled
             ],
             "hoverinfo": "text",
@@ -40,20 +46,20 @@ def score_histograms(scores: pd.DataFrame, dark: bool, greyed: Collection[str] =
         line = {"type": "scatter", "mode": "lines", "x": [mean, mean], "y": [floor, floor + 0.93]}
         traces += [bars, line | {"line": {"color": colours.ink, "width": 2}, "hoverinfo": "skip"}]
     labels = [
-        f"<b>{literal(n)}</b> <br>mean {error_text(scores[n].mean(), rmse)} " for n in scores.columns[::-1]
+        f"<b>{literal(n)}</b> <br>mean {error_text(scores[n].mean(), is_amount)} "
+        for n in scores.columns[::-1]
     ]
     pad = max(25 - len(edges), 1) * (edges[1] - edges[0]) / 2  # a few bins must not fill the page
     low = max(edges[0] - pad, min(edges[0], 0.0))
-    high = edges[-1] + pad if rmse else min(edges[-1] + pad, max(edges[-1], 1.0))
+    high = edges[-1] + pad if is_amount else min(edges[-1] + pad, max(edges[-1], 1.0))
     floors = np.arange(len(labels))
-    title = "Test RMSE (lower is better)" if rmse else "Test accuracy (higher is better)"
     return figure(
         traces,
         min(60 + 90 * len(labels), 420),
         dark,
         xaxis={
-            "title": {"text": title},
-            "tickformat": "" if rmse else ".1~%",
+            "title": {"text": _TITLES[scores.attrs["metric"]]},
+            "tickformat": "" if is_amount else ".1~%",
             "range": [low, high],
             "zeroline": False,
         },

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.base.threads import N_THREADS, current_job, map_threads
 from explorer.data.partitions import Partition
@@ -52,11 +53,15 @@ def compare(
 
 
 def score(
-    study: Study, contenders: Mapping[str, Mapping[str, Any] | str] | None, scheme: Scheme
+    study: Study,
+    contenders: Mapping[str, Mapping[str, Any] | str] | None,
+    scheme: Scheme,
+    costs: Array | None = None,
 ) -> pd.DataFrame:
     """The scores as `compare` returns them, with what `verdict` needs in their `attrs`.
 
     They come from the study's training rows, so give it one with no test rows, such as its `whole_table`.
+    With (actual, predicted) `costs`, a score is the cost of a row.
     """
     whole = study.trainer
     data, regression = whole.data, whole.data.schema.regression
@@ -69,9 +74,9 @@ def score(
     def test_all(partition: Partition) -> list[float]:
         # One trainer for all, so that trees which differ in pruning grow once.
         trainer = Trainer(data, partition[0], division=whole.division)
-        errors = [contender.test(trainer, partition[1]).error for contender in made]
+        outcomes = [contender.test(trainer, partition[1]) for contender in made]
         job.progress = next(done) / (scheme.folds or scheme.repeats)
-        return errors
+        return [outcome.error if costs is None else outcome.cost(costs) for outcome in outcomes]
 
     errors: list[list[float]] = []
     sizes = np.zeros(2)
@@ -80,9 +85,10 @@ def score(
         errors += map_threads(test_all, batch, data.values.size)
         sizes += np.sum([(data.count(learn), data.count(held)) for learn, held in batch], axis=0)
     index = pd.RangeIndex(len(errors), name="repeat" if scheme.folds is None else "fold")
-    scores = pd.DataFrame(errors if regression else 1.0 - np.array(errors), index, list(contenders))
+    metric = "rmse" if regression else "accuracy" if costs is None else "cost"
+    scores = pd.DataFrame(1.0 - np.array(errors) if metric == "accuracy" else errors, index, list(contenders))
     scores.attrs = {
-        "metric": "rmse" if regression else "accuracy",
+        "metric": metric,
         "test_size": float(sizes[1] / sizes.sum()),
     }
     if whole.division.column is not None:

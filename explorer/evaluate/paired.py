@@ -8,6 +8,7 @@ import pandas as pd
 from explorer.base.errors import InputError
 
 CONFIDENCE = 0.95
+_UNITS = {"accuracy": (100, "points"), "rmse": (1, "in RMSE"), "cost": (1, "in cost a row")}
 _ROUNDING = 1e-12  # scores that differ by less than this share of their size are equal
 
 
@@ -31,7 +32,7 @@ class Verdict:
     @property
     def margin(self) -> str:
         """The lead in words, such as "1.9 points (0.4 to 3.4)"."""
-        scale, unit = (100, "points") if self.metric == "accuracy" else (1, "in RMSE")
+        scale, unit = _UNITS[self.metric]
         width = scale * max(abs(self.low), abs(self.high))
         decimals = max(1 - math.floor(math.log10(width)), 1) if width else 1
         lead, low, high = (f"{scale * value:,.{decimals}f}" for value in (self.lead, self.low, self.high))
@@ -49,7 +50,11 @@ def ranking(scores: pd.DataFrame) -> list[str]:
     """The contenders, best mean score first."""
     if not {"metric", "test_size"} <= scores.attrs.keys():
         raise InputError("These scores did not come from compare: their attrs lack metric and test_size.")
-    return scores.mean().sort_values(ascending=scores.attrs["metric"] == "rmse", kind="stable").index.tolist()
+    return (
+        scores.mean()
+        .sort_values(ascending=scores.attrs["metric"] != "accuracy", kind="stable")
+        .index.tolist()
+    )
 
 
 def verdict(scores: pd.DataFrame, *names: str) -> Verdict:

@@ -14,7 +14,7 @@ class Figures:
     depth: int
     train: Estimate
     test: Estimate  # see `Study.test_name`
-    by_class: float | None = None  # the classes' mean test error, if weights or a cutoff aim at that
+    by_class: float | None = None  # the classes' mean test error, if weights, a cutoff or costs aim at that
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Effect:
 
 
 def figures_of(model: LearnedTree, train: Outcome, test: Outcome) -> Figures:
-    weighs = model.settings.class_weight is not None or model.settings.cutoff is not None
+    weighs = (model.settings.class_weight, model.settings.cutoff, model.settings.costs) != (None,) * 3
     by_class = mean_class_error(test) if weighs else None
     return Figures(model.n_leaves, model.depth, error_estimate(train), error_estimate(test), by_class)
 

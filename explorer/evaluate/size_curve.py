@@ -31,19 +31,12 @@ class Size:
     effect: Effect
     cross_validated: float  # the error within the training rows
 
-    @property
-    def alpha(self) -> "Size":
-        return self
-
 
 @dataclass(frozen=True, eq=False)
 class SizeCurve:
     whole: LearnedTree  # unpruned, and grown on all the training rows
     sizes: tuple[Size, ...]  # smallest first
     _model_with: Callable[[Options], LearnedTree]
-
-    def options_at(self, size: Size) -> Options:
-        return size.options
 
     def model_at(self, size: Size) -> LearnedTree:
         """What adopting the size gives."""

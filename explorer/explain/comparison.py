@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from explorer.base.wording import count, error_name, error_text, joined, shorten
+from explorer.base.arrays import Array
+from explorer.base.wording import count, error_name, error_text, joined, number, shorten
 from explorer.data.division import Division
 from explorer.data.values import display_name
+from explorer.evaluate.costs import cheapest_guess
 from explorer.evaluate.metrics import beyond_noise
 from explorer.evaluate.study import Study
 from explorer.explain.accuracy import on_which_rows
@@ -15,7 +17,24 @@ from explorer.tree.tree import Tree
 _ALL = {2: "Both", 3: "All three", 4: "All four"}
 
 
-def standings_sentence(study: Study, models: Mapping[str, FittedTree]) -> str:
+def standings_sentence(study: Study, models: Mapping[str, FittedTree], costs: Array | None = None) -> str:
+    """By the `costs` of errors if there are any, and otherwise by the error."""
+    return _lowest_error(study, models) if costs is None else _lowest_cost(study, models, costs)
+
+
+def _lowest_cost(study: Study, models: Mapping[str, FittedTree], costs: Array) -> str:
+    by_name = {name: study.test_outcome(model).cost(costs) for name, model in models.items()}
+    lowest, guessing = min(by_name.values()), cheapest_guess(study, costs).cost
+    if lowest >= guessing:
+        return f"{on_which_rows(study)}, no tree costs less than a constant guess."
+    best = [name for name, cost in by_name.items() if cost == lowest]
+    return (
+        f"{on_which_rows(study)}, {joined(best)} {'has' if len(best) == 1 else 'have'} the lowest cost: "
+        f"{number(lowest)} a row, against {number(guessing)} for a constant guess."
+    )
+
+
+def _lowest_error(study: Study, models: Mapping[str, FittedTree]) -> str:
     outcomes = {name: study.test_outcome(model) for name, model in models.items()}
     ranked = sorted(models, key=lambda name: outcomes[name].error)
     lowest = outcomes[ranked[0]]
@@ -54,7 +73,7 @@ def lit_sentence(name: str, tree: Tree, node: int) -> str:
     return f"Shaded: the {count(tree.rows[node], 'training row')} where {rule}, in {name}."
 
 
-def division_note(division: Division) -> str:
+def resampling_note(division: Division) -> str:
     """How repeats and folds divide the rows; empty if at random."""
     if division.method == "groups":
         return f"Rows with the same “{division.column}” stayed together."

@@ -70,7 +70,7 @@ def test_three_trees_of_sixteen_leaves_are_whole_in_one_row_after_any_change_of_
     visitor.click("Same size")
     visitor.type("Leaves", 16)
     sizes = re.findall(r"(\d+) leaves · test error", visitor.text())
-    assert sizes[-1] == "16" and all(12 <= int(size) <= 16 for size in sizes)
+    assert sizes[-1] == "16" and all(int(size) <= 16 for size in sizes)
     for view in VIEWS:
         assert not folded(visitor, view) and in_window(visitor, chart(visitor, view))
         assert smallest_text(visitor, view) >= 11

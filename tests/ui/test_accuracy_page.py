@@ -1,10 +1,13 @@
 """The Accuracy page, without a browser."""
 
 import json
+import re
 
 import pytest
 from sklearn.metrics import confusion_matrix
 
+from explorer.ui.state.files import Reading, Upload
+from explorer.ui.state.workspace import Workspace
 from tests.ui.app import labelled, on_sample, open_app, run, tree_of, words
 
 
@@ -50,3 +53,42 @@ def test_a_cutoff_below_one_per_cent_can_be_typed_and_emptied():
 )
 def test_a_number_and_a_tiny_table(title, shown):
     assert shown in words(open_app(on_sample(title), "accuracy").markdown)
+
+
+def test_a_cost_replaces_the_cutoff_and_is_counted_on_the_test_rows():
+    workspace = on_sample("Titanic")
+    workspace.set_options("Set the cutoff", cutoff=0.3)
+    app = open_app(workspace, "accuracy")
+    labelled(app.number_input, "Cost of survived predicted as died").set_value(4.0)
+    run(app)
+    assert workspace.options == {"costs": (("survived", "died", 4.0),)}
+    (_, false_alarms), (missed, _) = matrix_of(workspace)
+    said = re.search(
+        r"errors cost ([\d.]+) a row, against ([\d.]+) for always guessing “survived”", words(app.markdown)
+    )
+    assert list(map(float, said.groups())) == pytest.approx(
+        [(false_alarms + 4 * missed) / 328, 203 / 328], abs=1e-3
+    )
+    assert labelled(app.slider, "Cutoff").value == 20
+    assert "the lowest cost" in words(open_app(workspace, "compare").markdown)
+    workspace.history.undo()
+    assert workspace.options == {"cutoff": 0.3}
+
+
+def test_costs_of_zero_for_every_error_are_refused_and_lose_nothing():
+    workspace = on_sample("Titanic")
+    app = open_app(workspace, "accuracy")
+    for error in ("survived predicted as died", "died predicted as survived"):
+        labelled(app.number_input, f"Cost of {error}").set_value(0.0)
+        run(app)
+    assert workspace.options == {"costs": (("survived", "died", 0.0),)}
+    assert app.warning
+
+
+def test_with_many_classes_one_error_is_priced_at_a_time():
+    content = "x,y\n" + "".join(f"{row % 7},{'abcdefg'[row % 7]}\n" for row in range(70))
+    workspace = Workspace(Reading(Upload("letters.csv", content.encode())), "y")
+    app = open_app(workspace, "accuracy")
+    labelled(app.selectbox, "Actual").select("c")
+    labelled(run(app).number_input, "Cost").set_value(3.0)
+    assert "“c” predicted as “a” costs 3." in words(run(app).caption)

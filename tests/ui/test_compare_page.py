@@ -107,3 +107,29 @@ def test_repeats_keep_a_repeated_identifier_on_one_side():
     assert "Rows with the same “customer_id” stayed together." in words(app.caption)
     means = re.findall(r"mean ([\d.]+)%", app.get("plotly_chart")[0].proto.spec)
     assert len(means) == 3 and max(map(float, means)) < 65  # a customer on both sides would score 100%
+
+
+def test_under_costs_the_repeats_score_the_cost_of_a_row():
+    workspace = on_sample("Titanic")
+    workspace.set_options("Set a cost", costs=(("survived", "died", 9.0),))
+    state = workspace.state(CompareState)
+    state.repeats = 5
+    state.yardsticks = ["baseline"]
+    app = open_app(workspace, "compare", "repeats")
+    spec = app.get("plotly_chart")[0].proto.spec
+    guessing, *trees = map(float, re.findall(r"mean ([\d.]+) ", spec))
+    assert guessing == pytest.approx(809 / 1_309, abs=0.01)  # each death is a false alarm that costs 1
+    assert len(trees) == 3 and "in cost a row" in words(app.markdown)
+
+
+def test_same_size_holds_every_contender_and_lookahead_joins_with_a_click():
+    workspace = on_sample("Iris")
+    app = open_app(workspace, "compare")
+    labelled(app.button, "Lookahead").click()
+    labelled(run(app).toggle, "Same size").set_value(True)
+    labelled(run(app).number_input, "Leaves").set_value(3)
+    table = run(app).dataframe[0].value
+    assert dict(zip(table["Contender"], table["Leaves"], strict=True)) == dict.fromkeys(
+        ["ID3", "C4.5", "CART", "Lookahead"], 3
+    )
+    assert "better than CART on this table" in words(app.markdown)

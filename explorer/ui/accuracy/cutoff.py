@@ -1,6 +1,7 @@
 """For two classes: how well the tree ranks rows, and the probability from which it flags them."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -8,13 +9,14 @@ import streamlit as st
 from explorer.draw.ranking import lift_figure, roc_figure
 from explorer.evaluate.metrics import Roc, confusion, roc
 from explorer.explain.accuracy import flagging_sentence
+from explorer.ui.accuracy.costs import show_cost_curve, show_cost_table
 from explorer.ui.accuracy.errors import CLASS_HELP, show_class_table, show_matrices, show_small_print
 from explorer.ui.accuracy.summary import Stages
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.widgets import bound, show
 
-_HEIGHT = 235
+_HEIGHT = 230
 _ROC_HELP = (
     "Recall against false alarms (other rows flagged by mistake) at every cutoff. "
     "The area under it, AUC, is 1 for a perfect ranking and 0.5 for chance."
@@ -36,6 +38,11 @@ def show_two_classes(page: Page, stages: Stages) -> None:
         show_matrices(page, stages, _HEIGHT)
     with ranking:
         _ranking(page, stages)
+    table, curve = st.columns([2, 3], gap="medium")
+    with table:
+        show_cost_table(page)
+    with curve:
+        show_cost_curve(page, stages.in_use, _HEIGHT)
     show_class_table(page, stages)
     show_small_print(page, stages, "Predictions and exports follow the cutoff.")
 
@@ -43,7 +50,7 @@ def show_two_classes(page: Page, stages: Stages) -> None:
 def _controls(page: Page) -> None:
     model, set_options = page.learned, page.workspace.set_options
     label = model.schema.labels[model.positive]
-    cutoff = 0.5 if model.settings.cutoff is None else model.settings.cutoff
+    has_costs = model.costs is not None
 
     def set_percentage(percentage: float | None) -> None:
         share = None if percentage is None else round(percentage / 100, 12)
@@ -60,10 +67,11 @@ def _controls(page: Page) -> None:
             width=220,
             help="The class that the curves and the cutoff are about. At first, the rarer.",
         )
-        percentage = round(100 * cutoff, 10)
-        limits = {"min_value": 0.0, "max_value": 100.0, "step": 1.0}
+        percentage = round(100 * model.decision_rule.cutoff_of(model.positive), 10)
+        limits: dict[str, Any] = {"min_value": 0.0, "max_value": 100.0, "step": 1.0, "disabled": has_costs}
         hint = "A row gets that class from this probability up. Predictions and exports follow it."
-        bound(st.slider, "Cutoff", percentage, set_percentage, "cutoff", format="%.3g%%", help=hint, **limits)
+        title = "Cutoff, as the costs set it" if has_costs else "Cutoff"
+        bound(st.slider, title, percentage, set_percentage, "cutoff", format="%.3g%%", help=hint, **limits)
         bound(
             partial(st.number_input, value=None, format="%.6g", width=150, **limits),
             "Cutoff, %",
@@ -71,7 +79,7 @@ def _controls(page: Page) -> None:
             set_percentage,
             "cutoff box",
         )
-        st.button("Reset", on_click=lambda: set_options("Reset the cutoff", cutoff=None))
+        st.button("Reset", disabled=has_costs, on_click=lambda: set_options("Reset the cutoff", cutoff=None))
 
 
 def _ranking(page: Page, stages: Stages) -> None:

@@ -118,11 +118,12 @@ def _settings(lineup: Lineup, entry: Entry, study: Study) -> None:
 
 def _grow(page: Page, named: dict[str, Entry], most_leaves: int | None) -> dict[str, LearnedTree]:
     study, results = page.need_study(), page.workspace.cache("contenders", 2 * MOST_CONTENDERS)
-    seed = {"seed": page.model.settings.seed}  # the sidebar's, so equal settings give the Tree page's tree
+    # As on the other pages, so that equal settings give the Tree page's tree.
+    shared = {"seed": page.model.settings.seed, "costs": page.model.settings.costs}
     names = page.workspace.choices.names
     size = {"max_leaves": most_leaves} if most_leaves else {}
     wanted = {
-        name: (entry.options | ({} if entry.pinned else seed) | size, entry.edits)
+        name: (entry.options | ({} if entry.pinned else shared) | size, entry.edits)
         for name, entry in named.items()
     }
     keys = {name: (study.settings(options), edits, names) for name, (options, edits) in wanted.items()}

@@ -46,6 +46,7 @@ _PATTERNS = {
     "subtree_raising": "no raising",
     "validation_size": "{:.0%} validation",
     "cutoff": "cutoff {:.3g}",
+    "costs": "costs",
 }
 
 

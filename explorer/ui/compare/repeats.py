@@ -10,9 +10,10 @@ import streamlit as st
 
 from explorer.draw.score_histograms import score_histograms
 from explorer.evaluate.comparison import score
+from explorer.evaluate.contenders import ONE_LEAF
 from explorer.evaluate.paired import ranking, verdict
 from explorer.evaluate.scheme import MOST_REPEATS, Scheme
-from explorer.explain.comparison import division_note
+from explorer.explain.comparison import resampling_note
 from explorer.ui.compare.contest import Contest, choose_yardsticks
 from explorer.ui.compare.lineup import YARDSTICKS, CompareState
 from explorer.ui.text import plain
@@ -96,10 +97,15 @@ def _scores(contest: Contest, scheme: Scheme, yardsticks: list[str]) -> pd.DataF
         name: asdict(model.settings) | {"edits": model.edits} for name, model in contest.models.items()
     }
     contenders |= {YARDSTICKS[yardstick]: yardstick for yardstick in yardsticks}
-    key = (repr(contenders), scheme)
+    model = contest.page.model
+    if "baseline" in yardsticks:  # under costs, the best guess need not be the commonest class
+        contenders[YARDSTICKS["baseline"]] = ONE_LEAF | {"costs": model.settings.costs}
+    key = (repr(contenders), scheme, model.settings.costs)
 
     def run() -> pd.DataFrame:
-        return contest.lineup.runs(study).get(key, lambda: score(study.whole_table, contenders, scheme))
+        return contest.lineup.runs(study).get(
+            key, lambda: score(study.whole_table, contenders, scheme, model.costs)
+        )
 
     return wait_for("Scoring the contenders", run, (contest.page.workspace.study_key, key))
 
@@ -118,9 +124,9 @@ def _small_print(contest: Contest, scheme: Scheme, n_parts: int) -> str:
     splits = "splits" if division.method == "time" else "random splits"
     text = (
         f"All got the same {n_parts:,} {splits if scheme.folds is None else 'folds'} of the whole table, "
-        f"and learned their bins and pruning again in each. {division_note(division)}"
+        f"and learned their bins and pruning again in each. {resampling_note(division)}"
     )
-    if contest.study.baseline.rare_class is not None:
+    if contest.study.baseline.rare_class is not None and contest.page.model.costs is None:
         text += (
             " With a rare class, a tree that never predicts it scores well: add the Baseline to see how well."
         )

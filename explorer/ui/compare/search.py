@@ -8,7 +8,7 @@ import streamlit as st
 from explorer.base.wording import count, error_name, error_text, number
 from explorer.draw.search_plot import search_plot
 from explorer.evaluate.search import KEPT_OPTIONS, Search, Trial, find_good_tree
-from explorer.explain.comparison import division_note
+from explorer.explain.comparison import resampling_note
 from explorer.ui.compare.contest import FULL, Contest
 from explorer.ui.compare.lineup import settings_name
 from explorer.ui.text import plain
@@ -83,16 +83,16 @@ def _trials(found: Search, name: Callable[[Trial], str], regression: bool) -> No
     if not regression:
         table["Wrong predictions"] = [100 * trial.error for trial in trials]
         formats["Wrong predictions"] = st.column_config.NumberColumn(
-            format="%.1f%%", help="On the same folds, without class weights."
+            format="%.1f%%", help="On the same folds, without class weights or costs."
         )
     st.dataframe(table, hide_index=True, column_config=formats)
 
 
 def _notes(contest: Contest, found: Search) -> list[str]:
     study, regression = contest.study, contest.study.schema.regression
-    rows = count(len(study.train), "training row")
+    rows = count(study.train.count, "training row")
     notes = [f"{len(found.trials)} settings were tried on {found.n_folds} folds of the {rows}."]
-    notes.append(division_note(study.division))
+    notes.append(resampling_note(study.division))
     if len(study.test):
         error = error_text(study.test_outcome(study.fit(found.choice.options)).error, regression)
         notes.append(
@@ -111,7 +111,7 @@ def _offer(contest: Contest, choice: Trial) -> None:
             type="primary",
             on_click=lambda: workspace.choose("Use the found settings", options=choice.options),
             disabled=in_use,
-            help="They replace the sidebar's. Your hand edits, cutoff and class weights stay.",
+            help="They replace the sidebar's. Your hand edits, cutoff, costs and class weights stay.",
         )
         st.button(
             "Add as a contender",

@@ -7,28 +7,39 @@ import pandas as pd
 import streamlit as st
 
 from explorer.base.wording import error_name, error_text, shorten, text_width
+from explorer.evaluate.contenders import ONE_LEAF
 from explorer.evaluate.metrics import error_estimate, roc
 from explorer.evaluate.standings import Standing, scikit_learn_standing, standing
-from explorer.evaluate.study import Outcome
+from explorer.evaluate.study import Outcome, Study
+from explorer.explain.lookahead import against_cart
+from explorer.tree.decision import Costs
 from explorer.ui.compare.contest import Contest, choose_yardsticks
 from explorer.ui.compare.lineup import YARDSTICKS
 from explorer.ui.compare.trees import show_trees
+from explorer.ui.text import plain
 
-_NAMES_WIDTH = 21  # in font sizes
+_NAMES_WIDTH = 15  # in font sizes
 
 
 def side_by_side(contest: Contest) -> None:
     show_trees(contest, contest.models, "side")
+    for model in contest.models.values():
+        if model.settings.searches:
+            compare = partial(against_cart, contest.study, model)
+            st.markdown(plain(contest.prepare("Growing CART at the same size", model, compare)))
     standings = {name: standing(contest.study, model) for name, model in contest.models.items()}
+    costs = contest.page.model.settings.costs
     for yardstick in choose_yardsticks(contest):
         name = YARDSTICKS[yardstick]
-        standings[name] = contest.prepare(f"Fitting {name}", None, partial(_yardstick, contest, yardstick))
+        fit = partial(_yardstick, contest.study, yardstick, costs)
+        standings[name] = contest.prepare(f"Fitting {name}", costs, fit)
     _table(contest, standings)
 
 
-def _yardstick(contest: Contest, yardstick: str) -> Standing:
-    study = contest.study
-    return standing(study, study.baseline) if yardstick == "baseline" else scikit_learn_standing(study)
+def _yardstick(study: Study, yardstick: str, costs: Costs | None) -> Standing:
+    if yardstick == "sklearn":
+        return scikit_learn_standing(study)
+    return standing(study, study.fit(ONE_LEAF | {"costs": costs}) if costs else study.baseline)
 
 
 def _table(contest: Contest, standings: dict[str, Standing]) -> None:
@@ -44,7 +55,7 @@ def _table(contest: Contest, standings: dict[str, Standing]) -> None:
         f"Training {measure}": column(help=f"{wrong} the rows that the tree learned from."),
         "Leaves": whole(help="The tree's end points. Each is one rule."),
         "Depth": whole(help="The most questions on the way to a leaf."),
-        "Columns used": column(help="How many, and the first few. The Tree page ranks them all.", width=320),
+        "Columns used": column(help="How many, and the first few. The Tree page ranks them all.", width=240),
     }
     rows = [
         (
@@ -63,6 +74,10 @@ def _table(contest: Contest, standings: dict[str, Standing]) -> None:
         table.insert(2, "AUC", [curve.area if curve else None for curve in curves])
         hint = "The chance that a row of the rare class is ranked above another row. 0.5 is guessing."
         columns["AUC"] = st.column_config.NumberColumn(format="%.3f", width=70, help=hint)
+    if (costs := contest.page.model.costs) is not None:
+        table.insert(1, "Cost", [found.test.cost(costs) for found in standings.values()])
+        hint = "Of a row that the tree never saw, by the costs on the Accuracy page."
+        columns["Cost"] = st.column_config.NumberColumn(format="%.3g", width=70, help=hint)
     st.dataframe(table, hide_index=True, column_config=columns, row_height=30)
 
 

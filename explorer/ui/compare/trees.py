@@ -9,7 +9,7 @@ import numpy as np
 import streamlit as st
 
 from explorer.base.arrays import Array
-from explorer.base.wording import count, error_name, error_text, percent
+from explorer.base.wording import count, error_name, error_text, number, percent
 from explorer.draw.folding import whole_tree
 from explorer.draw.look import Marks
 from explorer.evaluate.difference import parting_nodes, shares_from
@@ -120,8 +120,11 @@ def _lit(contest: Contest, source: Tree, node: int, tree: Tree, parted: list[int
 
 
 def _heading(contest: Contest, name: str, model: LearnedTree) -> None:
-    study, regression = contest.study, model.schema.regression
-    measure = error_name(regression, "test" if len(study.test) else "")
-    error = error_text(study.test_outcome(model).error, regression)
-    figures = f"{count(model.n_leaves, 'leaf', 'leaves')} · {measure} {error}"
+    study, costs = contest.study, contest.page.model.costs
+    outcome, rows = study.test_outcome(model), "test" if len(study.test) else ""
+    if costs is None:
+        score = f"{error_name(outcome.regression, rows)} {error_text(outcome.error, outcome.regression)}"
+    else:
+        score = f"{rows} cost {number(outcome.cost(costs))}"
+    figures = f"{count(model.n_leaves, 'leaf', 'leaves')} · {score}"
     st.html(f'<div class="panel-heading"><b>{html.escape(name)}</b><span>{html.escape(figures)}</span></div>')

@@ -5,11 +5,10 @@ from weakref import ref
 
 import streamlit as st
 
-from explorer.base.wording import count
+from explorer.base.wording import count, number
 from explorer.draw.before_after import before_after_figure
 from explorer.draw.regions import map_figure
 from explorer.draw.size_curve import size_figure
-from explorer.evaluate.pruning_effect import Effect
 from explorer.evaluate.regions import best_columns, region_map
 from explorer.evaluate.size_curve import Size, SizeCurve, size_curve
 from explorer.explain.pruning import before_note
@@ -23,6 +22,7 @@ from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import bound, show
 from explorer.ui.window import page_width, window_height
 
+_FEW_DOTS = 200
 # In pixels. The errors, the slider and the map share a panel, and the tree takes the rest.
 _PANEL_WIDTH = 370
 _GAP = 16
@@ -65,7 +65,7 @@ def show_sizes(page: Page) -> None:
         _map(page, pruned)
     with beside:
         show_cut_tree(page, pruned, tree_width, window_height() - _AROUND_THE_TREE)
-        st.caption(plain(_small_print(page, shown, preview)))
+        st.caption(plain(_small_print(page, pruned, preview)))
     with plot:  # last, since it may take a while
         curve = wait_for("Measuring each size", lambda: _curve(page), id(page.learned))
         show(size_figure(curve.sizes, effect.after, shown.after if preview else None, *naming), "size curve")
@@ -83,7 +83,7 @@ def _pruned(page: Page, preview: Size | None) -> LearnedTree:
     if preview is None:
         return page.learned
     sizes = page.workspace.cache("sizes", 4)
-    return sizes.get((page.model, preview), lambda: _curve(page).model_at(preview.alpha))
+    return sizes.get((page.model, preview), lambda: _curve(page).model_at(preview))
 
 
 def _curve(page: Page) -> SizeCurve:
@@ -91,11 +91,15 @@ def _curve(page: Page) -> SizeCurve:
     return curves.get(page.model, lambda: size_curve(page.need_study(), page.learned))
 
 
-def _small_print(page: Page, effect: Effect, preview: Size | None) -> str:
-    depth = f"Depth {effect.before.depth:,} before pruning, {effect.after.depth:,} after."
+def _small_print(page: Page, pruned: LearnedTree, preview: Size | None) -> str:
+    study, pair = page.need_study(), (pruned.unpruned, pruned)
+    sentences = ["Depth {:,} before pruning, {:,} after.".format(*(model.depth for model in pair))]
     if preview:
-        return f"{depth} Nothing changes until you use this size."
-    return f"{depth} {how_chosen(page)} {before_note(page.learned, page.need_study())}"
+        return f"{sentences[0]} Nothing changes until you use this size."
+    if (costs := pruned.costs) is not None:
+        before, after = (number(study.test_outcome(model).cost(costs)) for model in pair)
+        sentences.append(f"Pruning follows your costs: {before} a row before, {after} after.")
+    return " ".join([*sentences, how_chosen(page), before_note(pruned, study)])
 
 
 def _map(page: Page, pruned: LearnedTree) -> None:
@@ -107,13 +111,16 @@ def _map(page: Page, pruned: LearnedTree) -> None:
     regions = region_map(pruned, rows, columns)
     figure = map_figure(regions, page.colours, page.dark, _MAP_HEIGHT)
     figure.update_layout(showlegend=False, margin_t=4, xaxis_title_font_size=13, yaxis_title_font_size=13)
+    if len(regions.target) > _FEW_DOTS:  # at their usual size they would hide the regions
+        figure.update_traces(marker_size=3.5, marker_line_width=0, selector={"type": "scatter"})
     show(figure, "pruning map")
     st.caption(plain(map_caption(regions)))
 
 
 def _stops(model: LearnedTree, curve: SizeCurve) -> list[Size | None]:
     """Smallest first. The tree in use has a stop of its own, None, which previews nothing."""
-    is_on_curve = model.settings.pruning in ("cost_complexity", "none") or len(model.tree) == 1
+    settings = model.settings
+    is_on_curve = settings.searches or settings.pruning in ("cost_complexity", "none") or len(model.tree) == 1
     smaller = [size for size in curve.sizes if size.effect.after.leaves < model.n_leaves]
     equal = [size for size in curve.sizes if size.effect.after.leaves == model.n_leaves and not is_on_curve]
     larger = [size for size in curve.sizes if size.effect.after.leaves > model.n_leaves]
@@ -134,7 +141,7 @@ def _slider(page: Page, curve: SizeCurve, preview: Size | None) -> None:
 
     def adopt() -> None:
         if state.preview:  # as it is now: the slider may have moved since this button was drawn
-            page.workspace.set_options("Use this size", **curve.options_at(state.preview.size.alpha))
+            page.workspace.set_options("Use this size", **state.preview.size.options)
         state.preview = None
 
     if len(stops) > 1:
