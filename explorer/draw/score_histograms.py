@@ -30,16 +30,17 @@ def score_histograms(scores: pd.DataFrame, dark: bool, greyed: Collection[str] =
     for floor, name in enumerate(scores.columns[::-1]):
         counts, mean = np.histogram(scores[name], edges)[0], scores[name].mean()
         filled = np.flatnonzero(counts)
+        middles = (edges[filled] + edges[filled + 1]) / 2
         bars = {
             "type": "bar",
-            "x": (edges[filled] + edges[filled + 1]) / 2,
+            "x": middles,
             "y": _TALLEST * counts[filled] / counts.max(),
             "base": floor,
             "width": 0.92 * (edges[1] - edges[0]),
             "marker": {"color": colours.line if name in greyed else colours.accent, "line": {"width": 0}},
             "hovertext": [
-                f"{counts[i]:,} of {len(scores):,} scored about {error_text(edges[i : i + 2].mean(), is_amount)}"
-                for i in filled
+                f"{counts[i]:,} of {len(scores):,} scored about {error_text(middle, is_amount)}"
+                for i, middle in zip(filled, middles, strict=True)
             ],
             "hoverinfo": "text",
         }

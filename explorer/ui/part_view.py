@@ -4,7 +4,7 @@ from explorer.base.arrays import Array
 from explorer.draw.opening import view_of_part
 from explorer.model import FittedTree
 from explorer.ui.shell import Page
-from explorer.ui.tree_view import TreeView, TreeViews, chosen_look, tree_view
+from explorer.ui.tree_view import TreeView, chosen_look, tree_view
 
 
 def part_view(page: Page, model: FittedTree, key: str, width: float, height: float, part: Array) -> TreeView:
@@ -13,13 +13,8 @@ def part_view(page: Page, model: FittedTree, key: str, width: float, height: flo
     opening = page.workspace.cache("openings", 8).get(
         (model, look, part.tobytes()), lambda: view_of_part(model, look, part)
     )
-    known = page.state(TreeViews).by_key.get(key)
-    fitted_to = known and known.fitted_to
-    view = tree_view(page, model, key, width, height, opening[0] if opening else "outline", first=part)
-    if opening and view.fitted_to != fitted_to:
-        view.folding = opening[1]
-        view.select(next(node for node in model.tree.path(view.selected)[::-1] if part[node]))
-    return view
+    layout, folding = opening or ("outline", None)
+    return tree_view(page, model, key, width, height, layout, first=part, opening=folding)
 
 
 def reopen(view: TreeView) -> None:

@@ -9,7 +9,7 @@ def in_window(visitor, locator):
 
 
 def chart(visitor, view):
-    visitor.card("", view).wait_for()
+    visitor.cards(view)
     return visitor.page.locator(f".st-key-scroll-{view} .main-svg").first
 
 

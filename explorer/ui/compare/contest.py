@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
+import pandas as pd
 import streamlit as st
 
 from explorer.base.errors import InputError
 from explorer.evaluate.study import Study
+from explorer.export.comparison_report import comparison_html
 from explorer.learn.learned import LearnedTree
 from explorer.ui.compare.lineup import MOST_CONTENDERS, YARDSTICKS, CompareState, Entry, Lineup, lineup_of
+from explorer.ui.export.downloads import download, file_name
 from explorer.ui.settings_form import SettingsForm
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
@@ -34,6 +37,11 @@ class Contest:
         """`compute()` with progress and Cancel, remembered for as long as the study is."""
         results = self.page.workspace.results
         return wait_for(label, lambda: results.get((label, key), compute), hash(key))
+
+    def offer_report(self, scores: pd.DataFrame | None = None) -> None:
+        """`scores` are those of the repeats."""
+        write = partial(comparison_html, self.models, self.study, scores)
+        download("Download a report", write, file_name(self.page, "-comparison.html"))
 
 
 def contest_controls(page: Page) -> Contest:

@@ -16,6 +16,7 @@ from explorer.evaluate.scheme import MOST_REPEATS, Scheme
 from explorer.explain.comparison import resampling_note
 from explorer.ui.compare.contest import Contest, choose_yardsticks
 from explorer.ui.compare.lineup import YARDSTICKS, CompareState
+from explorer.ui.export.downloads import download
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import remembered, show
@@ -48,14 +49,12 @@ def _results(contest: Contest, scheme: Scheme, scores: pd.DataFrame) -> None:
     if len(scores.columns) > 2:
         st.dataframe(_every_pair(scores), hide_index=True, row_height=30, height="content")
     st.caption(plain(_small_print(contest, scheme, len(scores))))
-    st.download_button(
-        "Download the scores",
-        scores.set_axis(scores.index + 1).to_csv().encode("utf-8-sig"),
-        f"{scores.attrs['metric']}-{len(scores)}-{scores.index.name}s.csv",
-        "text/csv",
-        key="download-scores",
-        on_click="ignore",
-    )
+    with st.container(horizontal=True, key="download-scores"):
+        table = scores.set_axis(scores.index + 1).to_csv().encode("utf-8-sig")
+        download(
+            "Download the scores", table, f"{scores.attrs['metric']}-{len(scores)}-{scores.index.name}s.csv"
+        )
+        contest.offer_report(scores)
 
 
 def _scheme(contest: Contest) -> Scheme:

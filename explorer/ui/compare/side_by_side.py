@@ -34,6 +34,7 @@ def side_by_side(contest: Contest) -> None:
         fit = partial(_yardstick, contest.study, yardstick, costs)
         standings[name] = contest.prepare(f"Fitting {name}", costs, fit)
     _table(contest, standings)
+    contest.offer_report()
 
 
 def _yardstick(study: Study, yardstick: str, costs: Costs | None) -> Standing:
