@@ -1,5 +1,6 @@
 """Numbers and names as people read them."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -68,32 +69,35 @@ def _character_width(character: str) -> float:
 
 
 def shorten(text: str, width: float) -> str:
-    """On one line of `width` font sizes. The middle goes, since long names often differ only at the end."""
+    """On one line of `width` font sizes. The end goes, and with it a word of which little would be left."""
     text = " ".join(text.split())
     if len(text) < 4 * width and text_width(text) <= width:
         return text
     keep = min(len(text), int(4 * width))
-    while True:
+    while keep > 1 and text_width(text[:keep] + "…") > width:
         keep -= 1
-        short = f"{text[: keep - keep // 3].rstrip()}…{text[len(text) - keep // 3 :].lstrip()}"
-        if keep <= 1 or text_width(short) <= width:
-            return short
+    return re.sub(r"(?<=\S{2}) [a-zA-Z]{0,2}$", "", text[:keep]) + "…"
 
 
 def shorten_apart(texts: Sequence[str], width: float) -> list[str]:
-    """Each one shortened. Those that would then look alike lose the start and end that they share."""
-    short, alike = {text: shorten(text, width) for text in texts}, defaultdict(list)
-    for text in short:
-        alike[short[text]].append(text)
-    for group in (group for group in alike.values() if len(group) > 1):
-        start = _shared_start(group)
-        end = _shared_start([text[start:][::-1] for text in group])
-        for text in group:
-            short[text] = shorten("…" * bool(start) + text[start : len(text) - end] + "…" * bool(end), width)
+    """Each one shortened. Those that would then look alike lose the start that they share instead."""
+    short = {text: shorten(text, width) for text in texts}
+    # The second round is for long words, where the difference is still out of sight.
+    for whole_words in (True, False):
+        alike = defaultdict(list)
+        for text in short:
+            alike[short[text]].append(text)
+        for group in (group for group in alike.values() if len(group) > 1):
+            start = _shared_start(group, whole_words)
+            short.update({text: shorten("…" * bool(start) + text[start:], width) for text in group})
     return [short[text] for text in texts]
 
 
-def _shared_start(texts: Sequence[str]) -> int:
-    """Its length, less a number's first digits and two characters of context."""
+def _shared_start(texts: Sequence[str], whole_words: bool) -> int:
+    """Its length, less some context: a word, or else a number's first digits and two characters."""
     alike = takewhile(lambda signs: len(set(signs)) == 1, zip(*texts, strict=False))
-    return max(len("".join(signs[0] for signs in alike).rstrip("0123456789")) - 2, 0)
+    shared = "".join(signs[0] for signs in alike)
+    word_starts = [match.end() for match in re.finditer(r"[ _]", shared)]
+    if whole_words and word_starts:
+        return word_starts[-2:][0]
+    return max(len(shared.rstrip("0123456789")) - 2, 0)

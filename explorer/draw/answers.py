@@ -24,8 +24,8 @@ _FEW_LABELS = 3
 class Answer:
     column: str
     words: str = ""  # all of it, unless it is a list of labels
-    labels: tuple[str, ...] = ()  # largest first
-    n_absent: int = 0  # of the last labels, which no training row has here
+    labels: tuple[str, ...] = ()  # in the column's order
+    largest: tuple[str, ...] = ()  # those that training rows have here, largest first
     or_missing: bool = False
 
     def text(self, width: float) -> str:
@@ -42,16 +42,20 @@ class Answer:
     def group(self, width: float) -> Group | None:
         """If `text` leaves labels out."""
         name, n_named = self._named(width)
-        return Group(self.column, name, self.labels) if n_named < len(self.labels) else None
+        return (
+            Group(self.column, name, tuple(dict.fromkeys(self.largest + self.labels)))
+            if n_named < len(self.labels)
+            else None
+        )
 
     def _named(self, width: float) -> tuple[str, int]:
-        n_present = len(self.labels) - self.n_absent or len(self.labels)
-        for n_named in range(min(n_present, _FEW_LABELS + 1), 0, -1):
-            named, n_others = self.labels[:n_named], len(self.labels) - n_named
-            if n_named < n_present:
-                text = f"{', '.join(named)} +{n_others:,}"
+        for n_named in range(min(len(self.largest), _FEW_LABELS + 1), 0, -1):
+            n_others = len(self.labels) - n_named
+            if n_named < len(self.largest):
+                text = f"{', '.join(self.largest[:n_named])} +{n_others:,}"
             else:
-                text = joined([*named, *["other"] * bool(n_others)], word="or")
+                named = [label for label in self.labels if label in self.largest]
+                text = joined(named + ["other"] * bool(n_others), word="or")
             if n_named == 1 or width_of(text, SMALL) <= width:
                 return text, n_named
         return "", 0
@@ -111,11 +115,10 @@ def _answers(conditions: dict[int, Condition], values: Array) -> dict[int, Answe
             words = f"{condition.labels[0]} to {condition.labels[-1]}"
         else:
             labels = condition.labels
-            if not column.ordered:
-                labels.sort(key=lambda label: -sizes[column.codes[label]])
-        n_absent = 0 if column.ordered else sum(not sizes[column.codes[label]] for label in labels)
+        present = [label for label in labels if sizes[column.codes[label]]] or labels
+        largest = sorted(present, key=lambda label: -sizes[column.codes[label]])
         answers[child] = Answer(
-            display_name(column), words, tuple(labels), n_absent, condition.also_takes_missing
+            display_name(column), words, tuple(labels), tuple(largest), condition.also_takes_missing
         )
     return answers
 

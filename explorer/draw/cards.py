@@ -23,16 +23,17 @@ class _Words:
     bold: bool = False
 
 
-def split_card(summary: Summary, node: int, width: float) -> Card:
-    """The question, and under it the rate, the mean or the class bar."""
+def split_card(summary: Summary, node: int, width: float, is_folded: bool) -> Card:
+    """The question, and under it the rate, the mean or the class bar. Folded, it is tinted as a leaf is."""
     theme, split = summary.theme, summary.model.tree.node(node)
     name = wrap("✎ " * split.is_edited + display_name(split.column), width, NORMAL, bold=True, most_lines=4)
     words = [_Words(line, NORMAL, theme.ink, bold=True) for line in name]
     if not summary.has_class_bars:
-        words.append(_Words(summary.lead(node), SMALL, theme.muted))
+        words.append(_Words(summary.lead(node), SMALL, theme.ink if is_folded else theme.muted))
     if _shows_counts(summary):
         words += [_Words(line, SMALL, theme.ink) for line in _count_lines(summary, node, width)]
-    box = Box(0, 0, 0, 0, theme.paper, theme.muted if split.is_edited else theme.line, 1.2, _ROUND)
+    fill = summary.tint(node) if is_folded and not summary.has_class_bars else theme.paper
+    box = Box(0, 0, 0, 0, fill, theme.muted if split.is_edited else theme.line, 1.2, _ROUND)
     card = _stacked(node, "split", box, words, padding=6)
     return _with_class_bar(summary, card, inset=7) if summary.has_class_bars else card
 

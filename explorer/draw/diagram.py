@@ -150,7 +150,7 @@ class Diagram:
             return _Parts(leaf_card(summary, node, width), answer=answer, answer_room=room)
         unsplit = None if summary.marks.made is None else leaf_card(summary, node, width)
         tag = tag_card(summary, node) if is_folded else None
-        return _Parts(split_card(summary, node, width), unsplit, tag, answer, room)
+        return _Parts(split_card(summary, node, width, is_folded), unsplit, tag, answer, room)
 
     def picture(self, folding: Folding) -> Picture:
         """A small tree is enlarged and spread out, within limits, to fill the room."""

@@ -7,12 +7,14 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from explorer.base.wording import number, percent, shorten, shorten_apart
+from explorer.base.wording import percent, shorten, shorten_apart, text_width
 from explorer.draw.theme import Theme, figure, literal, theme
 from explorer.explain.scores import DESCRIPTION_WIDTH
 from explorer.learn.scores import Barred
 
 _TITLE_HEIGHT = 20
+_LABEL = 23  # font sizes
+_NARROW_LABEL = 10
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def scores_figure(
 def _charts(table: pd.DataFrame, before: float, narrow: bool) -> list[_Bars]:
     if "variance_reduction" in table:
         shares = (table["variance_reduction"] / (before or 1.0)).tolist()
-        title = "Variance removed" if narrow else f"Share of the variance ({number(before)}) removed"
+        title = "Variance removed" if narrow else "Share of the variance removed"
         return [_Bars("variance_reduction", title, shares, [percent(share, 1) for share in shares])]
     figures = {
         measure: [f"{value:.4f}" for value in table[measure]] for measure in ("gain", "gain_ratio", "gini")
@@ -92,12 +94,14 @@ def _charts(table: pd.DataFrame, before: float, narrow: bool) -> list[_Bars]:
 
 
 def _labels(table: pd.DataFrame, names: Mapping[str, str], narrow: bool) -> list[str]:
-    short = shorten_apart([names[name] for name in table.index], 9 if narrow else 13)
-    return [
-        (f"<b>✓ {literal(name)}</b>" if is_chosen else literal(name))
-        + (" " if narrow else f"  <i>{literal(shorten(split or Barred.NO_SPLIT, DESCRIPTION_WIDTH))}</i> ")
-        for name, split, is_chosen in zip(short, table["split"], table["chosen"], strict=True)
-    ]
+    """A long name takes the room of its split's description, which the hover text also has."""
+    labels = []
+    short = shorten_apart([names[name] for name in table.index], _NARROW_LABEL if narrow else _LABEL)
+    for name, split, is_chosen in zip(short, table["split"], table["chosen"], strict=True):
+        room = 0 if narrow else min(_LABEL - text_width(name), DESCRIPTION_WIDTH)
+        description = f"  <i>{literal(shorten(split or Barred.NO_SPLIT, room))}</i>" if room >= 4 else ""
+        labels.append((f"<b>✓ {literal(name)}</b>" if is_chosen else literal(name)) + description + " ")
+    return labels
 
 
 def _trace(

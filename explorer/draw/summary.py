@@ -167,7 +167,10 @@ class Summary:
         return f"Figures are the share with {target} = {label}; a leaf's label is its prediction."
 
     def legend(self, nodes: list[int]) -> list[tuple[str, str]]:
-        """Labels and colours: every class if they are few, or else those that `nodes` predict."""
+        """Labels and colours, largest first: every class if few, or else those that `nodes` predict."""
         labels = self.model.schema.labels
         codes = range(len(labels)) if len(labels) <= 8 else np.unique(self.model.node_predictions[nodes])
-        return [(labels[code], self.class_colour(code)) for code in codes]
+        rows = self.model.tree.counts[0]
+        return [
+            (labels[code], self.class_colour(code)) for code in sorted(codes, key=lambda code: -rows[code])
+        ]

@@ -177,6 +177,7 @@ def _drawn(page: Page, model: FittedTree, view: TreeView, marks: Marks | None) -
         picture = make_picture(model, view.folding, view.look, page.colours, page.theme, marks)
         if view.drawn is None or picture != view.picture:
             view.version += 1
+            view.clicked = view.selected
             view.drawn = (inputs, tree_figure(picture))
         view.picture = picture
         view.drawn = (inputs, view.drawn[1])

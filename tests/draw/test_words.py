@@ -104,9 +104,22 @@ def test_a_tag_is_faded_only_if_all_that_it_hides_is():
 
 def test_names_that_differ_only_in_the_middle_stay_apart():
     short = shorten_apart([f"家用电器与智能设备类别第{i}号产品线" for i in range(10, 20)], 8)
-    assert short == [f"…别第{i}号产…" for i in range(10, 20)]
+    assert all(f"第{i}号" in text for i, text in zip(range(10, 20), short, strict=True))
     assert max(map(text_width, short)) <= 8
     assert shorten_apart(["class a", "class b"], 8) == ["class a", "class b"]
+
+
+def test_names_are_never_cut_in_the_middle():
+    names = [f"Purchases made in the last {n} months" for n in (12, 24)] + [
+        "Above-ground living area in feet"
+    ]
+    assert shorten_apart(names, 10.6) == ["…last 12 months", "…last 24 months", "Above-ground living…"]
+
+
+def test_labels_that_no_row_has_at_a_node_are_not_named():
+    lines = ["none"] * 4 + ["fibre"] * 4
+    model = fit({"line": lines, "backup": ["no line"] * 2 + ["yes"] * 4 + ["no"] * 2, "y": list("aaaaccbb")})
+    assert sorted(answers(whole(model))[2:]) in (["no", "yes or other"], ["no or other", "yes"])
 
 
 def test_a_whole_number_cut_is_drawn_between_its_rows():
