@@ -17,7 +17,7 @@ from explorer.ui.widgets import Tab
 page = enter()
 views = [
     Tab("tree", "Tree", tree_and_node),
-    Tab("segments", "Segments", whole.leaves),
+    Tab("segments", "Segments", whole.segments),
     Tab("importance", "Importance", whole.importance),
 ]
 if page.study:

@@ -7,6 +7,7 @@ import numpy as np
 from explorer.base.arrays import Array
 from explorer.base.wording import shorten, shorten_apart
 from explorer.data.schema import Column
+from explorer.data.values import display_name
 from explorer.draw.theme import literal
 
 MOST_CATEGORIES = 20  # along one axis
@@ -19,7 +20,7 @@ def on_axis(values: Array | float, column: Column) -> Any:
 
 def column_axis(column: Column, codes: Array | None = None) -> dict[str, Any]:
     """For a category column, `codes` are the labels to show, at positions 0, 1, 2 and so on."""
-    axis: dict[str, Any] = {"title": {"text": literal(shorten(column.name, 30))}, "zeroline": False}
+    axis: dict[str, Any] = {"title": {"text": literal(shorten(display_name(column), 30))}, "zeroline": False}
     if codes is not None:
         labels = [literal(name) for name in shorten_apart([column.labels[code] for code in codes], 12)]
         return axis | {"tickvals": list(range(len(codes))), "ticktext": labels, "showgrid": False}

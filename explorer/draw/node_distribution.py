@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from explorer.base.arrays import Array
 from explorer.base.wording import shorten
 from explorer.data.schema import Column
+from explorer.data.values import display_name
 from explorer.draw.axes import MOST_CATEGORIES, column_axis, commonest_codes, on_axis, upright_lines
 from explorer.draw.theme import figure, literal, theme
 from explorer.learn.scores import NodeScores
@@ -65,7 +66,9 @@ def distribution_figure(
                     "showlegend": code in named,
                 }
             )
-    measure = literal(shorten(data.schema.target.name, 16)) if data.schema.regression else "training rows"
+    measure = (
+        literal(shorten(display_name(data.schema.target), 16)) if data.schema.regression else "training rows"
+    )
     lines = upright_lines(on_axis(cuts, column), theme(dark).ink, "dash", 2)
     return figure(
         traces,

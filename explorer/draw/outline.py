@@ -31,6 +31,10 @@ class _Columns:
     right: float  # where the row counts end
     names: dict[str, str]  # the classes, shortened to fit
 
+    @property
+    def left(self) -> float:
+        return min(self.gauge.x, self.prediction.x)
+
 
 @dataclass(frozen=True)
 class _Row:
@@ -72,8 +76,11 @@ class Outline:
             prediction = max(34, *(width_of(name, SMALL) + 6 for name in names.values()))
             gauge = 34
         gauge = max(gauge, self._width / 6 - 22)
-        left = right - max(width_of(self._rows_text(0), SMALL), 24) - _GAP - prediction
-        return _Columns(Box(left - _GAP - gauge, 0, gauge, 0), Box(left, 0, prediction, 0), right, names)
+        left = right - max(width_of(self._rows_text(0), SMALL), 26) - 2 * _GAP - prediction - gauge
+        if summary.model.schema.regression:
+            return _Columns(Box(left, 0, gauge, 0), Box(left + gauge + _GAP, 0, prediction, 0), right, names)
+        # A split has no prediction, so with that column first its condition can run on into it.
+        return _Columns(Box(left + prediction + _GAP, 0, gauge, 0), Box(left, 0, prediction, 0), right, names)
 
     def _rows_text(self, node: int) -> str:
         model = self.summary.model
@@ -86,17 +93,23 @@ class Outline:
         is_narrow = self._width < 480
         size = SMALL if is_narrow else NORMAL
         step = min(
-            8 if is_narrow else 18, (self._columns.gauge.x - _LEFT - _LEAST_TEXT) / max(*depths.values(), 1)
+            8 if is_narrow else 18, (self._columns.left - _LEFT - _LEAST_TEXT) / max(*depths.values(), 1)
         )
         rows = []
         for node in nx.dfs_preorder_nodes(graph, folding.root):
             indent = _LEFT + depths[node] * max(step, 0)
-            room = self._columns.gauge.x - indent - _GAP
-            if folding.hides_below(self.summary.model.tree, node):
-                room = min(room, self._tag(node).box.x - indent - _GAP)
+            room = self._text_end(folding, node) - indent - _GAP
             lines = wrap(self._condition(folding, node, room, size), room, size, most_lines=8)
             rows.append(_Row(node, indent, lines, room, size))
         return rows
+
+    def _text_end(self, folding: Folding, node: int) -> float:
+        summary = self.summary
+        is_split = (
+            node in folding.opened and not summary.model.tree.is_leaf[node] and summary.marks.made is None
+        )
+        end = self._columns.gauge.x if is_split else self._columns.left
+        return min(end, self._tag(node).box.x) if folding.hides_below(summary.model.tree, node) else end
 
     def _condition(self, folding: Folding, node: int, room: float, size: float) -> str:
         tree = self.summary.model.tree
@@ -114,11 +127,11 @@ class Outline:
         return room * SMALL / size - width_of(self.summary.answers[node].column + ": ", SMALL)
 
     def _tag(self, node: int) -> Card:
-        """It stands in place of the prediction, and of the rate too if it needs the room."""
-        tag, room = tag_card(self.summary, node), self._columns.prediction
-        if tag.box.width <= room.width + _GAP:
+        """In the prediction's place if it fits there, or else before the figures."""
+        tag, room, columns = tag_card(self.summary, node), self._columns.prediction, self._columns
+        if tag.box.width <= room.width:
             return tag.placed(Placing(room.x + room.width / 2))
-        return tag.placed(Placing(self._columns.gauge.x - _GAP - tag.box.width / 2))
+        return tag.placed(Placing(columns.gauge.x - _GAP - tag.box.width / 2))
 
     def picture(self, folding: Folding) -> Picture:
         summary, tree = self.summary, self.summary.model.tree
@@ -161,11 +174,7 @@ class Outline:
         if summary.model.schema.regression:
             words = ["mean", "spread"]
         else:
-            labels = summary.model.schema.labels
-            words = [
-                "mix" if summary.rate_of is None else f"% {columns.names[labels[summary.rate_of]]}",
-                "predicts",
-            ]
+            words = ["mix" if summary.has_class_bars else "share", "predicts"]
         gauge, prediction, muted = columns.gauge, columns.prediction, summary.theme.muted
         return [
             Text(gauge.x + gauge.width - 2, _HEADING / 2, words[0], SMALL, muted, anchor="end"),
@@ -202,7 +211,7 @@ class Outline:
         marks, theme = self.summary.marks, self.summary.theme
         boxes = []
         if marks.is_lit(node):
-            width = max((marks.lit_share(node) or 1.0) * (self._columns.gauge.x - 7), 3)
+            width = max((marks.lit_share(node) or 1.0) * (self._columns.left - 7), 3)
             boxes.append(Box(5, box.y + 1, width, box.height - 2, blend(theme.paper, theme.accent, 0.22)))
         if node in marks.parted:
             boxes.append(Box(0, box.y + 1, 4, box.height - 2, theme.accent))

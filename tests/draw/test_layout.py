@@ -100,6 +100,11 @@ def test_nodes_keep_their_places_while_a_tree_grows(layout):
         check_legible(picture)
 
 
+def test_long_class_names_leave_an_outlines_headings_apart():
+    table = mixed_table(0).replace({"left": "tested_positive", "stayed": "tested_negative"})
+    check_legible(whole(fit(table, max_leaves=8), width=335))
+
+
 def test_only_a_part_has_an_overview_which_picks_out_what_is_shown():
     model = sample("Titanic")
     assert not whole(model).extras

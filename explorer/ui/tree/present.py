@@ -46,6 +46,8 @@ def present(page: Page) -> None:
 
     with st.container(horizontal=True, key="presenting", wrap=False, gap="xsmall"):
         finding, evidence = (shown.sentence, "") if shown else headline(page.model, page.study)
+        if page.model.names.title and not shown:
+            finding, evidence = page.model.title, f"· {finding}"
         st.html(f'<div class="headline"><b>{html.escape(finding)}</b> {html.escape(evidence)}</div>')
         _button("←", partial(move, -1), disabled=not shown)
         _button(

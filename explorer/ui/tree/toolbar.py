@@ -25,8 +25,9 @@ _EVERY_SIZE_UP_TO = 32
 
 def show_headline(page: Page) -> None:
     finding, evidence = map(html.escape, page.remember("headline", lambda: headline(page.model, page.study)))
+    title = page.model.names.title and f"{html.escape(page.model.title)} · "
     with st.container(horizontal=True, vertical_alignment="center", key="headline", wrap=False):
-        st.html(f'<div class="headline"><b>{finding}</b> {evidence}</div>')
+        st.html(f'<div class="headline">{title}<b>{finding}</b> {evidence}</div>')
         if page.study and (notices := page.workspace.table.notices):
             hint = "How the table was read"
             st.page_link(

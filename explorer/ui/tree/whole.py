@@ -2,16 +2,14 @@
 
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
-from explorer.base.wording import text_width
 from explorer.data.values import display_names
 from explorer.draw.regions import map_figure
 from explorer.draw.shares import shares_figure
 from explorer.evaluate.regions import best_columns, region_map
-from explorer.explain.leaves import MOST_LEAVES, leaf_table
 from explorer.explain.regions import map_caption
+from explorer.ui.segments.panel import segments_panel
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection, tree_height
 from explorer.ui.tree.state import TreeState
@@ -20,48 +18,9 @@ from explorer.ui.widgets import remembered, show
 _MOST_COLUMNS = 25
 
 
-def leaves(selection: Selection) -> None:
-    page, model = selection.page, selection.page.model
-    rate_of = model.positive if len(model.schema.classes) == 2 else None
-    table = page.remember("leaves", lambda: leaf_table(model, selection.test_tally, rate_of))
-    if model.rare_class is not None:
-        table = table.sort_values("Training rate", ascending=False)
-    rate = (
-        ""
-        if model.schema.regression
-        else "A rate is the share predicted rightly. "
-        if rate_of is None
-        else f"A rate is the share of {model.schema.labels[rate_of]}. "
-    )
-    some = (
-        f"These are the {MOST_LEAVES} largest leaves. "
-        if np.count_nonzero(model.tree.is_leaf) > MOST_LEAVES
-        else ""
-    )
-    st.caption(plain(f"{some}{rate}Click a heading to sort, or tick a leaf to see it in the tree."))
-    styles = {"rate": "percent", "rows": "%,.0f", "mean": "%.4g"}
-    columns = {
-        name: st.column_config.NumberColumn(format=styles[name.split()[-1]])
-        for name in table
-        if name.split()[-1] in styles
-    }
-    key = f"leaves {id(model)}"
-
-    def pick() -> None:
-        for row in st.session_state[key]["selection"]["rows"]:
-            selection.view.select(int(table.index[row]))
-            page.workspace.tabs["tree"] = "tree"
-
-    shown = table.round({name: 3 for name in table if name.endswith("rate")})
-    st.dataframe(
-        shown,
-        column_config=columns | {"Rule": st.column_config.TextColumn(width=430)},
-        hide_index=True,
-        row_height=56 if max(map(text_width, table["Rule"])) > 32 else None,  # a tall row wraps its text
-        key=key,
-        on_select=pick,
-        selection_mode="single-row",
-    )
+def segments(selection: Selection) -> None:
+    """A segment that is picked is also selected in the tree."""
+    segments_panel(selection.page, selection.view.select)
 
 
 def importance(selection: Selection) -> None:
