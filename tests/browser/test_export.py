@@ -45,11 +45,11 @@ def test_download_reopen_and_predict(visit, tmp_path):
     damaged.write_bytes(saved.read_bytes()[:-300])
     give(second, damaged)
     wait_for_text(second, "cut short")
-    assert "tree for “species”" in second.text()
+    assert "What predicts species" in second.text()
     give(second, saved)
     second.click("Open", second.main)
     wait_for_text(second, "open without its table")
-    for tab in ("Rules", "SQL", "Python", "Text", "Picture", "Report"):
+    for tab in ("Segments", "SQL", "Python", "Text", "Picture", "Report and slides"):
         second.click(tab, second.main)
         wait_for_text(second, "Download")
 
@@ -66,7 +66,9 @@ def test_download_reopen_and_predict(visit, tmp_path):
     original, database = pd.read_csv(TITANIC), sqlite3.connect(":memory:")
     original.to_sql("data", database, index=False)
     pd.testing.assert_frame_equal(scored[original.columns], original)
-    assert scored["prediction"].tolist() == [row[-1] for row in database.execute(query)]
+    from_sql = pd.read_sql(query, database)
+    pd.testing.assert_frame_equal(scored[["prediction", "leaf"]], from_sql[["prediction", "leaf"]])
+    wait_for_text(second, "Does it still hold?")
 
     second.go("Export")
     second.click("Save and open")
@@ -104,14 +106,14 @@ def test_a_file_without_a_needed_column_and_a_tree_of_one_leaf(visit):
     visitor.click("One case")
     assert "single leaf" in visitor.text()
     visitor.go("Export")
-    for tab in ("SQL", "One leaf", "Python", "Text", "Nested dictionary", "Picture", "Report"):
+    for tab in ("SQL", "One leaf", "Python", "Text", "Nested dictionary", "Picture", "Report and slides"):
         visitor.click(tab, visitor.main)
         wait_for_text(visitor, "Download")
 
 
 def test_the_report_opens_offline(visit, tmp_path):
     visitor = visit("/export")
-    visitor.click("Report", visitor.main)
+    visitor.click("Report and slides", visitor.main)
     report = download(visitor, "Download the report", tmp_path)
     visitor.page.goto(report.as_uri())
     assert visitor.page.locator("svg text").filter(has_text="All rows").first.is_visible()

@@ -15,6 +15,7 @@ from explorer.table import Table
 from explorer.ui.data.controls import Controls
 from explorer.ui.data.reading import another_way, file_controls
 from explorer.ui.export.downloads import download
+from explorer.ui.segments.drift import drift_panel
 from explorer.ui.shell import Page
 from explorer.ui.state.files import Reading
 from explorer.ui.text import plain
@@ -48,6 +49,8 @@ def file_tab(page: Page) -> None:
         another_way(controls)
         return
     _results(page, reading, scored)
+    if scored.outcome is not None:
+        drift_panel(page, scored.values)
     _reading_options(replace(controls, table=scored.table, sheets=scored.table.sheets), scored.table)
 
 
