@@ -29,7 +29,7 @@ def gains_picture(
     corners = _points(segments.table, plot)[1:]
     dots = [Box(x - 3, y - 3, 6, 6, theme.accent, radius=3) for x, y in corners if len(corners) <= _MOST_DOTS]
     shapes: list[Shape] = [Text(2, 10, caption, _SIZE, theme.ink, True, "start"), *_axes(plot, theme)]
-    shapes += [*reversed(curves.values()), *dots, *_key(curves, theme)]
+    shapes += [*curves.values(), *dots, *_key(curves, theme)]
     return Picture([], [], width, height, theme, "tree", shapes, caption)
 
 

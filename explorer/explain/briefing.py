@@ -19,7 +19,7 @@ from explorer.explain.segments import (
     holding_sentence,
     interval_texts,
     lead_sentence,
-    segment_text,
+    segment_texts,
     shortened_note,
     subject,
     value_name,
@@ -53,7 +53,7 @@ def segment_table(segments: Segments, most: int) -> TextTable:
     def column(key: str, source: pd.DataFrame = table) -> list[str]:
         return [cell_text(model, value, known[key].style) for value in source[key]]
 
-    words = [("Segment", [segment_text(model, leaf) for leaf in table.index])]
+    words = [("Segment", segment_texts(model, table.index))]
     if len(model.schema.classes) > 2:
         words.append(
             ("Predicts", [model.schema.labels[code] for code in model.node_predictions[table.index]])

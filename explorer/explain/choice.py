@@ -8,7 +8,7 @@ from explorer.base.wording import quoted
 from explorer.data.values import display_name, display_names
 from explorer.explain.lookahead import reason_sentence
 from explorer.learn.learned import LearnedTree
-from explorer.learn.learner import Manual
+from explorer.learn.learner import Given, Manual
 from explorer.learn.rules import growth_rules
 from explorer.learn.scores import Barred, NodeScores
 from explorer.tree.tree import CLOSE
@@ -61,6 +61,8 @@ def why_this_split(model: LearnedTree, scores: NodeScores) -> list[str]:
         return [f"This split on “{chosen}” was made by hand. The bars show each column's own best split."]
     if reason is Manual.KEPT_FOR_EDIT:
         return [f"This split on “{chosen}” is from earlier settings. It stays because an edit lies below it."]
+    if isinstance(reason, Given):
+        return [f"This split on “{chosen}” came with the tree. The bars show each column's own best split."]
     if searched := reason_sentence(model, scores.node):
         return [searched]
     if _was_raised(model, scores.node):
@@ -85,7 +87,7 @@ def _how_it_won(table: pd.DataFrame, model: LearnedTree) -> str:
             return f"{rival}, but {overruled}. “{names[chosen]}” is the best that is left."
         if math.isclose(table.at[chosen, measure], table.at[others[0], measure], abs_tol=_NEGLIGIBLE):
             return f"{rival}, but by too little to count. “{names[chosen]}” was chosen."
-        return f"{rival} on these rows. The split on “{names[chosen]}” came with the tree, and was kept."
+        return f"{rival} on these rows. The split on “{names[chosen]}” was chosen on slightly other ones."
     if not others:
         return f"“{names[chosen]}” has {best}."
     rules = table.loc[[chosen, *others], table.columns.intersection(["barred", "penalty"])]

@@ -10,7 +10,7 @@ from explorer.data.values import amount_text, display_name
 from explorer.evaluate.drift import Drift
 from explorer.explain.briefing import TextTable
 from explorer.explain.headline import figure_text
-from explorer.explain.segments import cell_text, segment_text
+from explorer.explain.segments import cell_text, segment_texts
 
 _MOST_ROWS = 500
 
@@ -58,8 +58,7 @@ def drift_table(drift: Drift) -> TextTable:
     table = table.iloc[np.argsort(~(table["shifted"] | table["share_shifted"]), kind="stable")[:_MOST_ROWS]]
     figure = "Mean" if model.schema.regression else "Rate"
     rows = []
-    for leaf, row in table.iterrows():
-        name = segment_text(model, leaf)
+    for name, (_, row) in zip(segment_texts(model, table.index), table.iterrows(), strict=True):
         of_class = "" if model.schema.regression else f" “{model.schema.labels[row['rate_of']]}”"
         values = [
             "–" if math.isnan(row[time]) else figure_text(model, row[time]) + of_class

@@ -91,8 +91,8 @@ def _evidence(model: FittedTree, study: Study) -> str:
 
 
 def _ranking(model: FittedTree, study: Study) -> str:
-    """A tree that finds good segments of a minority can have no lower an error than a guess."""
-    if len(model.schema.classes) != 2 or len(model.tree) == 1:
+    """A tree that finds good segments of a rare class can have no lower an error than a guess."""
+    if model.rare_class is None or len(model.tree) == 1:
         return ""
     gain = top_gain(study.test_outcome(model), model.positive)
     if math.isnan(gain) or gain < _TELLING_LIFT * TOP_SHARE:

@@ -5,7 +5,7 @@ from explorer.base.wording import count, shorten, text_width
 from explorer.data.values import amount_text
 from explorer.evaluate.node_figures import NodeFigures, figures_on, tallied_figures, tree_figures
 from explorer.evaluate.study import Study
-from explorer.explain.conditions import short_rule
+from explorer.explain.conditions import label_sizes, short_rule
 from explorer.explain.headline import figure_text
 from explorer.explain.pruning_reasons import reason
 from explorer.learn.learned import LearnedTree
@@ -37,8 +37,9 @@ def _sentence(model: FittedTree, node: int, test: NodeFigures | None, width: flo
         return f"All rows: {figures}"
     name = model.segment_names.get(node)
     start = f"{shorten(name, 16)}, where" if name else "Where"
+    sizes = label_sizes(model)
     for most in range(_MOST_CONDITIONS, 0, -1):
-        sentence = f"{start} {short_rule(model.tree, node, most, most_labels=3)}: {figures}"
+        sentence = f"{start} {short_rule(model.tree, node, most, 3, sizes)}: {figures}"
         if text_width(sentence) <= width:
             break
     return sentence

@@ -1,6 +1,7 @@
 """Segments in words: their lead sentence, their rules, and the headings of their figures."""
 
 import math
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import pandas as pd
@@ -9,7 +10,7 @@ from explorer.base.wording import count, percent, shorten
 from explorer.data.values import amount_text, display_name
 from explorer.evaluate.node_figures import FEW_ROWS
 from explorer.evaluate.segments import Segments
-from explorer.explain.conditions import rule_text
+from explorer.explain.conditions import label_sizes, largest_first, rule_text
 from explorer.explain.headline import figure_text
 from explorer.model import FittedTree
 from explorer.tree.conditions import path_conditions, walk
@@ -18,7 +19,7 @@ Style = Literal["count", "percent", "ratio", "amount"]
 
 FEW_MARK = "*"
 FEW_NOTE = f"{FEW_MARK} On fewer than {FEW_ROWS} rows, so it may be chance."
-_MOST_LABELS = 8
+_MOST_LABELS = 5
 _SMALL_NUMBERS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 
 
@@ -163,10 +164,13 @@ def shortened_note(segments: Segments, n_shown: int) -> str:
     return f"These are the {n_shown:,} largest of {n_segments:,} segments." if n_shown < n_segments else ""
 
 
-def segment_text(model: FittedTree, leaf: int) -> str:
-    """Its rule with long lists of categories shortened, after its name if it has one."""
-    rule, name = rule_text(path_conditions(model.tree, leaf), _MOST_LABELS), model.segment_names.get(leaf)
-    return f"{name}: {rule}" if name else rule
+def segment_texts(model: FittedTree, leaves: Iterable[int]) -> list[str]:
+    """Each one's rule with long lists of categories shortened, after its name if it has one."""
+    sizes, texts = label_sizes(model), []
+    for leaf in leaves:
+        rule = rule_text(largest_first(path_conditions(model.tree, leaf), sizes), _MOST_LABELS)
+        texts.append(f"{model.segment_names[leaf]}: {rule}" if leaf in model.segment_names else rule)
+    return texts
 
 
 def leaf_rules(model: FittedTree, most_labels: int | None = None) -> dict[int, str]:

@@ -29,6 +29,7 @@ MOST_SEGMENTS = 32
 _TITLE = Box(40, 18, 1_200, 56)
 _SUBTITLE = Box(40, 72, 1_200, 44)
 _BODY = Box(40, 124, 1_200, 570)
+_PICTURE = Box(24, 102, 1_232, 614)  # a picture has margins of its own
 _NOTE = Box(40, 676, 1_200, 30)
 _TREE = Look(width=1_170, height=500)
 _CELL_SIZE = 15
@@ -46,7 +47,7 @@ def to_pptx(
     segments = segments or segments_of(model, study)
     deck = _deck(model.title)
     shapes = _slide(deck, model.title, briefing.finding(segments)[0])
-    add_picture(shapes, export_picture(model, look or _TREE, folding, title=""), _BODY)
+    add_picture(shapes, export_picture(model, look or _TREE, folding, title=""), _PICTURE)
     _segment_slides(deck, segments)
     if model.used_columns:
         _columns_slide(deck, segments)

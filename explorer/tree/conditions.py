@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
 
+from explorer.base.arrays import Array
 from explorer.data.schema import Column
 from explorer.tree.tree import Tree
 
@@ -21,6 +22,8 @@ class Condition:
     codes: frozenset[int] = frozenset()
     negated: bool = True
     missing: float = 1.0  # the part of a row with no value that meets it
+    # The rows of each category, by code, where a list of them is to start with the largest.
+    sizes: Array | None = field(default=None, compare=False)
 
     def __and__(self, other: "Condition") -> "Condition":
         if self.negated and other.negated:
@@ -40,7 +43,10 @@ class Condition:
     def labels(self) -> list[str]:
         """The training categories that meet it."""
         codes = set(range(len(self.column.labels))) - self.codes if self.negated else self.codes
-        return [self.column.labels[code] for code in sorted(codes)]
+        in_order = sorted(codes)
+        if self.sizes is not None:
+            in_order.sort(key=self.sizes.__getitem__, reverse=True)
+        return [self.column.labels[code] for code in in_order]
 
     @property
     def n_labels(self) -> int:

@@ -15,6 +15,7 @@ from explorer.explain.divergence import divergence, same_splits_note
 from explorer.explain.headline import headline
 from explorer.explain.node import LINE, describe_node, stop_reason
 from explorer.explain.pruning import Cuts, before_note, sentence
+from explorer.explain.segments import segment_texts
 from explorer.explain.settings import method_sentences
 from explorer.explain.steps import growth_steps, step_sentence
 from explorer.tree.conditions import path_conditions
@@ -103,6 +104,14 @@ def test_cuts_made_by_the_limit_on_leaves_are_not_blamed_on_pruning(titanic):
     assert set(reasons) == {"The limit of 4 leaves left no room for its split."}
     assert all("limit of 4 leaves" in Cuts(model).note(node) for node in np.flatnonzero(Cuts(model).made))
     assert sentence(effect_of(titanic, model), titanic, "none", 4).startswith("The limit on leaves cut")
+
+
+def test_a_shortened_list_of_categories_starts_with_the_largest():
+    towns = [*"abcdefgh", *"z" * 20, *"mnopqrstuvw" * 2]
+    frame = pd.DataFrame({"town": pd.Categorical(towns), "y": [*"p" * 28, *"q" * 22]})
+    model = explorer.fit(frame, "y", pruning="none").fitted
+    assert describe_node(model, 1, None).startswith("Where town is z, a or 7 others: ")
+    assert segment_texts(model, [1]) == ["town is z, a, b, c or 5 others"]
 
 
 def test_large_numbers_are_grouped():

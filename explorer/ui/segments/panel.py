@@ -19,7 +19,7 @@ from explorer.explain.segments import (
     holding_sentence,
     interval_texts,
     lead_sentence,
-    segment_text,
+    segment_texts,
     shortened_note,
     value_name,
     value_texts,
@@ -94,7 +94,7 @@ def _shown(segments: Segments, table: pd.DataFrame) -> pd.DataFrame:
     """The table's columns, by leaf. Of very many segments, the largest."""
     model, known, on_test_rows = segments.model, figures(segments), table is segments.test_table
     table = table.loc[segments.largest(_MOST_SHOWN)]
-    shown = pd.DataFrame({"rule": [segment_text(model, leaf) for leaf in table.index]}, table.index)
+    shown = pd.DataFrame({"rule": segment_texts(model, table.index)}, table.index)
     if len(model.schema.classes) > 2:
         shown["prediction"] = [model.schema.labels[code] for code in model.node_predictions[table.index]]
     for key in _FOR_NUMBERS if model.schema.regression else _FOR_CLASSES:
