@@ -14,7 +14,8 @@ class Figures:
     depth: int
     train: Estimate
     test: Estimate  # see `Study.test_name`
-    by_class: float | None = None  # the classes' mean test error, if weights, a cutoff or costs aim at that
+    by_class: float | None = None  # the classes' mean test error, if weights or a cutoff aim at that
+    cost: float | None = None  # of a test row, if errors have costs
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,10 @@ class Effect:
 
 
 def figures_of(model: LearnedTree, train: Outcome, test: Outcome) -> Figures:
-    weighs = (model.settings.class_weight, model.settings.cutoff, model.settings.costs) != (None,) * 3
+    weighs = model.settings.class_weight is not None or model.settings.cutoff is not None
     by_class = mean_class_error(test) if weighs else None
-    return Figures(model.n_leaves, model.depth, error_estimate(train), error_estimate(test), by_class)
+    cost = None if model.costs is None else test.cost(model.costs)
+    return Figures(model.n_leaves, model.depth, error_estimate(train), error_estimate(test), by_class, cost)
 
 
 def measure(study: Study, model: LearnedTree) -> Figures:

@@ -1,7 +1,7 @@
 """What the report and the slides say, as plain text and tables of text."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,9 +9,11 @@ import pandas as pd
 from explorer.base.arrays import Array
 from explorer.base.wording import count, error_text, number, percent
 from explorer.data.values import amount_text, display_name, display_names
+from explorer.evaluate.costs import cheapest_guess
+from explorer.evaluate.outcome import Outcome
 from explorer.evaluate.segments import Segments
 from explorer.evaluate.study import Study
-from explorer.explain.headline import TOP_SHARE, guess_cost, headline, top_gain
+from explorer.explain.headline import TOP_SHARE, headline, top_gain
 from explorer.explain.segments import (
     FEW_NOTE,
     cell_text,
@@ -120,7 +122,7 @@ def _errors(segments: Segments, study: Study) -> list[str]:
             f"(root mean squared error). Always giving the mean is off by {plain_miss}."
         ]
     if model.costs is not None:
-        cost, plain_cost = number(tested.cost(model.costs)), number(guess_cost(model, tested, model.costs))
+        cost, plain_cost = number(tested.cost(model.costs)), number(cheapest_guess(study, model.costs).cost)
         return [f"Its errors cost {cost} for each unseen row. The cheapest fixed answer costs {plain_cost}."]
     guess = schema.labels[study.baseline.node_predictions[0]]
     error, plain_error = (error_text(each.error, False) for each in (tested, guessed))
@@ -146,33 +148,33 @@ def _errors(segments: Segments, study: Study) -> list[str]:
 def error_table(models: dict[str, FittedTree], study: Study) -> TextTable:
     """A row for each of the trees, and one for guessing."""
     schema = study.schema
-    guess = "the mean" if schema.regression else f"“{schema.labels[study.baseline.node_predictions[0]]}”"
+    first, costs = next(iter(models.values())), shared_costs(models.values())
+    guess = study.baseline
+    if costs is not None:  # the cheapest class, which need not be the commonest
+        guess = replace(guess, settings=replace(guess.settings, costs=first.settings.costs))
+    answer = "the mean" if schema.regression else f"“{schema.labels[guess.node_predictions[0]]}”"
     measure = "Typical miss" if schema.regression else "Wrong"
-
-    def text(error: float) -> str:
-        return amount_text(error, schema.target) if schema.regression else error_text(error, False)
-
-    trees = models | {f"Always saying {guess}": study.baseline}
     headings = ["", "Leaves", f"{measure} on training rows", f"{measure} on unseen rows"]
-    rows = [
-        [
-            name,
-            f"{model.n_leaves:,}",
-            text(study.train_outcome(model).error),
-            text(study.test_outcome(model).error),
-        ]
-        for name, model in trees.items()
-    ]
-    first = next(iter(models.values()))
-    if (costs := shared_costs(models.values())) is not None:
+    if costs is not None:
         headings.append("Cost of an unseen row")
-        for row, model in zip(rows, trees.values(), strict=True):
-            row.append(number(study.test_outcome(model).cost(costs)))
-    elif (rare := first.rare_class) is not None:
-        headings.append(f"Unseen “{schema.labels[rare]}” in its top {percent(TOP_SHARE)} of rows")
-        for row, model in zip(rows, trees.values(), strict=True):
-            row.append(cell_text(model, top_gain(study.test_outcome(model), rare), "percent"))
-    return TextTable(headings, rows)
+    elif first.rare_class is not None:
+        headings.append(f"Unseen “{schema.labels[first.rare_class]}” in its top {percent(TOP_SHARE)} of rows")
+
+    def row(name: str, model: FittedTree, tested: Outcome) -> list[str]:
+        errors = [study.train_outcome(model).error, tested.error]
+        cells = [
+            amount_text(each, schema.target) if schema.regression else percent(each, 1) for each in errors
+        ]
+        if costs is not None:
+            cells.append(number(tested.cost(costs)))
+        elif first.rare_class is not None:
+            cells.append(cell_text(model, top_gain(tested, first.rare_class), "percent"))
+        return [name, f"{model.n_leaves:,}", *cells]
+
+    guessed = study.test_outcome(study.baseline)
+    guessed = replace(guessed, predicted=guess.decide(guessed.outputs))
+    rows = [row(name, model, study.test_outcome(model)) for name, model in models.items()]
+    return TextTable(headings, [*rows, row(f"Always saying {answer}", guess, guessed)])
 
 
 def shared_costs(models: Collection[FittedTree]) -> Array | None:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.base.arrays import Array
 from explorer.base.wording import count, error_name, error_text, joined, number, percent, shorten
 from explorer.data.values import amount_text, display_name, display_names
+from explorer.evaluate.costs import cheapest_guess
 from explorer.evaluate.metrics import roc
 from explorer.evaluate.node_figures import tree_figures
 from explorer.evaluate.outcome import Outcome
@@ -79,7 +79,7 @@ def _evidence(model: FittedTree, study: Study) -> str:
         return "It gives every row the same answer."
     regression, tested = model.schema.regression, study.test_outcome(model)
     if model.costs is not None:
-        cost, plain_cost = number(tested.cost(model.costs)), number(guess_cost(model, tested, model.costs))
+        cost, plain_cost = number(tested.cost(model.costs)), number(cheapest_guess(study, model.costs).cost)
         return f"{study.test_name.capitalize()} cost {cost} a row; guessing gives {plain_cost}."
     guessed = study.test_outcome(study.baseline).error
     if tested.error >= _CLEARLY_LOWER * guessed and (ranking := _ranking(model, study)):
@@ -100,12 +100,6 @@ def _ranking(model: FittedTree, study: Study) -> str:
     rows = "test rows" if len(study.test) else "left-out rows"
     label = _class_name(model, model.positive)
     return f"Its top {percent(TOP_SHARE)} of {rows} hold {percent(gain)} of all {label}."
-
-
-def guess_cost(model: FittedTree, outcome: Outcome, costs: Array) -> float:
-    """The cost a row of always giving the answer that is cheapest on the training rows."""
-    guess = (model.tree.weighted_counts[0] @ costs).argmin()
-    return outcome.mean(costs[outcome.truth.astype(np.int64), guess])
 
 
 def top_gain(outcome: Outcome, code: int) -> float:

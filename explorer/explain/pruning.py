@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.base.arrays import Array
-from explorer.base.wording import count, error_name, error_text, percent
+from explorer.base.wording import count, error_name, error_text, number, percent
 from explorer.evaluate.pruning_effect import Effect
 from explorer.evaluate.study import Study
 from explorer.explain.pruning_reasons import lost_splits, reason
@@ -18,6 +18,9 @@ def sentence(effect: Effect, study: Study, pruning: str, max_leaves: int | None 
     before, after, regression = effect.before, effect.after, study.schema.regression
     name, leaves = error_name(regression, study.test_name), count(before.leaves, "leaf", "leaves")
     old, new = (error_text(figures.test.value, regression) for figures in (before, after))
+    if before.cost is not None and after.cost is not None:
+        name = f"the {study.test_name} cost of a row"
+        old, new = number(before.cost), number(after.cost)
     if after.leaves == before.leaves:
         start = "Pruning is off" if pruning == "none" else "Pruning removed nothing"
         other_trees = (
@@ -28,6 +31,8 @@ def sentence(effect: Effect, study: Study, pruning: str, max_leaves: int | None 
     start = f"{cause} cut {leaves} to {after.leaves:,}; {name}"
     if old == new:
         return f"{start} stayed at {new}."
+    if before.cost is not None and after.cost is not None:
+        return f"{start} {'rose' if after.cost > before.cost else 'fell'} from {old} to {new}."
     rose = after.test.value > before.test.value
     ending = "" if effect.beyond_noise else ", which is within noise"
     if rose and effect.beyond_noise and max_leaves is None:

@@ -8,6 +8,7 @@ import pandas as pd
 from explorer.base.arrays import Array
 from explorer.base.threads import map_threads
 from explorer.table import Table
+from explorer.table.formats import ColumnFormat
 
 MOST_BARS = 16
 
@@ -21,14 +22,14 @@ class Profile:
 
 
 def profile_columns(table: Table) -> dict[str, Profile]:
-    columns = [table.frame[name] for name in table.kinds]
-    profiles = map_threads(profile_column, columns, len(table.frame), report=True)
+    columns = [(table.frame[name], table.formats[name]) for name in table.kinds]
+    profiles = map_threads(lambda column: profile_column(*column), columns, len(table.frame), report=True)
     return dict(zip(table.kinds, profiles, strict=True))
 
 
-def profile_column(cells: pd.Series) -> Profile:
+def profile_column(cells: pd.Series, form: ColumnFormat | None = None) -> Profile:
     if cells.dtype.kind in "ifM":
-        return _ordered_profile(cells.to_numpy())
+        return _ordered_profile(cells.to_numpy(), form)
     counts = cells.value_counts()
     counts = counts[counts > 0]
     summary = ", ".join(label[:40] for label in counts.index[:3]) + (", …" if len(counts) > 3 else "")
@@ -36,21 +37,23 @@ def profile_column(cells: pd.Series) -> Profile:
     return Profile(1 - int(counts.sum()) / len(cells), len(counts), bars, summary)
 
 
-def _ordered_profile(values: Array) -> Profile:
+def _ordered_profile(values: Array, form: ColumnFormat | None) -> Profile:
     known = np.sort(values[np.isfinite(values)])
     if not len(known):
         return Profile(1.0, 0, (), "")
     distinct = 1 + int(np.count_nonzero(known[1:] != known[:-1]))
     numbers = known.astype(np.float64)
     bars = np.histogram(numbers, histogram_edges(numbers, MOST_BARS))[0]
-    summary = " to ".join(dict.fromkeys(map(_value_text, known[[0, -1]])))
+    summary = " to ".join(dict.fromkeys(_value_text(end, form) for end in known[[0, -1]]))
     return Profile(1 - len(known) / len(values), distinct, tuple(bars.tolist()), summary)
 
 
-def _value_text(value: np.generic) -> str:
+def _value_text(value: np.generic, form: ColumnFormat | None) -> str:
     if isinstance(value, np.datetime64):
         return str(value.astype("datetime64[D]"))
     number = float(value.item())
+    if form and form.time_format:
+        return form.number_text(number)
     return f"{number:,.0f}" if 1e5 <= abs(number) < 1e15 else f"{number:g}"
 
 

@@ -38,7 +38,7 @@ def test_a_segment_is_named_downloaded_and_shown_on_the_slides(visit, tmp_path):
 
 def test_the_picture_keeps_the_trees_focus(visit, tmp_path):
     visitor = visit()
-    visitor.click_card("female")
+    visitor.click_card("sex = female")
     visitor.click("Focus", visitor.main)
     on_screen = visitor.cards()
     visitor.go("Export")

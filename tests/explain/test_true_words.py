@@ -9,6 +9,7 @@ from explorer.base.wording import text_width
 from explorer.evaluate.pruning_effect import effect_of
 from explorer.evaluate.study import Study
 from explorer.explain.arithmetic import no_split_reason
+from explorer.explain.briefing import error_table
 from explorer.explain.choice import why_this_split
 from explorer.explain.conditions import condition_text, rule_lines, short_rule, whole_rule
 from explorer.explain.divergence import divergence, same_splits_note
@@ -135,6 +136,11 @@ def test_with_costs_the_sentences_speak_of_costs(titanic):
     assert (
         headline(model, titanic).evidence == f"Test cost {cost:.4g} a row; guessing gives {died.mean():.4g}."
     )
+    assert sentence(effect_of(titanic, model), titanic, "none", 2).endswith(f" to {cost:.4g}.")
+    assert error_table({"It": model}, titanic).rows[1][::4] == [
+        "Always saying “survived”",
+        f"{died.mean():.4g}",
+    ]
     assert same_splits_note(plain, model, True).endswith("they give errors different costs.")
     assert "taking “survived” for “died” costs 9" in " ".join(method_sentences(model))
 

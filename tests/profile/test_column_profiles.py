@@ -37,3 +37,8 @@ def test_bars_hold_every_row_of_extreme_columns(values):
     edges = histogram_edges(np.array(values), 16)
     assert pd.Index(edges).is_monotonic_increasing
     assert np.histogram(values, edges)[0].sum() == len(values)
+
+
+def test_a_range_of_times_reads_as_on_a_clock():
+    table = read_table(b"at,y\n06:00,a\n09:00,a\n16:58,b\n")
+    assert profile_columns(table)["at"].summary == "06:00 to 16:58"
