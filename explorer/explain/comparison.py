@@ -65,7 +65,7 @@ def parting_sentence(models: Mapping[str, FittedTree], partings: Sequence[Sequen
     start = f"{everyone} start with “{shorten(display_name(roots[0].column), 20)}”"
     if 0 in partings[0]:
         return f"{start}, but divide it differently."
-    return f"{start}, and part at the marked lines."
+    return f"{start}, and part at or below the marked lines."
 
 
 def lit_sentence(name: str, tree: Tree, node: int) -> str:

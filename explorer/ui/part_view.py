@@ -14,7 +14,8 @@ def part_view(page: Page, model: FittedTree, key: str, width: float, height: flo
         (model, look, part.tobytes()), lambda: view_of_part(model, look, part)
     )
     layout, folding = opening or ("outline", None)
-    return tree_view(page, model, key, width, height, layout, first=part, opening=folding)
+    splits = model.tree.children_sum(part) > 0
+    return tree_view(page, model, key, width, height, layout, first=splits, opening=folding)
 
 
 def reopen(view: TreeView) -> None:

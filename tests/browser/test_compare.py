@@ -78,7 +78,7 @@ def test_three_trees_of_sixteen_leaves_are_whole_in_one_row_after_any_change_of_
 
 def test_a_click_shades_its_rows_in_the_other_trees(visit):
     visitor = visit("/compare")
-    assert "All three start with “sex”, and part at the marked lines." in visitor.text()
+    assert "All three start with “sex”, and part at or below the marked lines." in visitor.text()
     before = chart(visitor, "side-a").screenshot()
     visitor.click_card("age ≤ 9.5", "side-c")
     assert "the 35 training rows where sex = male and age ≤ 9.5, in CART" in visitor.text()
@@ -88,7 +88,7 @@ def test_a_click_shades_its_rows_in_the_other_trees(visit):
     visitor.click_card("age ≤ 9.5", "side-c")
     assert "in CART" in visitor.text()
     visitor.click("Clear")
-    assert "part at the marked lines" in visitor.text()
+    assert "part at or below the marked lines" in visitor.text()
 
 
 def test_a_number_still_being_typed_or_emptied_never_gives_another_runs_scores(visit):

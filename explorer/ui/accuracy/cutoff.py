@@ -41,9 +41,12 @@ def show_two_classes(page: Page, stages: Stages) -> None:
     table, curve = st.columns([2, 3], gap="medium")
     with table:
         show_cost_table(page)
+        if stages.unpruned is None:
+            show_class_table(page, stages)
     with curve:
         show_cost_curve(page, stages.in_use, _HEIGHT)
-    show_class_table(page, stages)
+    if stages.unpruned:
+        show_class_table(page, stages)
     show_small_print(page, stages, "Predictions and exports follow the cutoff.")
 
 

@@ -10,7 +10,7 @@ import streamlit as st
 
 from explorer.base.arrays import Array
 from explorer.base.wording import count, error_name, error_text, number, percent
-from explorer.draw.folding import whole_tree
+from explorer.draw.folding import Folding, whole_tree
 from explorer.draw.look import Marks
 from explorer.evaluate.difference import parting_nodes, shares_from
 from explorer.explain.comparison import lit_sentence, parting_sentence
@@ -62,7 +62,7 @@ def show_trees(
     _sentence(models, partings, views, source)
     with st.container(horizontal=True, key="side-by-side"):
         for (name, model), view, parting in zip(models.items(), views, partings, strict=True):
-            parted = [line for node in parting for line in model.tree.children(node) or [node]]
+            parted = _marked_lines(model.tree, view.folding, parting)
             marks = Marks(parted=parted)
             if source is not None:
                 marks = _lit(contest, trees[source], views[source].selected, model.tree, parted)
@@ -81,6 +81,16 @@ def _panel_width(n_trees: int) -> int:
 
 def _way_to(model: LearnedTree, nodes: Sequence[int], position: int) -> Array | None:
     return np.isin(np.arange(len(model.tree)), model.tree.path(nodes[position])) if nodes else None
+
+
+def _marked_lines(tree: Tree, folding: Folding, parting: list[int]) -> list[int]:
+    """The branches of each of the `parting` nodes or, where they are not shown, the nearest line above."""
+    shown = folding.graph(tree)
+    lines = []
+    for node in parting:
+        branches = [child for child in tree.children(node) if child in shown] if node in shown else []
+        lines += branches or [above for above in tree.path(node) if above in shown][-1:]
+    return lines
 
 
 def _last_clicked(state: TreesState, views: list[TreeView]) -> int | None:

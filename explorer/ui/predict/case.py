@@ -4,7 +4,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from explorer.base.wording import percent
+from explorer.base.wording import percent, text_width
+from explorer.data.values import value_text
 from explorer.draw.look import Marks
 from explorer.draw.shares import probabilities_figure
 from explorer.explain.case import Case
@@ -19,6 +20,7 @@ from explorer.ui.widgets import lead, show
 from explorer.ui.window import page_width, window_height
 
 _MOST_LEVELS = 60
+_SHORT_LABEL = 6  # font sizes
 # In pixels.
 _GAP = 24
 _LEAST_ANSWER_WIDTH = 340
@@ -55,7 +57,9 @@ def case_tab(page: Page) -> None:
 def _reasons(page: Page, case: Case, entries: Entries) -> DeltaGenerator:
     """Returns the place for more words."""
     schema = page.model.schema
-    words, bars = (st.container(), None) if schema.regression else st.columns([2, 1])
+    has_long_labels = max(map(text_width, schema.labels), default=0) > _SHORT_LABEL
+    widths = [1, 1] if has_long_labels else [2, 1]
+    words, bars = (st.container(), None) if schema.regression else st.columns(widths)
     words.markdown(plain(case.reasons() + _truth(page, entries)))
     if bars:
         with bars:
@@ -65,10 +69,12 @@ def _reasons(page: Page, case: Case, entries: Entries) -> DeltaGenerator:
 
 
 def _truth(page: Page, entries: Entries) -> str:
-    actual = entries.cell(page.model.schema.target.name)
+    schema = page.model.schema
+    actual = entries.cell(schema.target.name)
     if actual is None or entries.state.own:
         return ""
-    return f" In the table, this row has “{label_of(actual)}”."
+    text = value_text(actual, schema.target) if schema.regression else f"“{label_of(actual)}”"
+    return f" In the table, this row has {text}."
 
 
 def _smallest(found: list[Change]) -> None:
