@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.base.wording import count, error_name, error_text, number, percent
-from explorer.evaluate.pruning_effect import Effect
+from explorer.evaluate.pruning_effect import Effect, Figures
 from explorer.evaluate.study import Study
 from explorer.explain.pruning_reasons import lost_splits, reason
 from explorer.learn.learned import LearnedTree
@@ -41,6 +41,16 @@ def sentence(effect: Effect, study: Study, pruning: str, max_leaves: int | None 
     if rose and then is not None and now is not None and now < then:
         ending = f", but averaged by class it fell from {percent(then)} to {percent(now)}"
     return f"{start} {'rose' if rose else 'fell'} from {old} to {new}{ending}."
+
+
+def searched_size_sentence(figures: Figures, study: Study) -> str:
+    """For Lookahead, which finds a tree for each size and so has nothing to prune."""
+    regression = study.schema.regression
+    score = f"{error_name(regression, study.test_name)} is {error_text(figures.test.value, regression)}"
+    if figures.cost is not None:
+        score = f"the {study.test_name} cost of a row is {number(figures.cost)}"
+    size = count(figures.leaves, "leaf", "leaves")
+    return f"Lookahead searches each size instead of pruning. With {size}, {score}."
 
 
 def before_note(model: LearnedTree, study: Study) -> str:

@@ -1,5 +1,7 @@
 """One case on the Predict page, in a real browser."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -17,7 +19,7 @@ def test_a_deep_path_is_in_view_from_its_root_to_its_leaf(visit):
         assert in_window(visitor, chart(visitor, "case")) and smallest_text(visitor, "case") >= 11
         cards = visitor.cards("case")
         assert "14%" in cards  # the root's rate
-        assert {"left", "stayed"} & set(cards)
+        assert re.search(r"churn is “(\w+)”", visitor.text())[1] in cards
 
 
 def test_fields_show_long_labels_and_times_whole(visit, tmp_path):

@@ -37,8 +37,9 @@ def test_errors_slider_map_and_the_kept_tree_share_one_screen(visit):
     for table in ("Titanic", "Noisy rectangle"):
         visitor.choose("Table", table)
         grown, kept = map(int, re.search(r"cut (\d+) leaves to (\d+)", visitor.text()).groups())
-        for part in ("before-and-after", "size-curve", "tree-size", "pruning-map"):
+        for part in ("before-and-after", "size-curve", "pruning-map"):
             assert in_window(visitor, visitor.main.locator(f".st-key-{part}")), part
+        assert in_window(visitor, visitor.main.get_by_test_id("stSlider"))
         assert in_window(visitor, chart(visitor, "cuts")) and smallest_text(visitor, "cuts") >= 11
         # Each tag is a cut, which makes one leaf of many, so together they hold all that was removed.
         assert sum(int(tag.split()[0]) - 1 for tag in folded(visitor, "cuts")) == grown - kept

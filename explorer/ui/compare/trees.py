@@ -3,13 +3,13 @@
 import html
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import streamlit as st
 
 from explorer.base.arrays import Array
-from explorer.base.wording import count, error_name, error_text, number, percent
+from explorer.base.wording import count, error_name, error_text, number, percent, shorten
 from explorer.draw.folding import Folding, whole_tree
 from explorer.draw.look import Marks
 from explorer.evaluate.difference import parting_nodes, shares_from
@@ -27,6 +27,7 @@ _NARROWEST = 300
 _GAP = 8
 _FRAME = 10  # a panel's border and padding
 _ABOVE_THE_TREES = 240
+_FOR_REASONS = 160
 
 
 @dataclass
@@ -39,7 +40,7 @@ def show_trees(
 ) -> None:
     """Each has the same room, so large trees show their tops in equal detail.
 
-    `lit` gives a node of each tree to open on.
+    `lit` gives a node of each tree to open on; the reasons for it then take some of the room above.
     """
     page, width = contest.page, _panel_width(len(models))
     trees = [model.tree for model in models.values()]
@@ -48,7 +49,7 @@ def show_trees(
         tuple(models.values()),
         lambda: parting_nodes(trees, contest.study.train.values),
     )
-    height = window_height() - _ABOVE_THE_TREES
+    height = window_height() - _ABOVE_THE_TREES - _FOR_REASONS * bool(lit)
     views = [
         tree_view(
             page, model, f"{key}-{'abcd'[i]}", width - _FRAME, height, "outline", _way_to(model, lit, i)
@@ -56,10 +57,12 @@ def show_trees(
         for i, model in enumerate(models.values())
     ]
     for view, tree in zip(views, trees, strict=True):
+        if view.look.rate_of is None and len(tree.schema.classes) == 2:  # one class for all the trees
+            view.look = replace(view.look, rate_of=page.model.positive)
         if tree.n_leaves <= _ALWAYS_WHOLE:
             view.folding = whole_tree(tree)
     source = _last_clicked(page.state(TreesState), views)
-    _sentence(models, partings, views, source)
+    _sentence(contest, models, partings, views, source)
     with st.container(horizontal=True, key="side-by-side"):
         for (name, model), view, parting in zip(models.items(), views, partings, strict=True):
             parted = _marked_lines(model.tree, view.folding, parting)
@@ -106,16 +109,22 @@ def _last_clicked(state: TreesState, views: list[TreeView]) -> int | None:
 
 
 def _sentence(
-    models: Mapping[str, LearnedTree], partings: list[list[int]], views: list[TreeView], source: int | None
+    contest: Contest,
+    models: Mapping[str, LearnedTree],
+    partings: list[list[int]],
+    views: list[TreeView],
+    source: int | None,
 ) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="about-the-trees"):
+    with st.container(horizontal=True, vertical_alignment="center", key="about-the-trees"):
         if source is None:
-            hint = " :gray[Click a line to see where its rows go in the others.]" * (len(models) > 1)
+            hint = " :gray[Click a line to follow its rows.]" * (len(models) > 1)
             st.markdown(plain(parting_sentence(models, partings)) + hint, width="stretch")
-            return
-        name, model = list(models.items())[source]
-        st.markdown(plain(lit_sentence(name, model.tree, views[source].selected)), width="stretch")
-        st.button("Clear", type="tertiary", on_click=views[source].select, args=(0,))
+        else:
+            name, model = list(models.items())[source]
+            st.markdown(plain(lit_sentence(name, model.tree, views[source].selected)), width="stretch")
+            st.button("Clear", type="tertiary", on_click=views[source].select, args=(0,))
+        if (code := views[0].look.rate_of) is not None:  # the legend can lie below the window
+            st.caption(plain(f"Share of “{shorten(contest.study.schema.labels[code], 12)}”"), width="content")
 
 
 def _lit(contest: Contest, source: Tree, node: int, tree: Tree, parted: list[int]) -> Marks:

@@ -5,7 +5,7 @@ from weakref import ref
 
 import streamlit as st
 
-from explorer.base.wording import count, number
+from explorer.base.wording import count
 from explorer.draw.before_after import before_after_figure
 from explorer.draw.regions import map_figure
 from explorer.draw.size_curve import size_figure
@@ -19,7 +19,7 @@ from explorer.ui.pruning.summary import how_chosen, measured
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
-from explorer.ui.widgets import bound, show
+from explorer.ui.widgets import show, typed
 from explorer.ui.window import page_width, window_height
 
 _FEW_DOTS = 200
@@ -50,7 +50,8 @@ def previewed(page: Page) -> Size | None:
 
 
 def show_sizes(page: Page) -> None:
-    study, preview = page.need_study(), previewed(page)
+    study = page.need_study()
+    preview = previewed(page)
     effect, baseline = measured(page)
     shown = preview.effect if preview else effect
     pruned = _pruned(page, preview)
@@ -92,14 +93,12 @@ def _curve(page: Page) -> SizeCurve:
 
 
 def _small_print(page: Page, pruned: LearnedTree, preview: Size | None) -> str:
-    study, pair = page.need_study(), (pruned.unpruned, pruned)
-    sentences = ["Depth {:,} before pruning, {:,} after.".format(*(model.depth for model in pair))]
+    depth = f"Depth {pruned.depth:,}."
+    if pruned.unpruned.depth != pruned.depth:
+        depth = f"Depth {pruned.unpruned.depth:,} before pruning, {pruned.depth:,} after."
     if preview:
-        return f"{sentences[0]} Nothing changes until you use this size."
-    if (costs := pruned.costs) is not None:
-        before, after = (number(study.test_outcome(model).cost(costs)) for model in pair)
-        sentences.append(f"Pruning follows your costs: {before} a row before, {after} after.")
-    return " ".join([*sentences, how_chosen(page), before_note(pruned, study)])
+        return f"{depth} Nothing changes until you use this size."
+    return f"{depth} {how_chosen(page)} {before_note(pruned, page.need_study())}"
 
 
 def _map(page: Page, pruned: LearnedTree) -> None:
@@ -128,15 +127,18 @@ def _stops(model: LearnedTree, curve: SizeCurve) -> list[Size | None]:
 
 
 def _slider(page: Page, curve: SizeCurve, preview: Size | None) -> None:
-    stops, state = _stops(page.learned, curve), page.state(PruningState)
+    stops = _stops(page.learned, curve)
+    state = page.state(PruningState)
 
     def label(position: int) -> str:
         size = stops[position]
         leaves = count(size.effect.after.leaves if size else page.model.n_leaves, "leaf", "leaves")
         return leaves if size else f"{leaves} (in use)"
 
-    def move(position: int) -> None:
-        size = stops[position]
+    key = f"tree size {hash(tuple(map(label, range(len(stops)))))}"  # other stops make another slider
+
+    def move() -> None:
+        size = stops[typed(key)]
         state.preview = _Preview(ref(page.learned), size) if size else None
 
     def adopt() -> None:
@@ -145,12 +147,14 @@ def _slider(page: Page, curve: SizeCurve, preview: Size | None) -> None:
         state.preview = None
 
     if len(stops) > 1:
-        bound(
-            st.select_slider,
+        position = stops.index(preview if preview in stops else None)  # the curve may have been made anew
+        # Unlike `bound`, this leaves the browser's value alone, or a run would undo the next key press.
+        if st.session_state.get(key) != position:
+            st.session_state[key] = position
+        st.select_slider(
             "Tree size",
-            stops.index(preview),
-            move,
-            "tree size",
+            key=key,
+            on_change=move,
             options=range(len(stops)),
             format_func=label,
             help="Preview the sizes that pruning can give; the curves show the same ones. "

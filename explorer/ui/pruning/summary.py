@@ -4,7 +4,7 @@ import streamlit as st
 
 from explorer.evaluate.pruning_effect import Effect, effect_of
 from explorer.evaluate.size_curve import Size
-from explorer.explain.pruning import sentence
+from explorer.explain.pruning import searched_size_sentence, sentence
 from explorer.ui.shell import Page
 from explorer.ui.waiting import wait_for
 
@@ -21,11 +21,13 @@ def show_summary(page: Page, preview: Size | None) -> None:
     study, settings = page.need_study(), page.model.settings
     with st.container(key="measuring"):
         effect, _ = wait_for("Measuring the unpruned tree", lambda: measured(page), id(page.learned))
-    if preview:
-        words = f":blue-badge[Preview] {sentence(preview.effect, study, 'cost_complexity')}"
+    if settings.searches and (preview or settings.pruning == "none"):
+        words = searched_size_sentence((preview.effect if preview else effect).after, study)
+    elif preview:
+        words = sentence(preview.effect, study, "cost_complexity")
     else:
         words = sentence(effect, study, settings.pruning, settings.max_leaves)
-    st.markdown(f"##### {words}", anchors=False)
+    st.markdown(f"##### {':blue-badge[Preview] ' * bool(preview)}{words}", anchors=False)
 
 
 def how_chosen(page: Page) -> str:
@@ -34,7 +36,11 @@ def how_chosen(page: Page) -> str:
     has_alpha = settings.pruning in ("cost_complexity", "entropy_loss")
     if settings.max_leaves is not None or (has_alpha and settings.alpha is not None):
         return "You set this size. Picking one by its measured error flatters that error a little."
-    if settings.pruning == "none":
+    if settings.pruning == "none" and not settings.searches:
         return "Move the slider to see what pruning would do, or pick a rule under Methods."
-    source = "Cross-validation on the training rows" if has_alpha else "The training rows alone"
+    source = (
+        "Cross-validation on the training rows"
+        if has_alpha or settings.searches
+        else "The training rows alone"
+    )
     return f"{source} chose the size in use" + ", never the test rows" * has_test_rows + "."
