@@ -38,11 +38,18 @@ def categorical(codes: np.ndarray, labels: Sequence[str | None], order: Sequence
         dtype = pd.CategoricalDtype(pd.Index(categories, dtype="str"), ordered=bool(order))
     except UnicodeEncodeError as error:
         raise InputError(f"The label {error.object!a} is not valid text. Correct it.") from error
-    return pd.Series(pd.Categorical.from_codes(recode.take(codes), dtype=dtype, validate=False))
+    codes = codes if list(labels) == categories else recode.take(codes)
+    return pd.Series(pd.Categorical.from_codes(codes, dtype=dtype, validate=False))
 
 
 def factorize(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
     """A code a row (-1 for missing), and the value of each code."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes = column.array.codes
+        is_used = np.zeros(len(column.dtype.categories) + 1, dtype=bool)  # the last stands for missing
+        is_used[codes] = True
+        if is_used[:-1].all():
+            return codes, factorize(pd.Series(column.dtype.categories))[1]
     try:
         codes, values = pd.factorize(as_floats(column) if column.dtype.kind == "f" else column)
     except (TypeError, NotImplementedError):  # Lists and dicts can't be hashed.

@@ -109,3 +109,12 @@ def test_a_missing_code_is_missing_among_numbers_too():
 )
 def test_numbers_print_in_their_columns_format(time_format, value, text):
     assert ColumnFormat("numeric", time_format=time_format).number_text(value) == text
+
+
+@pytest.mark.parametrize("categories", [["a", "b"], ["b", "a"], ["b", "unused", "a"]])
+def test_a_categorical_gives_its_used_labels_and_is_left_as_it_was(categories):
+    frame = pd.DataFrame({"x": pd.Categorical(["b", None, "a"], categories)})
+    typed = as_table(frame).frame
+    assert (list(typed["x"].cat.categories), typed["x"].cat.codes.tolist()) == (["a", "b"], [1, -1, 0])
+    typed.loc[0, "x"] = "a"
+    assert frame["x"][0] == "b"
