@@ -17,7 +17,8 @@ from explorer.tree.conditions import Condition, own_conditions
 from explorer.tree.routing import rows_at
 from explorer.tree.tree import Tree
 
-_FEW_LABELS = 3
+_MOST_NAMED = 4
+_MOST_NAMED_OF_MORE = 2
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ class Answer:
         )
 
     def _named(self, width: float) -> tuple[str, int]:
-        for n_named in range(min(len(self.largest), _FEW_LABELS + 1), 0, -1):
+        most = len(self.largest) if len(self.largest) <= _MOST_NAMED else _MOST_NAMED_OF_MORE
+        for n_named in range(most, 0, -1):
             n_others = len(self.labels) - n_named
             if n_named < len(self.largest):
                 text = f"{', '.join(self.largest[:n_named])} +{n_others:,}"
@@ -84,9 +86,7 @@ class Answers:
         """The split column's known values at a node, if the rows are at hand and would change the words."""
         split = self.model.tree.node(node)
         has_group = any(condition.n_labels > 1 for condition in conditions)
-        has_long_cut = split.column.kind == "numeric" and any(
-            float(f"{cut:.3g}") != cut for cut in split.cuts
-        )
+        has_long_cut = split.column.kind == "numeric" and any(map(_is_long, split.cuts))
         if not (isinstance(self.model, LearnedTree) and (has_group or has_long_cut)):
             return np.empty(0)
         plan = self.model.training.plan
@@ -141,10 +141,14 @@ def _range_text(condition: Condition, values: Array) -> str:
     )
 
 
+def _is_long(cut: float) -> bool:
+    return float(f"{cut:.4g}") != cut
+
+
 def short_cut(cut: float, values: Array) -> float:
     """The number near `cut` with fewest digits, at least three, that parts `values` in the same way."""
     below, above = values[values <= cut], values[values > cut]
-    if not (len(below) and len(above) and cut):
+    if not (len(below) and len(above) and _is_long(cut)):
         return cut
     low, high = below.max(), above.min()
     magnitude = math.floor(math.log10(abs(cut)))

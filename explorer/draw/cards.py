@@ -105,9 +105,13 @@ def _stacked(node: int, kind: CardKind, box: Box, words: list[_Words], padding: 
 
 
 def _with_prediction(summary: Summary, node: int, box: Box, words: list[_Words], width: float) -> Card:
-    """A foot in the predicted class's colour, with its name."""
+    """A foot in the predicted class's colour, with its name.
+
+    An arrow keeps the rate above it from being read as that class's.
+    """
     colour = summary.class_colour(summary.model.node_predictions[node])
-    name = wrap(summary.prediction(node), width, SMALL, most_lines=2)
+    has_room = all(width_of(f"→ {label}", SMALL) <= width for label in summary.model.schema.labels)
+    name = wrap("→ " * has_room + summary.prediction(node), width, SMALL, most_lines=2)
     card = _stacked(node, "leaf", box, words + [_Words(line, SMALL, ink_on(colour)) for line in name], 3)
     height = len(name) * line_height(SMALL) + 1
     return replace(card, bars=(Box(card.box.x, card.box.height - height, card.box.width, height, colour),))

@@ -39,6 +39,7 @@ _SPACINGS = (
     Spacing(56, 5),
     Spacing(56, 4, 10, level=False),
     Spacing(76, 4, 9, level=False, answer_lines=1),
+    Spacing(64, 3, 9, level=False, answer_lines=1),
     Spacing(52, 3, 9, level=False, answer_lines=1),
 )
 

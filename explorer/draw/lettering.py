@@ -1,6 +1,7 @@
 """Measuring and wrapping the words in a picture."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from explorer.base.wording import text_width
@@ -11,9 +12,10 @@ LARGE = 14
 WIDEST_TEXT = 180
 _WIDEST_WORD = 120  # a longer word is broken
 _MOST_CHARACTERS = 3_000
-# A line may end after a space or joining sign, inside camelCase, or after a Chinese, Japanese or Korean sign.
-_BREAKS = re.compile(
-    r"(?<=[^≤>] )|(?<=[^\W\d][-_/.])(?=\w)|(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=[\u2e80-\ud7af\uff00-\uffef])"
+_SPACES = re.compile(r"(?<=[^≤>→] )")  # a sign stays with what follows it
+# After a joining sign, inside camelCase, or after a Chinese, Japanese or Korean character.
+_JOINTS = re.compile(
+    r"(?<=[^\W\d][-_/.])(?=\w)|(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=[\u2e80-\ud7af\uff00-\uffef])"
 )
 
 
@@ -41,10 +43,15 @@ def wrap(text: str, width: float, size: float, bold: bool = False, most_lines: i
 
 def _fill(text: str, width: float, size: float, bold: bool) -> list[str]:
     lines = [""]
-    for word in _BREAKS.split(text):
-        pieces = list(word) if width_of(word, size, bold) > max(width, _WIDEST_WORD) else [word]
-        for piece in pieces:
-            if lines[-1] and width_of((lines[-1] + piece).rstrip(), size, bold) > width:
-                lines.append("")
-            lines[-1] += piece
+    for piece in _pieces(text, width, size, bold):
+        if lines[-1] and width_of((lines[-1] + piece).rstrip(), size, bold) > width:
+            lines.append("")
+        lines[-1] += piece
     return [line.strip() for line in lines]
+
+
+def _pieces(text: str, width: float, size: float, bold: bool) -> Iterator[str]:
+    """Words; the parts of those that are wider than a line; and the letters of very long parts."""
+    for word in _SPACES.split(text):
+        for part in _JOINTS.split(word) if width_of(word.rstrip(), size, bold) > width else [word]:
+            yield from part if width_of(part, size, bold) > max(width, _WIDEST_WORD) else [part]

@@ -40,10 +40,11 @@ def export_picture(
     return replace(picture, extras=extras, width=width + 2 * _MARGIN, height=sheet.y + _MARGIN)
 
 
-def plain_picture(model: FittedTree, sideways: bool, top: bool) -> Picture:
-    """Sideways, it is an outline of up to `MOST_CARDS` lines; with `top`, of what fits on a slide."""
-    look = replace(SLIDE, layout="outline" if sideways else "auto")
-    return export_picture(model, look, largest_nodes(model) if sideways and not top else None)
+def plain_picture(model: FittedTree, sideways: bool) -> Picture:
+    """What fits on a slide or, sideways, an outline of up to `MOST_CARDS` lines."""
+    if sideways:
+        return export_picture(model, replace(SLIDE, layout="outline"), largest_nodes(model))
+    return export_picture(model)
 
 
 def largest_nodes(model: FittedTree) -> Folding:
@@ -52,11 +53,6 @@ def largest_nodes(model: FittedTree) -> Folding:
     if len(tree) <= MOST_CARDS:
         return whole_tree(tree)
     return opening_view(tree, lambda folding: len(folding.graph(tree)) <= MOST_CARDS)
-
-
-def fits_a_page(model: FittedTree, sideways: bool = False) -> bool:
-    look = replace(SLIDE, layout="outline" if sideways else "auto")
-    return sum(node >= 0 for node in fitting_view(model, look).graph(model.tree)) == len(model.tree)
 
 
 class _Sheet:

@@ -30,11 +30,11 @@ FONTS = (
 )
 _MOST_SMOOTHED = 1_500_000
 _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
-_SIMPLER = str.maketrans({"≤": "<=", "✎": "*", "…": "...", "·": "-", "–": "-", "“": '"', "”": '"'})
+_SIMPLER = str.maketrans({"≤": "<=", "✎": "*", "…": "...", "·": "-", "→": "->", "–": "-", "“": '"', "”": '"'})
 
 
-def to_png(model: FittedTree, sideways: bool = False, top: bool = False) -> bytes:
-    return png_of(plain_picture(model, sideways, top))
+def to_png(model: FittedTree, sideways: bool = False) -> bytes:
+    return png_of(plain_picture(model, sideways))
 
 
 def png_of(picture: Picture) -> bytes:

@@ -10,8 +10,8 @@ from explorer.export.rules import one_line
 from explorer.model import FittedTree
 
 
-def to_svg(model: FittedTree, sideways: bool = False, top: bool = False) -> str:
-    return svg_of(plain_picture(model, sideways, top))
+def to_svg(model: FittedTree, sideways: bool = False) -> str:
+    return svg_of(plain_picture(model, sideways))
 
 
 def svg_of(picture: Picture) -> str:

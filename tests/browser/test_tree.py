@@ -8,6 +8,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from explorer import read_table
+from explorer.evaluate.study import Study
 from tests.browser.driver import ROOT, Visitor, running_app
 from tests.draw.trees import mixed_table
 
@@ -195,9 +197,10 @@ def test_a_click_on_a_bar_previews_its_split(visit):
 
 
 def test_sixteen_leaves_and_the_bars_share_a_laptops_window(visit, tmp_path):
-    mixed_table(3).rename(columns={"y": "outcome"}).to_csv(tmp_path / "mixed.csv", index=False)
+    mixed_table(0).rename(columns={"y": "outcome"}).to_csv(tmp_path / "mixed.csv", index=False)
     visitor = visit()
     visitor.upload(tmp_path / "mixed.csv")
+    assert Study(read_table(tmp_path / "mixed.csv"), "outcome").fit({"max_leaves": 16}).depth == 6
     visitor.page.locator(".st-key-leaves input").focus()
     press(visitor, "Home")
     press(visitor, *["ArrowRight"] * 15)
@@ -233,7 +236,7 @@ def test_a_leak_a_rare_class_and_an_ambiguous_date_are_caught(visit, tmp_path):
     assert "nearly every prediction is “no”" in visitor.text()
     visitor.main.get_by_role("button", name="from 10%").click()
     visitor.settle()
-    assert "yes" in visitor.cards()
+    assert "→ yes" in visitor.cards()
 
     visitor.click("Edit")
     visitor.click("My threshold")

@@ -14,7 +14,11 @@ from tests.draw.trees import answers, fit, sample, whole, words
 def test_a_split_asks_once_and_every_node_gives_the_rate_of_one_class():
     picture = whole(fit({"sky": ["sun"] * 6 + ["rain"] * 4, "y": list("nnnnny") + list("yyyn")}))
     assert answers(picture) == ["rain", "sun"]
-    assert list(map(words, picture.cards)) == [["sky", "40%"], ["75%", "4 rows", "y"], ["17%", "6 rows", "n"]]
+    assert list(map(words, picture.cards)) == [
+        ["sky", "40%"],
+        ["75%", "4 rows", "→ y"],
+        ["17%", "6 rows", "→ n"],
+    ]
     assert "y = y" in picture.caption
 
 

@@ -7,13 +7,12 @@ from functools import partial
 import networkx as nx
 import streamlit as st
 
-from explorer.base.arrays import Array
 from explorer.base.wording import shorten
 from explorer.data.values import display_names
 from explorer.draw.folding import whole_tree
 from explorer.draw.picture import fits
 from explorer.explain.conditions import condition_text, whole_rule
-from explorer.explain.node import node_sentence
+from explorer.explain.node import describe_node
 from explorer.learn.scores import NodeScores
 from explorer.tree.conditions import own_conditions
 from explorer.tree.tree import Tree
@@ -49,11 +48,6 @@ class Selection:
     def identity(self) -> Hashable:
         """The same for as long as the same node of an equal tree is selected."""
         return self.view.contents, self.node
-
-    @property
-    def test_tally(self) -> Array | None:
-        study = self.page.study
-        return study.test_tally(self.page.model) if study else None
 
     def scores(self) -> NodeScores:
         """With every column's best split worked out."""
@@ -150,7 +144,7 @@ def node_bar(selection: Selection) -> None:
     room = max(page_width() - _BESIDE_THE_SENTENCE, 500) / 14
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="node-bar"):
         st.markdown(
-            plain(node_sentence(page.model, node, selection.test_tally, room)),
+            plain(describe_node(page.model, node, page.study, room)),
             help=plain(f"The whole rule: {whole_rule(tree, node)}") if tree.depths[node] > 1 else None,
             width="stretch",
         )

@@ -18,6 +18,7 @@ from explorer.explain.scores import split_scores
 from explorer.explain.thresholds import threshold_curve
 from explorer.learn.scores import NodeScores
 from explorer.tree.counts import impurity
+from explorer.tree.split import split_at
 from explorer.tree.tree import Tree
 from explorer.ui.lookahead import greedy_alternative_button
 from explorer.ui.text import plain
@@ -82,7 +83,7 @@ def _bars(selection: Selection, table: pd.DataFrame) -> None:
     state, measure = page.state(TreeState), deciding_measure(page.learned)
     table = ranked(table, measure)
     top = shortlist(table, _MOST_BARS if state.all_columns else _TOP_COLUMNS)
-    if tree.node(node).is_edited:  # no bar stands for the hand-made split
+    if not _is_its_columns_best(selection):  # then no bar stands for the node's split
         top = top.assign(chosen=False)
     before = (
         tree.node(node).spread ** 2
@@ -110,6 +111,15 @@ def _bars(selection: Selection, table: pd.DataFrame) -> None:
         st.dataframe(table)
 
 
+def _is_its_columns_best(selection: Selection) -> bool:
+    """A split that was edited, rounded, imported or found by looking ahead may not be."""
+    tree, node = selection.tree, selection.node
+    if tree.is_leaf[node]:
+        return False
+    stump = selection.scores().best_splits[tree.split_columns[node]].stump
+    return len(stump) > 1 and split_at(stump, 0).test == split_at(tree, node).test
+
+
 def _split_of(selection: Selection, scores: NodeScores, column_index: int) -> tuple[Tree, int]:
     """The node's real split for its own column, which may be hand-made; for any other, that column's best."""
     own = selection.tree.split_columns[selection.node] == column_index
@@ -128,11 +138,11 @@ def _arithmetic(selection: Selection) -> None:
     sums = None if tree.schema.regression else scores.arithmetic(tree, node)
     table = counts_table(tree, node, sums)
     left.dataframe(table.round(4), hide_index=True)
-    by_hand = tree is selection.tree and selection.page.model.tree.node(node).is_edited
+    is_best = tree is not selection.tree or _is_its_columns_best(selection)
     steps = (
         variance_steps(table)
         if sums is None
-        else class_steps(sums, 0.0 if by_hand else scores.best_splits[column_index].penalty)
+        else class_steps(sums, scores.best_splits[column_index].penalty if is_best else 0.0)
     )
     rows = "".join(
         f"<tr><th>{html.escape(name)}</th><td>{html.escape(line)}</td></tr>" for name, line in steps
