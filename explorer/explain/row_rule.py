@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from explorer.data.values import display_name
 from explorer.explain.conditions import rule_text
 from explorer.tree.conditions import Condition
 
@@ -15,9 +16,9 @@ def row_rule(
     for condition in path:
         name = condition.column.name
         if name in unseen:
-            facts.append(f"{name} is a new category")
+            facts.append(f"{display_name(condition.column)} is a new category")
         elif name in missing and not condition.also_takes_missing:
-            facts.append(f"{name} is missing")
+            facts.append(f"{display_name(condition.column)} is missing")
         else:
             met.append(condition)
     if not facts:
