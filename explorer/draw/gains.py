@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from explorer.base.wording import percent
+from explorer.base.wording import percent, shorten
 from explorer.draw.shapes import Box, Line, Picture, Point, Shape, Text
 from explorer.draw.theme import LIGHT, Theme, blend
 from explorer.evaluate.segments import Segments
@@ -28,7 +28,10 @@ def gains_picture(
     curves["At random"] = Line((_point(0, 0, plot), _point(1, 1, plot)), 1.5, theme.line)
     corners = _points(segments.table, plot)[1:]
     dots = [Box(x - 3, y - 3, 6, 6, theme.accent, radius=3) for x, y in corners if len(corners) <= _MOST_DOTS]
-    shapes: list[Shape] = [Text(2, 10, caption, _SIZE, theme.ink, True, "start"), *_axes(plot, theme)]
+    shapes: list[Shape] = [
+        Text(2, 10, shorten(caption, width / (1.1 * _SIZE)), _SIZE, theme.ink, True, "start"),
+        *_axes(plot, theme),
+    ]
     shapes += [*curves.values(), *dots, *_key(curves, theme)]
     return Picture([], [], width, height, theme, "tree", shapes, caption)
 

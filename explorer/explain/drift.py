@@ -12,7 +12,7 @@ from explorer.explain.briefing import TextTable
 from explorer.explain.headline import figure_text
 from explorer.explain.segments import cell_text, segment_texts
 
-_MOST_ROWS = 500
+_MOST_ROWS = 100
 
 
 def drift_sentence(drift: Drift) -> str:
@@ -69,7 +69,10 @@ def drift_table(drift: Drift) -> TextTable:
             [name, _verdict(row, figure), cell_text(model, row["rows_now"], "count"), *shares, *values]
         )
     headings = ["Segment", "Shift", "Rows now", "Share then", "Share now", f"{figure} then", f"{figure} now"]
-    return TextTable(headings, rows, n_wordy=2)
+    note = (
+        f"These are {len(rows):,} of {len(drift.table):,} segments." if len(rows) < len(drift.table) else ""
+    )
+    return TextTable(headings, rows, 2, note)
 
 
 def _verdict(row: pd.Series, figure: str) -> str:

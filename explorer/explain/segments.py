@@ -113,7 +113,7 @@ def figures(segments: Segments) -> dict[str, Figure]:
             "Rows so far", "percent", "The share of rows in this segment and those above."
         ),
         "cumulative_gain": Figure(
-            "Cumulative gain", "percent", f"The share of {total} down to this segment."
+            "Cumulative gain", "percent", f"Cumulative gain: the share of {total} down to here."
         ),
     }
     return {name: known[name] for name in segments.table if name in known}

@@ -4,8 +4,9 @@ import pandas as pd
 import streamlit as st
 
 from explorer.base.errors import InputError
-from explorer.evaluate.drift import Drift, drift_of
+from explorer.evaluate.drift import drift_of
 from explorer.explain.drift import bias_sentence, drift_note, drift_sentence, drift_table
+from explorer.export.page import table
 from explorer.table import Table
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
@@ -26,15 +27,5 @@ def drift_panel(page: Page, later: Table | pd.DataFrame) -> None:
         st.info(plain(error))
         return
     st.markdown(f"**{plain(drift_sentence(drift))}** {plain(bias_sentence(drift))}")
-    _table(drift)
+    st.container(key="drift").html(table(drift_table(drift)))  # a data frame would cut long rules off
     st.caption(plain(drift_note(drift)))
-
-
-def _table(drift: Drift) -> None:
-    content = drift_table(drift)
-    st.dataframe(
-        pd.DataFrame(content.rows, columns=content.headings),
-        hide_index=True,
-        row_height=56,
-        column_config={content.headings[0]: st.column_config.TextColumn(width=400)},
-    )

@@ -39,6 +39,14 @@ _FORMATS = {"count": "%,.0f", "percent": "%.1f%%", "ratio": "%.1f×", "amount": 
 # The figures that fit a laptop's screen. The workbook has them all.
 _FOR_CLASSES = ("rows", "share", "rate", "interval", "lift", "share_of_positives", "cumulative_gain")
 _FOR_NUMBERS = ("rows", "share", "mean", "interval", "median", "spread", "lift")
+# Headings do not wrap here, and the rule needs the room. Each one's help says it in full.
+_SHORT_HEADINGS = {
+    "share": "Share",
+    "rate": "Rate",
+    "share_of_positives": "Of cases",
+    "cumulative_gain": "So far",
+}
+_LOWEST_WRAPPING_ROW = 66  # Streamlit wraps text only in rows taller than 64 pixels
 _FONT_SIZE = 14
 _NARROWEST_RULE = 240
 
@@ -128,8 +136,10 @@ def _table(
     picked = page.remember(
         ("picked segment", segments, state.picked), lambda: _position(page, leaves, state.picked)
     )
-    lines = math.ceil(max(map(text_width, shown["rule"])) * _FONT_SIZE / (columns["rule"]["width"] - 20))
-    row_height = 35 if lines == 1 else 16 + 20 * min(lines, 5)
+    lines = math.ceil(
+        max(map(text_width, shown["rule"])) * 0.95 * _FONT_SIZE / (columns["rule"]["width"] - 20)
+    )
+    row_height = 35 if lines == 1 else max(12 + 20 * min(lines, 6), _LOWEST_WRAPPING_ROW)
     st.dataframe(
         shown,
         height=min(38 + row_height * len(shown), 560),
@@ -142,8 +152,8 @@ def _table(
         selection_mode="single-row-required",
         selection_default={"selection": {"rows": [picked]}},
     )
-    some = shortened_note(segments, len(shown))
-    st.caption(plain(f"{some} Tick a segment to name it or download its rows. {FEW_NOTE}"))
+    hint = "Tick a segment to name it or download its rows. Point at a heading for its meaning."
+    st.caption(plain(f"{shortened_note(segments, len(shown))} {hint} {FEW_NOTE}"))
     return leaves[picked]
 
 
@@ -157,7 +167,11 @@ def _columns(segments: Segments, shown: pd.DataFrame) -> dict[str, Any]:
     """The rule gets the width that the figures leave."""
     known, text, number = figures(segments), st.column_config.TextColumn, st.column_config.NumberColumn
     columns: dict[str, Any] = {
-        key: number(figure.heading, format=_FORMATS[figure.style], help=plain(figure.meaning))
+        key: number(
+            _SHORT_HEADINGS.get(key, figure.heading),
+            format=_FORMATS[figure.style],
+            help=plain(figure.meaning),
+        )
         for key, figure in known.items()
     } | {
         "prediction": text("Predicts"),
@@ -167,10 +181,10 @@ def _columns(segments: Segments, shown: pd.DataFrame) -> dict[str, Any]:
         ),
     }
     for key in shown.columns[1:]:
-        cells = shown[key] if shown[key].dtype.kind != "f" else [f"{shown[key].abs().max():,.1f}%"]
+        cells = shown[key] if shown[key].dtype.kind != "f" else [f"{shown[key].abs().max():,.1f}"]
         widest = max(map(text_width, [columns[key]["label"], *cells]))
-        columns[key]["width"] = math.ceil(0.92 * _FONT_SIZE * widest) + 20
-    room = page_width() - 40 - sum(columns[key]["width"] for key in shown.columns[1:])
+        columns[key]["width"] = math.ceil(0.92 * _FONT_SIZE * widest) + 24
+    room = page_width() - 48 - sum(columns[key]["width"] for key in shown.columns[1:])
     return columns | {"rule": text("Segment", width=max(room, _NARROWEST_RULE))}
 
 
