@@ -76,19 +76,11 @@ def tree_figures(tree: Tree) -> NodeFigures:
     return NodeFigures(*sizes, tree.weighted_counts / weights[:, None])
 
 
-def tallied_figures(tree: Tree, tallied: Array) -> NodeFigures:
-    """From what `tally` gives."""
-    if not tree.schema.regression:
-        rows = tallied.sum(axis=1)
-        return NodeFigures(rows, rows, rows, tallied / _or_nan(rows)[:, None])
-    rows = tallied[:, 0]
-    shifts, squares = tallied[:, 1:].T / _or_nan(rows)
-    spreads = np.sqrt(np.maximum(squares - shifts**2, 0.0))
-    return NodeFigures(rows, rows, rows, (tree.means[0] + shifts)[:, None], spreads)
-
-
 def figures_on(tree: Tree, rows: Rows) -> NodeFigures:
-    return tree_figures(recounted(tree, rows.values, rows.target, None, rows.frequency, rows.weights))
+    figures = tree_figures(recounted(tree, rows.values, rows.target, None, rows.frequency, rows.weights))
+    if tree.schema.regression:  # means are summed as distances from the root's, which leaves a trace on a 0
+        figures.values[np.abs(figures.values) < 1e-12 * abs(tree.means[0])] = 0.0
+    return figures
 
 
 def rows_with_target(model: FittedTree, data: Table | pd.DataFrame) -> Rows:

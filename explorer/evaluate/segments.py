@@ -78,7 +78,7 @@ class Segments:
         table = pd.DataFrame(by_node).loc[self.leaves].rename_axis("leaf")
         if self.has_gains:
             table["lift"] = values[self.leaves] / (values[0] or np.nan)
-            gains = (table["lift"] * table["share"]).mask(table["rows"] == 0, 0.0)
+            gains = (table["lift"] * table["share"]).mask((table["share"] == 0) & (values[0] != 0), 0.0)
             table["share_of_total" if regression else "share_of_positives"] = gains
             table["cumulative_share"] = table["share"].cumsum()
             table["cumulative_gain"] = gains.cumsum()
@@ -114,6 +114,13 @@ def _measured(model: FittedTree, rows: Rows) -> NodeFigures:
 def class_code(model: FittedTree, positive: object = None) -> int:
     """Of a class given by its value or its label; by default, of the class of interest."""
     schema = model.schema
+    if (
+        positive is None
+        and model.settings.positive is None
+        and schema.target.ordered
+        and len(schema.classes) > 2
+    ):
+        return int(np.flatnonzero(model.tree.counts[0])[-1])  # on a scale, people ask about its top
     if positive is None:
         return 0 if schema.regression else model.positive
     for known in (schema.classes, schema.labels):

@@ -26,7 +26,9 @@ def drift_sentence(drift: Drift) -> str:
         return f"On these {rows}, {joined(found)}."
     if table["few_rows"].all():
         return f"With {rows}, no segment has enough of them to tell whether its {figure} still holds."
-    return f"It still holds: on these {rows}, no segment's share or {figure} has clearly shifted."
+    n_few = int(table["few_rows"].sum())
+    doubt = f" For {count(n_few, 'segment')} there are too few rows to tell." if n_few else ""
+    return f"It still holds: on these {rows}, no segment's share or {figure} has clearly shifted.{doubt}"
 
 
 def bias_sentence(drift: Drift) -> str:

@@ -1,9 +1,8 @@
 """Who is at a node, and why a leaf is one."""
 
-from explorer.base.arrays import Array
 from explorer.base.wording import count, shorten, text_width
 from explorer.data.values import amount_text
-from explorer.evaluate.node_figures import NodeFigures, figures_on, tallied_figures, tree_figures
+from explorer.evaluate.node_figures import NodeFigures, figures_on, tree_figures
 from explorer.evaluate.study import Study
 from explorer.explain.conditions import label_sizes, short_rule
 from explorer.explain.headline import figure_text
@@ -18,21 +17,9 @@ LINE = 72  # font sizes: 1,040 px at 14 px
 _MOST_CONDITIONS = 6
 
 
-def node_sentence(model: FittedTree, node: int, test_tally: Array | None, width: float = LINE) -> str:
-    return _sentence(
-        model, node, None if test_tally is None else tallied_figures(model.tree, test_tally), width
-    )
-
-
 def describe_node(model: FittedTree, node: int, study: Study | None, width: float = LINE) -> str:
     """Who is at the node, and their figures. It names as many of the latest conditions as fit `width`."""
-    return _sentence(
-        model, node, figures_on(model.tree, study.test) if study and len(study.test) else None, width
-    )
-
-
-def _sentence(model: FittedTree, node: int, test: NodeFigures | None, width: float) -> str:
-    figures = _figures(model, node, test)
+    figures = _figures(model, node, figures_on(model.tree, study.test) if study and len(study.test) else None)
     if node == 0:
         return f"All rows: {figures}"
     name = model.segment_names.get(node)

@@ -53,6 +53,8 @@ def rows_sentences(model: FittedTree, study: Study | None) -> list[str]:
         sentences.append(f"“{schema.frequency}” says how many rows each line of the table stands for.")
     if schema.weights:
         sentences.append(f"Rates, means and shares are weighted by “{schema.weights}”.")
+    if dates := list(dict.fromkeys(column.input.name for column in schema.columns if column.part)):
+        sentences.append(f"Parts of {quoted(dates)}, such as the month and the weekday, served as columns.")
     if study is None:
         return sentences
     if len(study.test):

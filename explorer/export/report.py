@@ -65,7 +65,3 @@ def _pruning(model: FittedTree, study: Study | None) -> str:
     return section(
         heading, why, paragraph(effect), table(errors), paragraph(before_note(model, study), "note")
     )
-
-
-def heading(column: str) -> str:
-    return column.replace("_", " ").capitalize()

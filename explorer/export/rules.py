@@ -26,7 +26,7 @@ def node_values(model: FittedTree) -> list[ClassValue]:
     return predictions if model.schema.regression else [model.schema.classes[code] for code in predictions]
 
 
-def to_rules(model: FittedTree, _: object = None) -> pd.DataFrame:
+def to_rules(model: FittedTree) -> pd.DataFrame:
     """A row a leaf, indexed by node."""
     rules, figures = leaf_rules(model), tree_figures(model.tree)
     columns: dict[str, Any] = {

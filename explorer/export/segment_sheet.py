@@ -19,6 +19,7 @@ from explorer.explain.segments import (
 from explorer.export.sheets import XLSX_TEXT, write_cell
 
 _NUMBER_FORMATS = {"count": "#,##0", "percent": "0.0%", "ratio": '0.0"×"', "amount": "#,##0.00##"}
+_HEADING = {"bold": True, "text_wrap": True, "bottom": 1}
 _HEADER_ROW = 4
 _RULE_WIDTH = 60  # in digits
 _LINE_HEIGHT = 15  # points
@@ -61,6 +62,9 @@ def _sheet(book: Any, name: str, segments: Segments, frame: pd.DataFrame, table:
         sheet.set_column(position, position, width, book.add_format(style | {"valign": "top"}))
         for row, cell in enumerate([heading, *cells.tolist()], _HEADER_ROW):
             write_cell(sheet, row, position, "" if pd.isna(cell) else cell)
+    over_numbers = book.add_format(_HEADING | {"align": "right"})
+    for position, each in enumerate(shown.values(), 1 + len(words)):
+        sheet.write_string(_HEADER_ROW, position, each.heading, over_numbers)
     for row, rule in enumerate(rules, _HEADER_ROW + 1):  # not every spreadsheet fits rows to wrapped text
         sheet.set_row(row, _LINE_HEIGHT * min(math.ceil(2 * text_width(rule) / _RULE_WIDTH), 20))
     _top(book, sheet, segments)
@@ -75,9 +79,7 @@ def _top(book: Any, sheet: Any, segments: Segments) -> None:
     for row, line in enumerate(lines):
         write_cell(sheet, row, 0, line)
     sheet.set_row(0, 24, book.add_format({"bold": True, "font_size": 14}))
-    sheet.set_row(
-        _HEADER_ROW, 2 * _LINE_HEIGHT, book.add_format({"bold": True, "text_wrap": True, "bottom": 1})
-    )
+    sheet.set_row(_HEADER_ROW, 2 * _LINE_HEIGHT, book.add_format(_HEADING))
     sheet.freeze_panes(_HEADER_ROW + 1, 0)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)

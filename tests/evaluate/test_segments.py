@@ -156,3 +156,19 @@ def test_the_bias_of_a_number_leaves_out_rows_with_no_target():
     assert drift.bias == pytest.approx((model.predict(later) - later.pay).mean())
     assert (drift.n_left_out, drift.table["shifted"].sum()) == (10, 4)
     assert bias_sentence(drift).endswith("too low.")
+
+
+def test_test_rows_without_a_case_or_all_at_zero_give_no_false_figure():
+    frame = staff(0)
+    segments = segments_on(by_team(frame), test=frame[frame.team != "d"].assign(left="no"))
+    assert holding_sentence(segments) == "No test row is “yes”, so this could not be checked."
+    later = segments_on(by_team(frame, "pay"), test=frame.assign(pay=0.0)).test_table
+    assert later["mean"].tolist() == [0, 0, 0, 0]
+
+
+def test_a_scale_is_ranked_by_its_top_class():
+    scale = ["low", "fair", "high"]
+    frame = pd.DataFrame(
+        {"x": range(9), "y": pd.Categorical(np.repeat(scale, [4, 2, 3]), scale, ordered=True)}
+    )
+    assert explorer.fit(frame, "y").segments()["prediction"].iloc[0] == "high"
