@@ -40,19 +40,26 @@ def cautions(page: Page) -> None:
                 on_click=workspace.ignore_columns,
                 args=([trap.fix.ignore],),
             )
-        elif cutoff := suggested_cutoff(model):
-            label, usual = model.schema.labels[model.positive], model.schema.labels[1 - model.positive]
-            st.info(
-                plain(
-                    f"“{label}” is seldom a leaf's majority, so nearly every prediction is “{usual}”. "
-                    "The leaves' rates still tell segments apart."
-                )
-            )
-            st.button(
-                plain(f"Predict “{shorten(label, 10)}” from {percent(cutoff)}"),
-                on_click=partial(workspace.set_options, "Set the cutoff", positive=label, cutoff=cutoff),
-                help="Set the cutoff to twice the overall rate. Adjust or reset it on the Accuracy page.",
-            )
+        elif (cutoff := suggested_cutoff(model)) and model.rare_class is not None:
+            _offer_costs(page, model.rare_class, cutoff)
+
+
+def _offer_costs(page: Page, rare: int, cutoff: float) -> None:
+    """At the cost of a miss that predicts the rare class from `cutoff` up. Unlike a cutoff, pruning heeds it."""
+    label, usual = page.model.schema.labels[rare], page.model.schema.labels[1 - rare]
+    cost = round((1 - cutoff) / cutoff, 1)
+    st.info(
+        plain(
+            f"“{label}” is seldom a leaf's majority, so nearly every prediction is “{usual}”. "
+            "The leaves' rates still tell segments apart."
+        )
+    )
+    st.button(
+        plain(f"Predict “{shorten(label, 10)}” from {percent(cutoff)}"),
+        on_click=partial(page.workspace.set_options, "Make a miss cost more", costs=((label, usual, cost),)),
+        help=f"That is twice its overall rate: a miss then costs as much as {cost:g} false alarms. "
+        "Change the costs on the Accuracy page.",
+    )
 
 
 def _leaks_in_use(page: Page, study: Study) -> list[Trap]:

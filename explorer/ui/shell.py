@@ -84,7 +84,7 @@ class Page:
 
 
 def run() -> None:
-    st.set_page_config("Tree Explorer", "🌳", layout="wide", initial_sidebar_state=280)
+    st.set_page_config(None, "🌳", layout="wide", initial_sidebar_state=280)
     st.html(_STYLE)
     pages = [
         st.Page(APP_FOLDER / "pages" / f"{name}.py", title=name.title(), url_path=name) for name in PAGES
@@ -101,6 +101,7 @@ def run() -> None:
         with undo_buttons:
             undo_and_redo(workspace.history)
         update_url(workspace)
+        st.set_page_config(" · ".join(filter(None, [workspace.names.title, "Tree Explorer"])))
         show_messages(workspace)
         wait_for("Reading the table", lambda: workspace.table, workspace.reading)  # after a return to it
     sidebar(workspace)

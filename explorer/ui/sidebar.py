@@ -22,6 +22,8 @@ _FILE_TYPES = "CSV or other text, a workbook, Parquet, ARFF, SPSS, Stata or SAS;
 
 def sidebar(workspace: Workspace) -> None:
     with st.sidebar:
+        if title := workspace.names.title:
+            st.markdown(f"**{plain(shorten(title, 30))}**")
         _table(workspace)
         if workspace.opened:
             return

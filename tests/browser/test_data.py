@@ -51,23 +51,21 @@ def click_cell(visitor, row, x):
     """The canvas finds its cell by where the mouse has been resting."""
     canvas, position = visitor.main.locator(".dvn-scroller"), {"x": x, "y": 50 + 32 * row}
     canvas.hover(position=position)
-    visitor.page.wait_for_timeout(300)
+    visitor.settle()
     canvas.click(position=position, delay=100)
 
 
 def toggle_use(visitor, row):
     click_cell(visitor, row, 44)
-    visitor.page.wait_for_timeout(400)  # the editor sends its edits after a pause
     visitor.settle()
 
 
 def set_kind(visitor, row, kind):
     click_cell(visitor, row, 130)
     for key in ("ArrowRight", "Enter"):
-        visitor.page.wait_for_timeout(300)
+        visitor.settle()
         visitor.page.keyboard.press(key)
     visitor.page.get_by_role("option", name=kind).click()
-    visitor.page.wait_for_timeout(400)
     visitor.settle()
 
 
@@ -148,6 +146,31 @@ def test_the_preview_shows_numbers_as_they_are(visit):
     assert grid(visitor)[1][1:6] == ["Torgersen", "39.5", "17.4", "186", "3800"]
 
 
+def test_a_weighted_survey_with_rows_picked_out(load):
+    frame = customers()[["spend", "noise", "churn"]]
+    frame.insert(0, "weight", np.where(frame["churn"] == "left", 3.5, 1.0) + np.arange(400) % 3 / 4)
+    visitor = load(frame)
+    visitor.click("Use it as weights")
+    expect(visitor.sidebar).to_contain_text("Weighted by “weight”")
+
+    def share_that_left(rows):
+        return f"{np.average(rows['churn'] == 'left', weights=rows['weight']):.0%}"
+
+    expect(visitor.main.locator(".js-plotly-plot")).to_contain_text(share_that_left(frame))
+    visitor.click("Preview")
+    for row in (0, 2):
+        click_cell(visitor, row, 16)
+        visitor.settle()
+    visitor.click("Leave out 2 rows")
+    assert [row[:3].count("left out") for row in grid(visitor)[:4]] == [1, 0, 1, 0]
+    visitor.go("Tree")
+    assert "weight" not in visitor.cards()
+    expect(visitor.sidebar).to_contain_text("2 rows left out")
+    visitor.click("Change", visitor.sidebar)
+    visitor.click("Bring back")
+    expect(visitor.sidebar).not_to_contain_text("left out")
+
+
 def test_pasted_cells(visit):
     visitor = visit("/data")
     visitor.click("Paste a table")
@@ -165,7 +188,7 @@ def test_traps_go_with_one_click_and_names_stay_literal(load):
     assert f"“{ODD}” is rare" in visitor.text()
     expect(visitor.main.locator(".ytick").last).to_contain_text(ODD)
     visitor.click("Ignore this column")
-    visitor.click("Weigh classes equally")
+    visitor.click("Make a miss cost more")
     assert visitor.main.get_by_test_id("stAlert").count() == 0
     assert grid(visitor)[0][NAME : NOTE + 1] == [ODD, "Date", "ignored"]
 

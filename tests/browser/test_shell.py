@@ -81,7 +81,7 @@ def test_a_group_stays_open_while_it_is_used_and_then_shows_its_settings(visit):
     visitor.type("Maximum depth", 2)
     expect(group.get_by_text("Minimum gain")).to_be_visible()
     group.locator("summary").click()
-    expect(group.locator("summary")).to_contain_text("cost-complexity, depth 2")
+    expect(group.locator("summary")).to_contain_text("complexity, depth 2")
     expect(group.get_by_text("Minimum gain")).to_be_hidden()
 
 

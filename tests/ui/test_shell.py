@@ -6,7 +6,7 @@ from explorer.evaluate.holdout import Holdout
 from explorer.ui.shell import PAGES
 from explorer.ui.state.opening import first_workspace
 from explorer.ui.state.workspace import Workspace
-from tests.ui.app import labelled, literal, on_sample, open_app, run, upload, words
+from tests.ui.app import labelled, literal, on_sample, open_app, run, tree_of, upload, words
 
 VISITS = upload(
     "visits.csv",
@@ -73,6 +73,14 @@ def test_the_default_grouping_is_said_and_undone_with_one_click(page):
     run(labelled(app.button, "Treat rows as unrelated").click())
     assert workspace.study().division.method == "random"
     assert "kept together" not in words(app.markdown)
+
+
+def test_a_class_that_is_never_predicted_gets_a_cost_with_one_click():
+    lines = (f"{n % 5},{'yes' if n % 5 == 0 and n // 5 % 4 == 0 else 'no'}" for n in range(2_000))
+    workspace = Workspace(upload("rare.csv", "plan,churn", *lines))
+    run(labelled(open_app(workspace).button, "Predict “yes” from 10%").click())
+    assert workspace.options == {"costs": (("yes", "no", 9.0),)}
+    assert 1 in tree_of(workspace).node_predictions
 
 
 def test_ties_that_leave_few_latest_rows_are_said():

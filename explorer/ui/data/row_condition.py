@@ -20,7 +20,8 @@ def row_condition_form(
 ) -> None:
     """That `field` of `DataState` holds the column."""
     table = workspace.table
-    column = remembered(st.selectbox, label, workspace.state(DataState), field, options=list(table.kinds))
+    names = sorted(table.kinds, key=lambda name: table.kinds[name] == "identifier")
+    column = remembered(st.selectbox, label, workspace.state(DataState), field, options=names)
     key = f"{field} {workspace.work.title} {table.kinds[column]} {column}"
 
     def hand_over() -> None:

@@ -7,8 +7,6 @@ from explorer.table import Table
 from explorer.ui.state.files import Reading
 from explorer.ui.state.work import Work
 
-_BYTES_A_CELL = 32  # as read, encoded and sorted
-
 
 class Loaded:
     """One table and one study at a time. Other tables are read again from their files on return."""
@@ -18,12 +16,9 @@ class Loaded:
         self._second_tables = LruCache(2)
         self._studies = LruCache(1)
         self._caches: dict[str, LruCache] = {}
-        self.size = 0  # roughly, in bytes
 
     def table(self, reading: Reading) -> Table:
-        table = self._tables.get(reading, reading.table)
-        self.size = _BYTES_A_CELL * table.frame.size
-        return table
+        return self._tables.get(reading, reading.table)
 
     def second_table(self, work: Work, second: Reading | None) -> Table | None:
         """Read with the table's formats, so that it follows every change to them."""

@@ -21,6 +21,7 @@ class Shelf:
     def __init__(self) -> None:
         self._workspaces: OrderedDict[Address, Workspace] = OrderedDict()  # the latest used last
         self._connections: Counter[Address] = Counter()
+        self._sizes: dict[Address, int] = {}  # as of each one's latest run, or its closing
         self._lock = threading.Lock()
 
     def find(self, address: Address) -> Workspace | None:
@@ -40,17 +41,27 @@ class Shelf:
             self._connections -= Counter([address])
             if address in self._workspaces:  # it may be a reload, so it is the last to go
                 self._workspaces.move_to_end(address)
+                self._sizes[address] = self._workspaces[address].size()
 
     def keep(self, address: Address, workspace: Workspace) -> None:
-        """File a workspace. Over the limits, closed ones go: the untouched first, then the oldest."""
+        """File a workspace, and bring the closed ones within the limits."""
         with self._lock:
             self._workspaces[address] = workspace
             self._workspaces.move_to_end(address)
-            closed = [other for other in self._workspaces if other not in self._connections]
-            if not closed:
-                return
-            closed.sort(key=lambda other: self._workspaces[other].is_touched)
-            sizes = {other: kept.size() for other, kept in self._workspaces.items()}
-            while closed and (len(closed) > MOST_CLOSED or sum(sizes.values()) > MOST_BYTES):
-                dropped = closed.pop(0)
-                del self._workspaces[dropped], sizes[dropped]
+            self._sizes[address] = workspace.size()
+            self._make_room(address)
+
+    def _make_room(self, in_use: Address) -> None:
+        """Tables and trees go first, since they can be made again; then untouched work; then the oldest."""
+        closed = [other for other in self._workspaces if other not in self._connections and other != in_use]
+        closed.sort(key=lambda other: self._workspaces[other].is_touched)
+        for other in closed:
+            if self._is_over_budget():
+                self._workspaces[other].unload()
+                self._sizes[other] = self._workspaces[other].size()
+        while closed and (len(closed) > MOST_CLOSED or self._is_over_budget()):
+            dropped = closed.pop(0)
+            del self._workspaces[dropped], self._sizes[dropped]
+
+    def _is_over_budget(self) -> bool:
+        return sum(self._sizes.values()) > MOST_BYTES

@@ -31,11 +31,14 @@ Options = Mapping[str, Any]  # the settings that differ from the algorithm's pre
 
 # These name classes, or are measured in the target's own units.
 _ABOUT_ONE_TARGET = ("class_weight", "positive", "cutoff", "costs", "alpha", "min_gain")
+_DECISIONS = ("cutoff", "costs")
 
 
 def with_changes(options: Options, changes: Options) -> Options:
-    """A change to None returns that setting to the preset."""
-    return {name: value for name, value in {**options, **changes}.items() if value is not None}
+    """A change to None returns that setting to the preset. A cutoff and costs replace each other."""
+    decides = any(changes.get(name) is not None for name in _DECISIONS)
+    changed = {**options, **dict.fromkeys(_DECISIONS if decides else ()), **changes}
+    return {name: value for name, value in changed.items() if value is not None}
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,6 +195,8 @@ class Work:
     def read_again(self, reading: Reading, before: Table, table: Table) -> "Work":
         """The same table, read another way. Choices about a column that is gone wait for it to return."""
         work = replace(self, reading=reading, crowded=crowded_columns(table))
+        if len(table.frame) != len(before.frame):  # rows that were picked by position would be other ones
+            work = replace(work, roles=replace(work.roles, picked_out=()))
         target = self.choices.target
         if target not in table.kinds:
             earlier = (one.target for one in self.other_targets if one.target in table.kinds)

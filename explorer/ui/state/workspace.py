@@ -25,6 +25,7 @@ from explorer.ui.state.copying import copied
 from explorer.ui.state.files import Reading, Refusal, SavedFiles
 from explorer.ui.state.history import History
 from explorer.ui.state.loaded import Loaded
+from explorer.ui.state.memory import held_bytes
 from explorer.ui.state.work import Choices, Options, Work
 
 State = TypeVar("State")
@@ -114,6 +115,10 @@ class Workspace:
         return self.work.roles_in_use
 
     @property
+    def names(self) -> Names:
+        return self.opened.model.names if self.opened else self.choices.names
+
+    @property
     def target(self) -> str:
         return self.choices.target
 
@@ -198,6 +203,10 @@ class Workspace:
         if work.is_same_table(self.work) and not self.opened:
             label = "Change the reading"
             work = self.work.read_again(reading, self.table, table)
+            if work.roles.picked_out != self.roles.picked_out:
+                self.notes.append(
+                    "Read this way the table has other rows, so those picked in Preview are back in."
+                )
         else:
             work = next((known for known in self.works if known.is_same_table(work)), work)
             label = f"Open {work.title}"
@@ -304,8 +313,12 @@ class Workspace:
         """The pages' figures and the like."""
         return self.cache("results", _RESULTS_KEPT)
 
+    def unload(self) -> None:
+        """Free all that can be worked out again."""
+        self.loaded = Loaded()
+
     def size(self) -> int:
-        """Roughly the bytes held: the files, and the table as read, encoded and sorted."""
+        """Roughly the bytes held: the files, and all that has been worked out from them."""
         held: list[object] = [self.refused and self.refused.reading]
         for snapshot in self.history.values():
             for work in (snapshot.work, *snapshot.other_tables):
@@ -313,4 +326,4 @@ class Workspace:
         for state in list(self._states.values()):
             held += vars(state).values()
         sources = {reading.source for reading in held if isinstance(reading, Reading)}
-        return sum(len(source.content) for source in sources) + self.loaded.size
+        return sum(len(source.content) for source in sources) + held_bytes(self.loaded)

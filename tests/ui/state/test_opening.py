@@ -62,6 +62,15 @@ def test_a_retyped_target_gets_choices_that_suit_it_and_its_own_back():
     assert workspace.options == {"alpha": 3.0}
 
 
+def test_picked_rows_come_back_with_a_word_when_the_rows_shift():
+    workspace = Workspace(GRADES)
+    workspace.set_roles("Leave out", picked_out=(2,))
+    reread(workspace, decimal=".")
+    assert workspace.roles.picked_out == (2,)
+    reread(workspace, header_row=0)
+    assert (workspace.roles.picked_out, "are back in" in workspace.notes[0]) == ((), True)
+
+
 def with_test_file(first, second):
     workspace = Workspace(upload("first.csv", *first))
     workspace.change("Test", holdout=Holdout("file"), test_file=upload("second.csv", *second))

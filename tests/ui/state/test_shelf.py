@@ -1,8 +1,12 @@
+import gc
+import weakref
+
 import pytest
 
 from explorer.ui.state import shelf as limits
 from explorer.ui.state.shelf import MOST_CLOSED, Address, Shelf
-from tests.ui.app import on_sample
+from explorer.ui.state.workspace import Workspace
+from tests.ui.app import on_sample, tree_of, upload
 
 MINE = Address("me", "1")
 
@@ -37,7 +41,7 @@ def test_an_open_tab_outlasts_any_number_of_visits_and_its_own_reload(touched):
     shelf.disconnect(MINE)
     shelf.keep(others[-1], touched)
     assert shelf.find(MINE) is touched
-    assert sum(shelf.find(address) is not None for address in others) == MOST_CLOSED - 1
+    assert sum(shelf.find(address) is not None for address in others) == MOST_CLOSED
 
 
 def test_closed_work_outlasts_untouched_visits(touched, untouched):
@@ -47,11 +51,30 @@ def test_closed_work_outlasts_untouched_visits(touched, untouched):
     assert shelf.find(MINE) is touched
 
 
-def test_the_oldest_closed_work_goes_when_memory_is_short(touched, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_BYTES", 3 * touched.size())
+def test_short_of_memory_closed_tabs_lose_their_trees_first_and_then_the_oldest_work(touched, monkeypatch):
+    file_size = len(touched.reading.source.content)
+    tree = weakref.ref(tree_of(touched))
+    monkeypatch.setattr(limits, "MOST_BYTES", touched.size())
     shelf = Shelf()
+    shelf.keep(MINE, touched)
+    bare = touched.copy()
+    bare.unload()
+    visit(shelf, bare, 1)
+    gc.collect()
+    assert (shelf.find(MINE), tree()) == (touched, None)
+
+    monkeypatch.setattr(limits, "MOST_BYTES", 3 * file_size)
     others = visit(shelf, touched, 5)
     assert [shelf.find(address) is not None for address in others] == [False, False, True, True, True]
+
+
+def test_the_budget_counts_what_a_tree_holds():
+    lines = [f"{n},{n * 7919 % 1009},class {n * 31 % 200}" for n in range(4_000)]
+    workspace = Workspace(upload("many.csv", "a,b,class", *lines))
+    workspace.set_options("Whole", pruning="none")
+    before = workspace.size()
+    outputs = workspace.study().test_outcome(tree_of(workspace)).outputs
+    assert workspace.size() - before > outputs.nbytes > 10 * before
 
 
 def test_a_browser_finds_only_its_own_latest(touched, untouched):

@@ -92,6 +92,15 @@ def test_each_target_keeps_its_own_choices():
     assert (workspace.options, workspace.ignore) == ({"max_depth": 3}, {"class", "sex"})
 
 
+def test_a_cutoff_and_costs_replace_each_other():
+    workspace = on_sample("Titanic")
+    workspace.set_options("Cutoff", cutoff=0.2)
+    workspace.set_options("Costs", costs=(("survived", "died", 4.0),))
+    assert list(workspace.options) == ["costs"]
+    workspace.set_options("Cutoff", cutoff=0.2)
+    assert list(workspace.options) == ["cutoff"]
+
+
 def test_the_seed_is_the_same_for_every_target():
     workspace = on_sample("Titanic")
     workspace.set_target("sex")
