@@ -143,7 +143,7 @@ def test_the_preview_shows_numbers_as_they_are(visit):
     visitor = visit("/data")
     visitor.choose("Table", "Penguins")
     visitor.click("Preview")
-    assert grid(visitor)[1][1:6] == ["Torgersen", "39.5", "17.4", "186", "3800"]
+    assert grid(visitor)[1][:5] == ["Torgersen", "39.5", "17.4", "186", "3800"]
 
 
 def test_a_weighted_survey_with_rows_picked_out(load):

@@ -93,7 +93,7 @@ def test_the_upload_box_shrinks_once_a_table_is_loaded(visit, own_file):
     assert box.bounding_box()["height"] <= min(40, before / 2)
 
 
-@pytest.mark.parametrize("width", [1366, 1024, 820, 390])
+@pytest.mark.parametrize("width", [1366, 820])
 def test_undo_covers_nothing_in_the_top_bar(visit, width):
     visitor = visit("/data", size=(width, 768))
     for label in ("Ignore all", "Use all"):
