@@ -18,34 +18,38 @@ from explorer.ui.text import plain
 _SUSPICIOUS = 0.4  # of the baseline's error; looking for leaks behind a worse tree is not worth the wait
 
 
-def cautions(page: Page) -> None:
-    workspace, study, model = page.workspace, page.study, page.model
-    if study:
-        default_notes(workspace, study)
+def cautions(page: Page) -> int:
+    """Returns how many lines they take."""
+    if page.study is None:
+        return 0
+    n_notes = default_notes(page.workspace, page.study)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="cautions"):
-        if study is None:
-            return
-        leaks = page.prepare(
-            "Looking for columns that give the answer away", None, lambda: _leaks_in_use(page, study)
-        )
-        trap = leaks[0] if leaks else many_categories_trap(page.learned)
-        used = {column.name for column in model.used_columns}
-        if guesses := [guess for guess in open_guesses(workspace) if guess.column in used]:
-            st.warning(plain(role_guess_text(guesses[0])))
-            role_buttons(workspace, guesses[0])
-        elif trap and trap.fix:
-            st.warning(plain(trap.text))
-            st.button(
-                trap.fix.label,
-                on_click=workspace.ignore_columns,
-                args=([trap.fix.ignore],),
-            )
-        elif (cutoff := suggested_cutoff(model)) and model.rare_class is not None:
-            _offer_costs(page, model.rare_class, cutoff)
+        return n_notes + _gravest_caution(page, page.study)
+
+
+def _gravest_caution(page: Page, study: Study) -> bool:
+    """Shows it, if there is one."""
+    workspace = page.workspace
+    leaks = page.prepare(
+        "Looking for columns that give the answer away", None, lambda: _leaks_in_use(page, study)
+    )
+    trap = leaks[0] if leaks else many_categories_trap(page.learned)
+    used = {column.name for column in page.model.used_columns}
+    if guesses := [guess for guess in open_guesses(workspace) if guess.column in used]:
+        st.warning(plain(role_guess_text(guesses[0])))
+        role_buttons(workspace, guesses[0])
+    elif trap and trap.fix:
+        st.warning(plain(trap.text))
+        st.button(trap.fix.label, on_click=workspace.ignore_columns, args=([trap.fix.ignore],))
+    elif (cutoff := suggested_cutoff(page.model)) and page.model.rare_class is not None:
+        _offer_costs(page, page.model.rare_class, cutoff)
+    else:
+        return False
+    return True
 
 
 def _offer_costs(page: Page, rare: int, cutoff: float) -> None:
-    """At the cost of a miss that predicts the rare class from `cutoff` up. Unlike a cutoff, pruning heeds it."""
+    """The cost of a miss that predicts the rare class from `cutoff` up. Pruning heeds costs too."""
     label, usual = page.model.schema.labels[rare], page.model.schema.labels[1 - rare]
     cost = round((1 - cutoff) / cutoff, 1)
     st.info(

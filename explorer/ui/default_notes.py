@@ -1,5 +1,9 @@
 """A line for each default about rows or columns that a person would not assume, with its way out."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
 import streamlit as st
 
 from explorer.base.wording import count, percent, quoted, shorten
@@ -9,30 +13,43 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 
 
-def default_notes(workspace: Workspace, study: Study) -> None:
-    holdout, column = workspace.holdout, shorten(str(study.division.column), 20)
-    with st.container(horizontal=True, vertical_alignment="center", gap="small", key="division"):
-        if holdout.method == "file" and workspace.work.test_file is None:
-            _line(
+class _Note(NamedTuple):
+    text: str
+    action: str = ""
+    act: Callable[[], None] | None = None
+
+
+def default_notes(workspace: Workspace, study: Study) -> int:
+    """Returns how many there are."""
+    holdout = workspace.holdout
+    column = shorten(str(study.division.column), 20)
+    notes: list[_Note] = []
+    if holdout.method == "file" and workspace.work.test_file is None:
+        notes.append(
+            _Note(
                 f"There is no test file yet, so errors are {study.test_name}. Give it under Data, Test rows."
             )
-        elif study.missed_share:
-            _line(
-                f"Many rows share one “{column}”, so the latest are {len(study.test):,} of "
+        )
+    elif study.missed_share:
+        notes.append(
+            _Note(
+                f"Many rows share one “{column}”, so the latest are {study.test.count:,} of "
                 f"{count(study.n_rows, 'row')}, not the {percent(holdout.share_of(study.n_rows))} asked for."
             )
-        if study.grouped_by_default:
-            _line(f"Rows with the same “{column}” are kept together, for a fair test.")
-            label = "Treat rows as unrelated"
-            st.button(
-                label, type="tertiary", on_click=lambda: workspace.change(label, holdout=holdout.ungrouped())
-            )
-        if crowded := sorted(workspace.work.too_crowded):
-            _line(
-                f"Left out, with over {MOST_BRANCHES} labels that would each get a branch: {quoted(crowded)}."
-            )
-            st.button("Use anyway", type="tertiary", on_click=workspace.use_columns, args=(crowded,))
-
-
-def _line(text: str) -> None:
-    st.markdown(f":material/info: {plain(text)}", width="content")
+        )
+    if study.grouped_by_default:
+        action = "Treat rows as unrelated"
+        ungroup = partial(workspace.change, action, holdout=holdout.ungrouped())
+        notes.append(
+            _Note(f"Rows with the same “{column}” are kept together, for a fair test.", action, ungroup)
+        )
+    if crowded := sorted(workspace.work.too_crowded):
+        text = f"Left out, with over {MOST_BRANCHES} labels that would each get a branch: {quoted(crowded)}."
+        notes.append(_Note(text, "Use anyway", partial(workspace.use_columns, crowded)))
+    with st.container(key="default-notes", gap=None):
+        for note in notes:
+            with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+                st.markdown(f":material/info: {plain(note.text)}", width="content")
+                if note.act:
+                    st.button(note.action, type="tertiary", on_click=note.act)
+    return len(notes)

@@ -174,7 +174,8 @@ class SettingsForm:
             self._class_weights()
 
     def _class_weights(self) -> None:
-        weights, labels = self.settings.class_weight, self.schema.labels
+        weights = self.settings.class_weight
+        labels = self.schema.labels
         ways: dict[str, Any] = {"Equal for every row": None, "Balanced": "balanced"}
         if len(labels) <= _MOST_WEIGHED_CLASSES or isinstance(weights, tuple):
             ways["Set for each class"] = tuple((label, 1.0) for label in labels)

@@ -141,7 +141,8 @@ def enter_without_tree() -> tuple[Workspace, Page | None]:
 
 
 def _grow(workspace: Workspace) -> tuple[Study, FittedTree]:
-    options, edits = dict(workspace.options), workspace.edits
+    options = dict(workspace.options)
+    edits = workspace.edits
 
     def grow() -> tuple[Study, FittedTree]:
         study = workspace.study()

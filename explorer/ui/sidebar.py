@@ -46,7 +46,8 @@ def sidebar(workspace: Workspace) -> None:
 
 def _group(title: str, key: str, in_force: Sequence[str]) -> DeltaGenerator:
     """A new title makes a new expander, so whether it is open is kept apart from it."""
-    key, state = f"{key} group", st.session_state
+    key = f"{key} group"
+    state = st.session_state
     is_open = state.setdefault(f"{key} is open", False)
     listed = ", ".join(plain(words).replace(" ", "\N{NO-BREAK SPACE}") for words in in_force)
     label = f"{title} :gray[· {listed}]" if listed and not is_open else title
@@ -132,7 +133,8 @@ def _target(workspace: Workspace) -> None:
 
 def _rows_in_use(workspace: Workspace) -> None:
     """Whatever makes the figures differ from a plain count of the file's rows."""
-    roles, lines = workspace.roles, []
+    roles = workspace.roles
+    lines = []
     if roles.frequency:
         lines.append(f"“{shorten(roles.frequency, 12)}” counts {count(workspace.n_rows, 'case')}.")
     if roles.weights:

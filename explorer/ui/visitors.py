@@ -32,7 +32,8 @@ def current_workspace() -> Workspace:
         browser = _token(st.context.cookies.get(_COOKIE), 16)
         state["address"] = Address(browser, _token(st.query_params.get("tab"), 4))
         state["workspace"] = _shelf.find(state["address"]) or _new_workspace(browser)
-    address, workspace = state["address"], state["workspace"]
+    address = state["address"]
+    workspace = state["workspace"]
     _connect(address)
     _shelf.keep(address, workspace)
     watch_window(f"{_COOKIE}={address.browser}; path=/; SameSite=Strict")

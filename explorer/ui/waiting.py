@@ -36,7 +36,8 @@ def wait_for(
             st.button("Start again", key=f"again {label}", on_click=cancelled.pop, args=(label, None))
         st.stop()
     cancelled.pop(label, None)
-    job, started = Job(), time.monotonic()
+    job = Job()
+    started = time.monotonic()
     outcome: Future[Result] = Future()
     threading.Thread(target=_run, args=(job, compute, outcome), daemon=True).start()
     try:

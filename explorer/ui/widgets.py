@@ -14,6 +14,7 @@ from explorer.ui.state.files import Reading, Upload
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 
+_JUST_CHANGED = "just changed"
 PLOT_CONFIG = {"displayModeBar": False, "showSendToCloud": False}
 
 
@@ -29,8 +30,18 @@ def bound(
 
     Streamlit forgets a widget's value on a page switch or a reload, so it is never the owner of one.
     """
-    st.session_state[key] = value
-    widget(label, key=key, on_change=lambda: store(st.session_state[key]), **options)
+    state = st.session_state
+
+    def changed() -> None:
+        state[_JUST_CHANGED] = key
+        store(state[key])
+
+    # Sending a widget the value that it has just reported would undo a second key press made since.
+    if state.get(_JUST_CHANGED) == key and key in state and state[key] == value:
+        del state[_JUST_CHANGED]
+    else:
+        state[key] = value
+    widget(label, key=key, on_change=changed, **options)
 
 
 def remembered(
@@ -66,7 +77,8 @@ class Tab:
 @contextmanager
 def open_tab(workspace: Workspace, name: str, tabs: Sequence[Tab]) -> Iterator[Tab]:
     """A row of tabs, of which only the open one is filled: `with open_tab(...) as tab: tab.show(page)`."""
-    keys, labels = [tab.key for tab in tabs], [tab.label for tab in tabs]
+    keys = [tab.key for tab in tabs]
+    labels = [tab.label for tab in tabs]
     position = keys.index(workspace.tabs[name]) if workspace.tabs.get(name) in keys else 0
     widget_key = f"{name} tab"
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.benchmarks.tables import make_table
 from tests.browser.driver import ROOT, Visitor, running_app
 
-PAGES = ("Data", "Tree", "Pruning", "Compare", "Predict", "Export")
+PAGES = ("Data", "Tree", "Pruning", "Accuracy", "Compare", "Predict", "Export")
 
 
 def test_a_reload_keeps_the_work_and_another_browser_never_sees_it(visit, server, tmp_path):
@@ -21,11 +21,12 @@ def test_a_reload_keeps_the_work_and_another_browser_never_sees_it(visit, server
     visitor.go("Tree")
     cards = visitor.cards()
     visitor.page.reload()
-    expect(visitor.main).to_contain_text("C4.5 predicts “cultivar”")
+    expect(visitor.main).to_contain_text("cultivar")
+    expect(visitor.sidebar.get_by_role("radio", name="C4.5")).to_be_checked()
     assert visitor.cards() == cards
 
     stranger = visit(visitor.page.url.removeprefix(server.url))
-    assert "CART predicts “outcome”" in stranger.text()
+    assert "outcome is" in stranger.text()
     assert "private" not in stranger.page.content()
 
 
@@ -43,11 +44,11 @@ def test_a_bad_file_is_named_and_the_table_stays(visit, tmp_path):
 
 def test_the_same_name_with_one_cell_changed_gives_a_new_tree(visit, tmp_path):
     visitor = visit()
-    for last, leaves in (("b", 2), ("a", 3)):
+    for last, n_splits in (("b", 1), ("a", 2)):
         rows = "".join(f"{x / 2},{label}\n" for x, label in enumerate([*"aaaabbbb", last]))
         (tmp_path / "same.csv").write_text("size,kind\n" + rows)
         visitor.upload(tmp_path / "same.csv")
-        assert f"with {leaves} leaves" in visitor.text()
+        assert visitor.cards().count("size") == n_splits
 
 
 def test_markup_in_names_and_labels_stays_text_on_every_page(visit, tmp_path):
@@ -59,7 +60,7 @@ def test_markup_in_names_and_labels_stays_text_on_every_page(visit, tmp_path):
     visitor.upload(tmp_path / "markup.csv")
     cards = " ".join(visitor.cards())
     assert all(text in cards for text in ("**b** %{x}", "<b>u</b>", "$y$"))
-    assert "predicts “<i>$x$</i>”" in visitor.text()
+    assert "<i>$x$</i> is" in visitor.text()
     for page in PAGES:
         visitor.go(page)
         tabs = visitor.main.get_by_role("tablist").first.get_by_role("tab")
@@ -82,13 +83,14 @@ def test_eight_browsers_at_once_each_keep_their_own_table(browser, tmp_path):
         for i, visitor in enumerate(visitors):
             visitor.sidebar.locator("input[type=file]").set_input_files(tmp_path / f"{i}.csv")
         for i, visitor in enumerate(visitors):
-            expect(visitor.main).to_contain_text(f"“answer {i}”")
+            expect(visitor.main).to_contain_text(f"answer {i}")
         algorithms = ["ID3", "C4.5", "CART"]
         for turn in range(3):  # with no waiting in between, so that their fits overlap
             for i, visitor in enumerate(visitors):
                 visitor.sidebar.get_by_text(algorithms[(i + turn) % 3], exact=True).click()
         for i, visitor in enumerate(visitors):
-            expect(visitor.main).to_contain_text(f"{algorithms[(i + 2) % 3]} predicts “answer {i}”")
             visitor.settle()
+            expect(visitor.sidebar.get_by_role("radio", name=algorithms[(i + 2) % 3])).to_be_checked()
+            expect(visitor.main).to_contain_text(f"answer {i}")
             visitor.context.close()
         assert psutil.Process(server.pid).status() != psutil.STATUS_ZOMBIE

@@ -74,14 +74,16 @@ def show_alerts(workspace: Workspace, rows: Sequence[Alert], field: str) -> None
 
 def open_guesses(workspace: Workspace) -> list[RoleGuess]:
     """Columns that look like a count or a weight, about which nothing has been decided."""
-    chosen, roles = workspace.choices, workspace.roles
+    chosen = workspace.choices
+    roles = workspace.roles
     decided = {chosen.target, *chosen.ignore, *chosen.wanted, *roles.columns}
     guesses = workspace.cache("role guesses", 1).get(workspace.reading, lambda: role_guesses(workspace.table))
     return [guess for guess in guesses if guess.column not in decided and not getattr(roles, guess.role)]
 
 
 def role_buttons(workspace: Workspace, guess: RoleGuess) -> None:
-    label, name = ROLE_ACTIONS[guess.role], guess.column
+    label = ROLE_ACTIONS[guess.role]
+    name = guess.column
     wanted = workspace.choices.wanted | {name}
     st.button(
         label, key=f"role {name}", on_click=workspace.set_roles, args=(label,), kwargs={guess.role: name}

@@ -16,7 +16,9 @@ from explorer.ui.text import plain
 from explorer.ui.tree_view import show_colours
 from explorer.ui.widgets import remembered, show
 
-ACROSS, AT_FIRST, AT_MOST = 3, 6, 18
+ACROSS = 3
+AT_FIRST = 6
+AT_MOST = 18
 MOST_LISTED_CUTS = 6
 
 
@@ -28,7 +30,8 @@ def bins_tab(page: Page | None, findings: Findings) -> None:
     if page is None:
         st.info("Bins are shown once a tree can be grown.")
         return
-    workspace, model = page.workspace, page.learned
+    workspace = page.workspace
+    model = page.learned
     names = [column.name for column in model.schema.columns if column.kind != "categorical"]
     if not names:
         st.info("Only numbers and dates are cut into bins, and the tree uses no such column.")
@@ -71,7 +74,8 @@ def _chosen(page: Page, names: list[str], findings: Findings) -> list[str]:
 
 
 def _column(page: Page, name: str) -> None:
-    column_index, cuts = page.model.schema.column_index(name), page.learned.bins.get(name)
+    column_index = page.model.schema.column_index(name)
+    cuts = page.learned.bins.get(name)
     st.markdown(f"**{plain(shorten(name, 20))}**")
     if figure := page.remember(("bins", name), lambda: _histogram(page, column_index, cuts or [])):
         show(figure, f"bins {column_index}")
@@ -86,10 +90,8 @@ def _column(page: Page, name: str) -> None:
 def _histogram(page: Page, column_index: int, cuts: list[float]) -> go.Figure | None:
     """Of the rows that the bins were learned from."""
     plan = page.learned.training.plan
-    values, is_date = (
-        plan.data.values[column_index].take(plan.rows),
-        plan.data.schema.columns[column_index].kind == "date",
-    )
+    values = plan.data.values[column_index].take(plan.rows)
+    is_date = plan.data.schema.columns[column_index].kind == "date"
     if np.isnan(values).all():
         return None
     return column_histogram(

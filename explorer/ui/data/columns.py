@@ -59,7 +59,9 @@ def _set_aside(study: Study) -> dict[str, str]:
 def _frame(
     workspace: Workspace, findings: Findings, uncut: list[str], set_aside: dict[str, str]
 ) -> pd.DataFrame:
-    kinds, profiles, roles = workspace.table.kinds, findings.profiles.values(), workspace.roles
+    kinds = workspace.table.kinds
+    profiles = findings.profiles.values()
+    roles = workspace.roles
     notes = dict.fromkeys(uncut, "no cut found")
     notes |= {
         name: "many labels"
@@ -95,7 +97,8 @@ def _frame(
 
 
 def _looks(workspace: Workspace, findings: Findings) -> dict[str, Any]:
-    config, regression = st.column_config, workspace.is_regression
+    config = st.column_config
+    regression = workspace.is_regression
     name_width = round(13 * max(map(text_width, workspace.table.kinds))) + 16
     measure = (
         "the share of the target's variance" if regression else "the bits of uncertainty about the target"

@@ -89,7 +89,8 @@ class Controls:
             self.offer("No order", "order", column, False)
 
     def _order(self, column: str | None, given: Sequence[str] | bool | None) -> None:
-        key, hint = f"{self.key} order {column}", HELP["order"]
+        key = f"{self.key} order {column}"
+        hint = HELP["order"]
         if column is None or self.table is None:
             recognise = lambda wanted: self.change("order", None, None if wanted else False)  # noqa: E731
             hint = "Give scales such as Low, Medium, High their order, so that they split between neighbours."

@@ -77,7 +77,9 @@ def _time_columns(workspace: Workspace) -> list[str]:
 
 def _group_columns(workspace: Workspace, findings: Findings) -> list[str]:
     """Columns whose values recur. Those most like a customer's name come first."""
-    n_rows, kinds, profiles = len(workspace.table.frame), workspace.table.kinds, findings.profiles
+    n_rows = len(workspace.table.frame)
+    kinds = workspace.table.kinds
+    profiles = findings.profiles
     names = [
         name
         for name, profile in profiles.items()

@@ -54,7 +54,8 @@ def overview(workspace: Workspace, page: Page | None, findings: Findings) -> Non
 def _baseline(study: Study) -> str:
     model = study.baseline
     outcome = study.test_outcome(model)
-    rows, guess = "test rows" if len(study.test) else "rows", model.node_predictions[0]
+    rows = "test rows" if len(study.test) else "rows"
+    guess = model.node_predictions[0]
     if study.schema.regression:
         error = number(outcome.error)
         return f"Baseline: always guessing the mean, {number(guess)}, is off by {error} (RMSE) on the {rows}."

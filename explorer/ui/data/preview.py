@@ -15,7 +15,8 @@ ROW_HEIGHT = 32
 
 
 def preview_tab(workspace: Workspace) -> None:
-    table, picked = workspace.table, set(workspace.roles.picked_out)
+    table = workspace.table
+    picked = set(workspace.roles.picked_out)
     shown, looks = _first_rows(table)
     if (left_out := workspace.left_out[: len(shown)]).any():
         shown.insert(0, "note", ["left out" if is_out else "" for is_out in left_out])

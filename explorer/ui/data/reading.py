@@ -28,7 +28,8 @@ _ALL = ""  # no column has an empty name
 
 
 def reading_tab(workspace: Workspace) -> None:
-    controls, table = Controls.of(workspace, "reading"), workspace.table
+    controls = Controls.of(workspace, "reading")
+    table = workspace.table
     file_controls(controls, table)
     # The rarer options are shown where a notice points to them, and stay in reach once they are set.
     pointed_to = {notice.control for notice in table.notices} | workspace.reading.options.keys()

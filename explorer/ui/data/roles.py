@@ -39,7 +39,8 @@ def rows_tab(workspace: Workspace, page: Page | None) -> None:
 
 
 def _amounts(workspace: Workspace, role: Role) -> None:
-    (label, hint), current = _AMOUNTS[role], getattr(workspace.roles, role)
+    label, hint = _AMOUNTS[role]
+    current = getattr(workspace.roles, role)
     names = [
         name
         for name, kind in workspace.table.kinds.items()

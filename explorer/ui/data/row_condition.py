@@ -42,7 +42,8 @@ def row_condition_form(
 
 
 def _boxes(table: Table, column: str, key: str) -> None:
-    cells, form = table.frame[column], table.formats[column]
+    cells = table.frame[column]
+    form = table.formats[column]
     if form.kind in ("categorical", "identifier"):
         labels = form.labels or tuple(cells.dropna().unique()[: _MOST_LISTED + 1])
         is_cut = len(labels) > _MOST_LISTED

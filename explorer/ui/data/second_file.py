@@ -25,7 +25,8 @@ _WORDS = {"test_file": ("Test file", "Testing"), "validation_file": ("Validation
 
 
 def second_file(workspace: Workspace, purpose: Purpose, beside: DeltaGenerator) -> None:
-    state, (label, doing) = workspace.state(DataState), _WORDS[purpose]
+    state = workspace.state(DataState)
+    label, doing = _WORDS[purpose]
 
     def submit(reading: Reading) -> None:
         state.pending_files[purpose] = reading
@@ -47,12 +48,14 @@ def second_file(workspace: Workspace, purpose: Purpose, beside: DeltaGenerator) 
 
 
 def _read(workspace: Workspace, state: DataState, purpose: Purpose) -> None:
-    reading, loaded = state.pending_files[purpose], workspace.loaded
+    reading = state.pending_files[purpose]
+    loaded = workspace.loaded
     change: dict[str, Any] = {purpose: reading}
     work = replace(workspace.work, **change)
 
     def check() -> Study:
-        table, target = loaded.second_table(work, reading), work.choices.target
+        table = loaded.second_table(work, reading)
+        target = work.choices.target
         if table is None or target not in table.kinds or not table.frame[target].count():
             raise InputError(
                 f"It has no values for “{target}”. To get predictions for it, use the Predict page."

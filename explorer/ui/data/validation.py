@@ -23,7 +23,8 @@ _SOURCES = {"random": "A random part", "column": "Marked by a column", "file": "
 
 
 def validation_rows(workspace: Workspace, page: Page | None) -> None:
-    state, work = workspace.state(DataState), workspace.work
+    state = workspace.state(DataState)
+    work = workspace.work
     given = "file" if work.validation_file else "column" if work.roles.validation else None
     source = given or state.validation_source
 

@@ -22,7 +22,8 @@ def saving_tab(page: Page) -> None:
         st.markdown(
             "One file holds the tree, its settings and your hand edits. It holds no rows of the table."
         )
-        model, state = page.model, exploration(page.workspace)
+        model = page.model
+        state = exploration(page.workspace)
         download("Save this tree", lambda: to_json(model, state), file_name(page, ".tree.json"), True)
     with right:
         opening_panel(page.workspace)

@@ -8,7 +8,9 @@ _LOOKED_INTO = ("explorer.", "scipy.sparse")
 
 def held_bytes(root: object) -> int:
     """The bytes of the arrays and frames that `root` leads to, each counted once. The rest is small."""
-    total, seen, waiting = 0, set(), [root]
+    total = 0
+    seen = set()
+    waiting = [root]
     while waiting:
         value = waiting.pop()
         if id(value) in seen:

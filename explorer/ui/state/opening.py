@@ -85,7 +85,8 @@ def _rereading(workspace: Workspace, reading: Reading) -> Callable[[], None]:
 
 def _for_columns_of(table: Table, reading: Reading) -> tuple[Reading, list[str]]:
     """Without the choices for columns that the table lacks, and the names of those."""
-    options, gone = dict(reading.options), set()
+    options = dict(reading.options)
+    gone = set()
     for name, value in reading.options.items():
         if isinstance(value, Mapping):
             gone |= value.keys() - table.kinds.keys()

@@ -26,7 +26,8 @@ def role_guesses(table: Table) -> list[RoleGuess]:
     """By its name, if its values would be accepted."""
     guesses = []
     for name, kind in table.kinds.items():
-        is_count, is_weight = _COUNT_NAME.fullmatch(name), _WEIGHT_NAME.fullmatch(name)
+        is_count = _COUNT_NAME.fullmatch(name)
+        is_weight = _WEIGHT_NAME.fullmatch(name)
         if kind != "numeric" or not (is_count or is_weight):
             continue
         cells = table.frame[name]

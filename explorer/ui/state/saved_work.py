@@ -27,7 +27,8 @@ def reopening(workspace: Workspace, files: SavedFiles) -> Step:
     """Without a table, the one in use is tried, and failing that the tree is opened alone."""
     if files.table is not None:
         return _with_table(workspace, files, files.table)
-    work, found = workspace.work, files.saved.exploration
+    work = workspace.work
+    found = files.saved.exploration
     source = work.reading.source
     if files.saved.model.schema.target.name in workspace.table.kinds or found.table_name == source.name:
         test = _if_named(work.test_file, found.test_file)
@@ -62,7 +63,8 @@ def _with_table(workspace: Workspace, files: SavedFiles, source: Upload) -> Step
 
 def _work_of(files: SavedFiles, reading: Reading, found: Reopened, known: tuple[Work, ...]) -> Work:
     """Earlier work on the same table keeps its other targets."""
-    model, explored = files.saved.model, found.exploration
+    model = files.saved.model
+    explored = found.exploration
     fresh = Work.begin(reading, found.table, model.schema.target.name, {})
     choices = Choices(
         target=model.schema.target.name,

@@ -69,7 +69,8 @@ class Choices:
 
     def for_target(self, target: str, task: str) -> "Choices":
         """Where another target of the same table starts: with those of these choices that suit it."""
-        regression, algorithm = task == "regression", self.options.get("algorithm", "cart")
+        regression = task == "regression"
+        algorithm = self.options.get("algorithm", "cart")
         options = {
             name: value
             for name, value in self.options.items()
@@ -131,7 +132,8 @@ class Work:
     @property
     def rows_key(self) -> Hashable:
         """All that decides the training and test rows, and their columns."""
-        chosen, files = self.choices, (self.reading, self.test_file_in_use, self.validation_file)
+        chosen = self.choices
+        files = (self.reading, self.test_file_in_use, self.validation_file)
         return files, chosen.target, chosen.task, chosen.ignore | self.too_crowded, self.holdout, self.roles
 
     @property
@@ -161,7 +163,8 @@ class Work:
 
     def using(self, names: Collection[str], set_aside: Collection[str] = ()) -> "Work":
         """With these columns open to splits. `set_aside` are those that the test rows' method leaves out."""
-        chosen, roles = self.choices, self.roles
+        chosen = self.choices
+        roles = self.roles
         for name in names:
             roles = _without_roles_of(roles, name)
         holdout = replace(self.holdout, keep_column=True) if set(names) & set(set_aside) else self.holdout

@@ -4,12 +4,10 @@ from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-import numpy as np
-
 from explorer.base.arrays import Array
 from explorer.base.cache import LruCache
 from explorer.base.wording import free_name, quoted
-from explorer.data.encode import describe_target, target_cells
+from explorer.data.encode import describe_target
 from explorer.data.roles import Roles
 from explorer.data.schema import Schema
 from explorer.evaluate.holdout import Holdout
@@ -22,6 +20,7 @@ from explorer.tree.edit import Edit, to_replay
 from explorer.tree.names import Names
 from explorer.ui.samples import SAMPLES
 from explorer.ui.state.copying import copied
+from explorer.ui.state.counting import count_cases, rows_with_target
 from explorer.ui.state.files import Reading, Refusal, SavedFiles
 from explorer.ui.state.history import History
 from explorer.ui.state.loaded import Loaded
@@ -231,42 +230,29 @@ class Workspace:
     def study(self) -> Study:
         return self.loaded.study(self.work)
 
-    # The sidebar is drawn before there is a study, and needs these of it.
-
     def described(self) -> Schema:
-        """The target and its classes."""
-        return self._glance(
-            "target",
-            lambda: describe_target(self.table, self.target, self.choices.task, self._rows(self.table)),
-        )
+        """The target and its classes, with no need for a study."""
+
+        def describe() -> Schema:
+            rows = rows_with_target(self.table, self.target, self.left_out)
+            return describe_target(self.table, self.target, self.choices.task, rows)
+
+        return self._for_these_rows("target", describe)
 
     @property
     def n_rows(self) -> int:
-        """As `Study.n_rows`."""
-
-        def count(table: Table) -> int:
-            rows, validation = self._rows(table), self.roles.validation
-            rows = rows[~validation.mask(table)[rows]] if validation and table is self.table else rows
-            return (
-                round(table.frame[name].iloc[rows].sum())
-                if (name := self.roles.frequency) in table.kinds
-                else len(rows)
-            )
-
-        return self._glance(
-            "rows", lambda: sum(count(table) for table in (self.table, self.test_table) if table)
+        return self._for_these_rows(
+            "rows", lambda: count_cases(self.table, self.test_table, self.target, self.roles)
         )
 
     @property
     def left_out(self) -> Array:
         """By row of the table."""
-        return self._glance("left out", lambda: self.roles.leaves_out(self.table, len(self.table.frame)))
+        return self._for_these_rows(
+            "left out", lambda: self.roles.leaves_out(self.table, len(self.table.frame))
+        )
 
-    def _rows(self, table: Table) -> Array:
-        has_target = target_cells(table, self.target).notna().to_numpy()
-        return np.flatnonzero(has_target & ~self.left_out if table is self.table else has_target)
-
-    def _glance(self, name: str, compute: Callable[[], State]) -> State:
+    def _for_these_rows(self, name: str, compute: Callable[[], State]) -> State:
         return self.cache(name, 1).get(self.work.rows_key, compute)
 
     def named(self, model: AnyTree) -> AnyTree:
