@@ -14,6 +14,7 @@ from explorer.draw.theme import blend, figure, literal, theme
 from explorer.evaluate.regions import Axis, RegionMap
 
 _MOST_NAMED = 20
+_SMALL = 300  # pixels; a lower map has no room for a legend, or for dots that hide its regions
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x")
 _SCALE = "Cividis"
 
@@ -28,13 +29,17 @@ def map_figure(regions: RegionMap, colours: Mapping[str, str], dark: bool, heigh
     background |= {"hoverinfo": "skip", "showscale": False}
     outline = {"color": look.ink if dark else look.paper, "width": 0.5}
     marker = {"size": 6 if len(regions.target) > 200 else 11, "line": outline}
+    is_small = height < _SMALL
+    if is_small and len(regions.target) > 200:
+        marker = {"size": 4}
     dots = {"type": "scatter", "mode": "markers", "hoverinfo": "x+y+name", "x": x, "y": y, "marker": marker}
     if regions.model.schema.regression:
         traces = _by_value(regions, background, dots)
     else:
         traces = _by_class(regions, background, dots, colours, look.paper)
     xaxis, yaxis = map(_layout, regions.axes)
-    return figure(traces, height, dark, xaxis=xaxis, yaxis=yaxis)
+    bare = {"showlegend": False, "margin": {"l": 8, "r": 8, "t": 4, "b": 8}} if is_small else {}
+    return figure(traces, height, dark, xaxis=xaxis, yaxis=yaxis, **bare)
 
 
 def _by_value(regions: RegionMap, background: Trace, dots: Trace) -> list[Trace]:

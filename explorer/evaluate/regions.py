@@ -58,9 +58,11 @@ class RegionMap:
         return [column for column in self.model.tree.columns_from_the_top if column.name not in names]
 
 
-def region_map(model: FittedTree, rows: Rows, column_indices: tuple[int, int]) -> RegionMap:
+def region_map(
+    model: FittedTree, rows: Rows, column_indices: tuple[int, int], most_dots: int = MOST_DOTS
+) -> RegionMap:
     """The sample is the same for every tree, so that dots keep their places while a tree is pruned."""
-    sample = np.random.default_rng(0).choice(len(rows), min(len(rows), MOST_DOTS), replace=False)
+    sample = np.random.default_rng(0).choice(len(rows), min(len(rows), most_dots), replace=False)
     tree = _following_most_rows(model.tree, column_indices)
     reached = tree.least_downwards(tree.shares) > 0
     across, up = (

@@ -22,7 +22,7 @@ from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import show, typed
 from explorer.ui.window import page_width, window_height
 
-_FEW_DOTS = 200
+_MOST_DOTS = 500  # the browser draws each again at every move of the slider
 # In pixels. The errors, the slider and the map share a panel, and the tree takes the rest.
 _PANEL_WIDTH = 370
 _GAP = 16
@@ -107,12 +107,8 @@ def _map(page: Page, pruned: LearnedTree) -> None:
     if len(pruned.schema.columns) < 2:
         return
     columns = page.remember("pruning map", lambda: best_columns(page.learned.unpruned, rows))
-    regions = region_map(pruned, rows, columns)
-    figure = map_figure(regions, page.colours, page.dark, _MAP_HEIGHT)
-    figure.update_layout(showlegend=False, margin_t=4, xaxis_title_font_size=13, yaxis_title_font_size=13)
-    if len(regions.target) > _FEW_DOTS:  # at their usual size they would hide the regions
-        figure.update_traces(marker_size=3.5, marker_line_width=0, selector={"type": "scatter"})
-    show(figure, "pruning map")
+    regions = region_map(pruned, rows, columns, _MOST_DOTS)
+    show(map_figure(regions, page.colours, page.dark, _MAP_HEIGHT), "pruning map")
     st.caption(plain(map_caption(regions)))
 
 
