@@ -20,10 +20,8 @@ def before_after_figure(
 ) -> go.Figure:
     colours = theme(dark)
     estimates = [effect.before.train, effect.after.train, effect.before.test, effect.after.test]
-    positions, texts = (
-        [0, 1, 2.15, 3.15],
-        [[error_text(x, regression) for x in estimate] for estimate in estimates],
-    )
+    positions = [0, 1, 2.15, 3.15]
+    texts = [[error_text(x, regression) for x in estimate] for estimate in estimates]
     bars = {
         "type": "bar",
         "orientation": "h",

@@ -16,7 +16,8 @@ def confusion_figure(
     counts: Array, labels: Sequence[str], dark: bool, height: int | None = None
 ) -> go.Figure:
     """A cell's colour is its share of the actual class, so that a rare class shows as well as any."""
-    colours, few = theme(dark), len(labels) <= _MOST_NUMBERED
+    colours = theme(dark)
+    few = len(labels) <= _MOST_NUMBERED
     names = [literal(name) for name in shorten_apart(labels, 24)]
     cells = {
         "type": "heatmap",

@@ -18,7 +18,8 @@ def view_of_part(model: FittedTree, look: Look, part: Array) -> tuple[Layout, Fo
 
     The rest of the tree is shown too if all of it fits, and is otherwise folded at the part's edge.
     """
-    tree, nodes = model.tree, np.flatnonzero(part)
+    tree = model.tree
+    nodes = np.flatnonzero(part)
     own = Folding(opened=frozenset(tree.parents[nodes[1:]].tolist()), pinned=frozenset(nodes.tolist()))
     foldings = [whole_tree(tree)] * (len(tree) <= _MOST_NODES) + [own] * (len(nodes) <= _MOST_NODES)
     layouts: list[Layout] = ["auto", "outline"] if look.layout == "auto" else [look.layout]

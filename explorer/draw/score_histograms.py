@@ -28,7 +28,8 @@ def score_histograms(scores: pd.DataFrame, dark: bool, greyed: Collection[str] =
     edges = bin_edges(scores.to_numpy().ravel())
     traces: list[dict[str, Any]] = []
     for floor, name in enumerate(scores.columns[::-1]):
-        counts, mean = np.histogram(scores[name], edges)[0], scores[name].mean()
+        counts = np.histogram(scores[name], edges)[0]
+        mean = scores[name].mean()
         filled = np.flatnonzero(counts)
         middles = (edges[filled] + edges[filled + 1]) / 2
         bars = {
@@ -74,7 +75,8 @@ def score_histograms(scores: pd.DataFrame, dark: bool, greyed: Collection[str] =
 
 def bin_edges(scores: Array) -> Array:
     """Accuracies come in steps of one test row. Bins of whole steps keep false peaks out of a histogram."""
-    low, span = scores.min(), np.ptp(scores)
+    low = scores.min()
+    span = np.ptp(scores)
     gaps = np.diff(np.sort(scores))
     step = gaps[gaps > 1e-9 * span].min() if span else abs(low) / 100 or 0.01
     width = step * max(math.ceil(span / _MOST_BINS / step), 1)

@@ -11,6 +11,7 @@ from explorer.draw.before_after import error_axis
 from explorer.draw.theme import figure, theme
 from explorer.evaluate.pruning_effect import Figures
 from explorer.evaluate.size_curve import Size
+from explorer.evaluate.study import Study
 
 _HEIGHT = 175
 _CHECK_COLOUR = "#D55E00"
@@ -20,11 +21,12 @@ def size_figure(
     sizes: Sequence[Size],
     in_use: Figures,
     preview: Figures | None,
-    test_name: str,
-    regression: bool,
+    study: Study,
     dark: bool,
 ) -> go.Figure:
-    colours, leaves = theme(dark), [size.effect.after.leaves for size in sizes]
+    colours = theme(dark)
+    regression = study.schema.regression
+    leaves = [size.effect.after.leaves for size in sizes]
 
     def curve(name: str, errors: list[float], colour: str, dash: str) -> dict[str, Any]:
         return {
@@ -41,7 +43,7 @@ def size_figure(
             "hoverinfo": "text",
         }
 
-    def mark(name: str, figures: Figures, symbol: str) -> dict[str, Any]:
+    def mark(name: str, figures: Figures, is_open: bool) -> dict[str, Any]:
         return {
             "type": "scatter",
             "name": name,
@@ -50,26 +52,28 @@ def size_figure(
             "mode": "markers",
             "showlegend": False,
             "marker": {
-                "symbol": symbol,
+                "symbol": "circle-open" if is_open else "diamond",
                 "size": 10,
                 "color": colours.ink,
-                "line": {"width": 2 * ("open" in symbol)},
+                "line": {"width": 2 * is_open},
             },
             "hovertext": f"{name}: {count(figures.leaves, 'leaf', 'leaves')}",
             "hoverinfo": "text",
         }
 
     traces = [curve("training", [size.effect.after.train.value for size in sizes], colours.muted, "dot")]
-    if test_name == "test":
+    if len(study.test):  # without test rows, the next curve is the cross-validated one
         traces.append(
             curve("cross-validated", [size.cross_validated for size in sizes], _CHECK_COLOUR, "dash")
         )
-    traces.append(curve(test_name, [size.effect.after.test.value for size in sizes], colours.accent, "solid"))
+    tested = [size.effect.after.test.value for size in sizes]
+    traces.append(curve(study.test_name, tested, colours.accent, "solid"))
     traces += [
-        mark("in use", in_use, "diamond"),
-        *([mark("preview", preview, "circle-open")] if preview else []),
+        mark("in use", in_use, is_open=False),
+        *([mark("preview", preview, is_open=True)] if preview else []),
     ]
-    shown, line = (preview or in_use).leaves, {"color": colours.line, "width": 1}
+    shown = (preview or in_use).leaves
+    line = {"color": colours.line, "width": 1}
     ticks = _ticks(max(leaves[-1], in_use.leaves))
     return figure(
         traces,

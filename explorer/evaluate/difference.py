@@ -60,7 +60,8 @@ def shares_from(source: Tree, node: int, tree: Tree, values: Array) -> Array:
     rows, fractions = rows_at(source, node, values)
     chosen = np.zeros(values.shape[1])
     chosen[rows] = fractions
-    totals, from_node = np.zeros(len(tree)), np.zeros(len(tree))
+    totals = np.zeros(len(tree))
+    from_node = np.zeros(len(tree))
     for batch, (positions, leaves, parts) in in_batches(tree, values):
         totals += np.bincount(leaves, parts, len(tree))
         from_node += np.bincount(leaves, parts * chosen[batch][positions], len(tree))
@@ -73,7 +74,8 @@ def _matching_children(first: Tree, second: Tree, pair: Pair, values: Array) -> 
     if split_at(first, one).test == split_at(second, other).test:
         return list(zip(first.children(one), second.children(other), strict=True))
     known = np.flatnonzero(~np.isnan(values[first.split_columns[one]]))
-    ours, theirs = _child_taken(first, one, values, known), _child_taken(second, other, values, known)
+    ours = _child_taken(first, one, values, known)
+    theirs = _child_taken(second, other, values, known)
     codes = np.unique((ours * len(second) + theirs)[(ours >= 0) & (theirs >= 0)])
     pairs = [divmod(code, len(second)) for code in codes.tolist()]
     return pairs if 1 < len(pairs) == len({a for a, _ in pairs}) == len({b for _, b in pairs}) else None
@@ -81,7 +83,8 @@ def _matching_children(first: Tree, second: Tree, pair: Pair, values: Array) -> 
 
 def _child_taken(tree: Tree, node: int, values: Array, rows: Array) -> Array:
     """The child of `node` that each row reaches, or -1."""
-    depths, children = tree.depths, tree.children(node)
+    depths = tree.depths
+    children = tree.children(node)
     top = tree.cut(
         np.where(depths > depths[node], Stop.PRUNED, 0)
     )  # nodes down to that level keep their numbers
@@ -109,7 +112,8 @@ def disagreement(study: Study, models: Mapping[str, FittedTree]) -> Disagreement
         differ = differ[np.argsort(-gaps[differ], kind="stable")]
     cells = study.table.frame.take(numbers[differ])
     cells.index = pd.Index(numbers[differ] + 1, name="row")
-    target, labels = study.schema.target.name, np.array(study.schema.labels, dtype=object)
+    target = study.schema.target.name
+    labels = np.array(study.schema.labels, dtype=object)
     says = pd.DataFrame(index=cells.index)
     for name, found in zip(models, (first, second), strict=True):
         heading = free_name(f"{name} says", cells.columns)

@@ -45,8 +45,11 @@ def tested_rows(study: Study) -> str:
 
 def flagging_sentence(model: FittedTree, outcome: Outcome) -> str:
     """For two classes: what the cutoff in force catches, and at what price."""
-    counts, positive = confusion(outcome), model.positive
-    hits, flagged, actual = counts[positive, positive], counts[:, positive].sum(), counts[positive].sum()
+    counts = confusion(outcome)
+    positive = model.positive
+    hits = counts[positive, positive]
+    flagged = counts[:, positive].sum()
+    actual = counts[positive].sum()
     label = shorten(model.schema.labels[positive], 14)
     if not flagged:
         return f"The tree flags no row as “{label}”. Lower the cutoff, or raise the cost of missing one."

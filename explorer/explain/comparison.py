@@ -24,7 +24,8 @@ def standings_sentence(study: Study, models: Mapping[str, FittedTree], costs: Ar
 
 def _lowest_cost(study: Study, models: Mapping[str, FittedTree], costs: Array) -> str:
     by_name = {name: study.test_outcome(model).cost(costs) for name, model in models.items()}
-    lowest, guessing = min(by_name.values()), cheapest_guess(study, costs).cost
+    lowest = min(by_name.values())
+    guessing = cheapest_guess(study, costs).cost
     if lowest >= guessing:
         return f"{on_which_rows(study)}, no tree costs less than a constant guess."
     best = [name for name, cost in by_name.items() if cost == lowest]
@@ -39,7 +40,8 @@ def _lowest_error(study: Study, models: Mapping[str, FittedTree]) -> str:
     ranked = sorted(models, key=lambda name: outcomes[name].error)
     lowest = outcomes[ranked[0]]
     best = [name for name in ranked if outcomes[name].error == lowest.error]
-    where, measure = on_which_rows(study), error_name(study.schema.regression)
+    where = on_which_rows(study)
+    measure = error_name(study.schema.regression)
     if lowest.error >= study.test_outcome(study.baseline).error:
         rare = "; AUC shows which ranks the rare class best" * (study.baseline.rare_class is not None)
         return f"{where}, no tree has a lower {measure} than a constant guess{rare}."

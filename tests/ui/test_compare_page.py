@@ -37,7 +37,7 @@ def test_an_edited_tree_can_be_pinned_and_is_left_out_once_its_column_is(opened)
     next(button for button in show("side_by_side").button if "Pin" in button.label).click()
     assert show("side_by_side").dataframe[0].value.iloc[-1]["Columns used"].startswith("3: age")
     workspace.set_edits("Reset", ())
-    workspace.state(CompareState).second_tree = "Edited CART"
+    workspace.state(CompareState).second_tree = lineup_of(workspace).entries[-1].key
     assert "splits on “age” ≤ 40" in words(show("differences").markdown)
     assert "Hand edits were chosen" in words(show("repeats").caption)
     workspace.ignore_columns(["age"])

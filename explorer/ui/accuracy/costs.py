@@ -74,7 +74,8 @@ def _grid(page: Page) -> None:
 
 
 def _one_error(page: Page) -> None:
-    labels, state = page.model.schema.labels, page.state(CostsState)
+    labels = page.model.schema.labels
+    state = page.state(CostsState)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         actual = remembered(st.selectbox, "Actual", state, "actual", options=labels)
         others = [label for label in labels if label != actual]
@@ -89,7 +90,8 @@ def _one_error(page: Page) -> None:
 
 def _cost_box(page: Page, actual: str, predicted: str, label_visibility: str) -> None:
     labels = page.model.schema.labels
-    row, column = labels.index(actual), labels.index(predicted)
+    row = labels.index(actual)
+    column = labels.index(predicted)
     bound(
         partial(st.number_input, value=None, min_value=0.0, max_value=1e6, step=1.0, format="%.6g"),
         plain(f"Cost of {actual} predicted as {predicted}") if label_visibility == "collapsed" else "Cost",
@@ -106,7 +108,8 @@ def _matrix(model: FittedTree) -> Array:
 
 
 def show_cost_curve(page: Page, outcome: Outcome, height: int) -> None:
-    model, costs = page.model, _matrix(page.model)
+    model = page.model
+    costs = _matrix(page.model)
     in_use = model.decision_rule.cutoff_of(model.positive)
     # Close together near zero, where the cutoffs of a rare class lie.
     cutoffs = np.union1d(np.linspace(0, 1, 301) ** 2, [in_use])

@@ -33,7 +33,8 @@ def show_two_classes(page: Page, stages: Stages) -> None:
     if stages.unpruned is None:
         matrices, ranking = st.columns([1, 2], gap="medium")
     else:
-        matrices, ranking = st.container(), st.container()
+        matrices = st.container()
+        ranking = st.container()
     with matrices:
         show_matrices(page, stages, _HEIGHT)
     with ranking:
@@ -51,7 +52,8 @@ def show_two_classes(page: Page, stages: Stages) -> None:
 
 
 def _controls(page: Page) -> None:
-    model, set_options = page.learned, page.workspace.set_options
+    model = page.learned
+    set_options = page.workspace.set_options
     label = model.schema.labels[model.positive]
     has_costs = model.costs is not None
 

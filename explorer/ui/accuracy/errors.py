@@ -33,7 +33,8 @@ def show_classes(page: Page, stages: Stages) -> None:
     if stages.unpruned is None:
         matrix, table = st.columns([3, 2], gap="medium")
     else:
-        matrix, table = st.container(), st.container()
+        matrix = st.container()
+        table = st.container()
     with matrix:
         show_matrices(page, stages)
     with table:

@@ -30,7 +30,8 @@ class Stages:
 
 
 def show_summary(page: Page) -> Stages:
-    study, model = page.need_study(), page.learned
+    study = page.need_study()
+    model = page.learned
     with st.container(horizontal=True):
         lead(accuracy_sentence(model, study))
         is_pruned = model.unpruned.n_leaves > model.n_leaves

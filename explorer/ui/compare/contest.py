@@ -45,7 +45,9 @@ class Contest:
 
 
 def contest_controls(page: Page) -> Contest:
-    study, workspace, lineup = page.need_study(), page.workspace, lineup_of(page.workspace)
+    study = page.need_study()
+    workspace = page.workspace
+    lineup = lineup_of(page.workspace)
     named = lineup.named(study.n_rows)
     with st.container(horizontal=True, vertical_alignment="center", key="contenders"):
         for name, entry in named.items():
@@ -125,7 +127,8 @@ def _settings(lineup: Lineup, entry: Entry, study: Study) -> None:
 
 
 def _grow(page: Page, named: dict[str, Entry], most_leaves: int | None) -> dict[str, LearnedTree]:
-    study, results = page.need_study(), page.workspace.cache("contenders", 2 * MOST_CONTENDERS)
+    study = page.need_study()
+    results = page.workspace.cache("contenders", 2 * MOST_CONTENDERS)
     # As on the other pages, so that equal settings give the Tree page's tree.
     shared = {"seed": page.model.settings.seed, "costs": page.model.settings.costs}
     names = page.workspace.choices.names

@@ -1,5 +1,7 @@
 """The tab that shows where two trees part, and the rows on which they disagree."""
 
+from functools import partial
+
 import streamlit as st
 
 from explorer.base.wording import count
@@ -20,7 +22,8 @@ def differences(contest: Contest) -> None:
     if len(contest.models) < 2:
         st.info("Add a second contender to see where two trees differ.")
         return
-    study, models = contest.study, _chosen_pair(contest)
+    study = contest.study
+    models = _chosen_pair(contest)
     found, rows = contest.prepare(
         "Comparing the two trees",
         tuple(models.items()),
@@ -31,18 +34,18 @@ def differences(contest: Contest) -> None:
 
 
 def _chosen_pair(contest: Contest) -> dict[str, LearnedTree]:
-    names, state = list(contest.models), contest.page.state(CompareState)
-    if len(names) == 2:
+    if len(contest.models) == 2:
         return contest.models
-    look = {"width": 240, "label_visibility": "collapsed"}
+    state = contest.page.state(CompareState)
+    entries = contest.lineup.named(contest.study.n_rows)
+    names = {entries[name].key: name for name in contest.models}
+    box = partial(st.selectbox, format_func=names.get, width=240, label_visibility="collapsed")
     with st.container(horizontal=True, vertical_alignment="center"):
-        first = remembered(st.selectbox, "First tree", state, "first_tree", names[0], options=names, **look)
+        first = remembered(box, "First tree", state, "first_tree", options=list(names))
         st.markdown("against", width="content")
-        names.remove(first)
-        second = remembered(
-            st.selectbox, "Second tree", state, "second_tree", names[0], options=names, **look
-        )
-    return {name: contest.models[name] for name in (first, second)}
+        others = [key for key in names if key != first]
+        second = remembered(box, "Second tree", state, "second_tree", options=others)
+    return {names[key]: contest.models[names[key]] for key in (first, second)}
 
 
 def _parting(contest: Contest, models: dict[str, LearnedTree], found: Divergence | None) -> None:
@@ -63,7 +66,8 @@ def _rows(contest: Contest, models: dict[str, LearnedTree], found: Disagreement)
     if found.rows.empty:
         st.markdown(f"**They agree on all {tested}.**")
         return
-    (first, second), (wins, losses) = models, found.wins
+    (first, second) = models
+    (wins, losses) = found.wins
     better = "closer" if study.schema.regression else "right"
     sentence = (
         f"They disagree on {len(found.rows):,} of {tested}: "

@@ -99,8 +99,8 @@ class CompareState:
     yardsticks: list[str] = field(default_factory=list)
     same_size: bool = False
     most_leaves: int | None = None
-    first_tree: str | None = None
-    second_tree: str | None = None
+    first_tree: int | None = None  # the key of an `Entry`, whose name changes with its settings
+    second_tree: int | None = None
     method: str | None = None
     folds: int | None = None
     repeats: int | None = None
@@ -110,7 +110,8 @@ class CompareState:
 
 def lineup_of(workspace: Workspace) -> Lineup:
     """Begun afresh if the classes change, since settings that suited the old ones may not suit the new."""
-    target, state = workspace.described(), workspace.state(CompareState)
+    target = workspace.described()
+    state = workspace.state(CompareState)
     lineup = state.lineup
     if lineup is None or lineup.target.classes != target.classes:
         entries = [Entry(options) for options in usual_contenders(target.regression).values()]

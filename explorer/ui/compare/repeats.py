@@ -33,7 +33,8 @@ def repeats(contest: Contest) -> None:
         scheme = _scheme(contest)
         yardsticks = choose_yardsticks(contest)
     # Emptied first, or the last run's verdict and download would stay on the page during this one.
-    waiting, results = st.container(key="scoring"), st.empty()
+    waiting = st.container(key="scoring")
+    results = st.empty()
     with waiting:
         scores = _scores(contest, scheme, yardsticks)
     with results.container():
@@ -58,7 +59,8 @@ def _results(contest: Contest, scheme: Scheme, scores: pd.DataFrame) -> None:
 
 
 def _scheme(contest: Contest) -> Scheme:
-    study, state = contest.study, contest.page.state(CompareState)
+    study = contest.study
+    state = contest.page.state(CompareState)
     cells = study.table.frame.size
     chosen: dict[str, Any] = {"seed": study.holdout.seed}
 

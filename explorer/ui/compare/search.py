@@ -23,7 +23,9 @@ _BRIER_HELP = (
 
 
 def search(contest: Contest) -> None:
-    workspace, study, runs = contest.page.workspace, contest.study, contest.lineup.runs(contest.study)
+    workspace = contest.page.workspace
+    study = contest.study
+    runs = contest.lineup.runs(contest.study)
     kept = {name: workspace.options[name] for name in KEPT_OPTIONS if workspace.options.get(name) is not None}
     key = ("search", repr(kept))
     if key not in runs and not _asked():
@@ -51,7 +53,9 @@ def _asked() -> bool:
 
 
 def _result(contest: Contest, found: Search) -> None:
-    study, choice, best = contest.study, found.choice, found.best
+    study = contest.study
+    choice = found.choice
+    best = found.best
 
     def name(trial: Trial) -> str:
         return settings_name(study.schema, study.n_rows, trial.options)
@@ -89,7 +93,8 @@ def _trials(found: Search, name: Callable[[Trial], str], regression: bool) -> No
 
 
 def _notes(contest: Contest, found: Search) -> list[str]:
-    study, regression = contest.study, contest.study.schema.regression
+    study = contest.study
+    regression = contest.study.schema.regression
     rows = count(study.train.count, "training row")
     notes = [f"{len(found.trials)} settings were tried on {found.n_folds} folds of the {rows}."]
     notes.append(resampling_note(study.division))
@@ -103,7 +108,8 @@ def _notes(contest: Contest, found: Search) -> list[str]:
 
 
 def _offer(contest: Contest, choice: Trial) -> None:
-    workspace, lineup = contest.page.workspace, contest.lineup
+    workspace = contest.page.workspace
+    lineup = contest.lineup
     in_use = contest.page.model.settings == contest.study.settings(choice.options)
     with st.container(horizontal=True):
         st.button(

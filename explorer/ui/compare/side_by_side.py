@@ -44,7 +44,8 @@ def _yardstick(study: Study, yardstick: str, costs: Costs | None) -> Standing:
 
 
 def _table(contest: Contest, standings: dict[str, Standing]) -> None:
-    regression, column = contest.study.schema.regression, st.column_config.Column
+    regression = contest.study.schema.regression
+    column = st.column_config.Column
     measure = error_name(regression)
     wrong = "The typical size of a miss on" if regression else "The share of wrong predictions among"
     whole = partial(st.column_config.NumberColumn, format="localized", width=70)

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import streamlit as st
 
-from explorer.base.arrays import Array
 from explorer.base.wording import count, error_name, error_text, number, percent, shorten
 from explorer.draw.folding import Folding, whole_tree
 from explorer.draw.look import Marks
@@ -17,6 +16,7 @@ from explorer.explain.comparison import lit_sentence, parting_sentence
 from explorer.learn.learned import LearnedTree
 from explorer.tree.tree import Tree
 from explorer.ui.compare.contest import Contest
+from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.tree_view import TreeView, show_legend, show_tree, tree_view
 from explorer.ui.window import page_width, window_height
@@ -42,7 +42,8 @@ def show_trees(
 
     `lit` gives a node of each tree to open on; the reasons for it then take some of the room above.
     """
-    page, width = contest.page, _panel_width(len(models))
+    page = contest.page
+    width = _panel_width(len(models))
     trees = [model.tree for model in models.values()]
     partings = contest.prepare(
         "Finding where they part",
@@ -51,16 +52,9 @@ def show_trees(
     )
     height = window_height() - _ABOVE_THE_TREES - _FOR_REASONS * bool(lit)
     views = [
-        tree_view(
-            page, model, f"{key}-{'abcd'[i]}", width - _FRAME, height, "outline", _way_to(model, lit, i)
-        )
+        _outline(page, model, f"{key}-{'abcd'[i]}", width - _FRAME, height, lit[i] if lit else 0)
         for i, model in enumerate(models.values())
     ]
-    for view, tree in zip(views, trees, strict=True):
-        if view.look.rate_of is None and len(tree.schema.classes) == 2:  # one class for all the trees
-            view.look = replace(view.look, rate_of=page.model.positive)
-        if tree.n_leaves <= _ALWAYS_WHOLE:
-            view.folding = whole_tree(tree)
     source = _last_clicked(page.state(TreesState), views)
     _sentence(contest, models, partings, views, source)
     with st.container(horizontal=True, key="side-by-side"):
@@ -82,8 +76,15 @@ def _panel_width(n_trees: int) -> int:
     return (page_width() + _GAP) // in_a_row - _GAP
 
 
-def _way_to(model: LearnedTree, nodes: Sequence[int], position: int) -> Array | None:
-    return np.isin(np.arange(len(model.tree)), model.tree.path(nodes[position])) if nodes else None
+def _outline(page: Page, model: LearnedTree, key: str, width: int, height: int, node: int) -> TreeView:
+    """Opened on the way to `node`."""
+    tree = model.tree
+    way = np.isin(np.arange(len(tree)), tree.path(node)) if node else None
+    whole = whole_tree(tree) if tree.n_leaves <= _ALWAYS_WHOLE else None
+    view = tree_view(page, model, key, width, height, "outline", first=way, opening=whole)
+    if view.look.rate_of is None and len(tree.schema.classes) == 2:  # the same class in every tree
+        view.look = replace(view.look, rate_of=page.model.positive)
+    return view
 
 
 def _marked_lines(tree: Tree, folding: Folding, parting: list[int]) -> list[int]:
@@ -139,8 +140,10 @@ def _lit(contest: Contest, source: Tree, node: int, tree: Tree, parted: list[int
 
 
 def _heading(contest: Contest, name: str, model: LearnedTree) -> None:
-    study, costs = contest.study, contest.page.model.costs
-    outcome, rows = study.test_outcome(model), "test" if len(study.test) else ""
+    study = contest.study
+    costs = contest.page.model.costs
+    outcome = study.test_outcome(model)
+    rows = "test" if len(study.test) else ""
     if costs is None:
         score = f"{error_name(outcome.regression, rows)} {error_text(outcome.error, outcome.regression)}"
     else:

@@ -98,7 +98,8 @@ def _row_picker(entries: Entries) -> None:
 
 def _field(entries: Entries, column: Column, position: int) -> None:
     """Half the form's width if every value fits that, and otherwise all of it."""
-    value, name = entries.get(column), display_name(column)
+    value = entries.get(column)
+    name = display_name(column)
     unit = "" if column.format.time_format else column.format.unit
     text = f"{value:.15g}" if isinstance(value, float) else value or ""
     is_short = max(map(_width_of_field, [text, *column.labels])) <= _HALF_WIDTH

@@ -69,7 +69,8 @@ def _stage(page: Page) -> str:
 
 def _cut_list(cuts: Cuts, view: TreeView) -> None:
     """In a large tree, the cuts lie far below what is in view."""
-    grown, nodes = cuts.model.training.grown, np.flatnonzero(cuts.made)
+    grown = cuts.model.training.grown
+    nodes = np.flatnonzero(cuts.made)
     largest = nodes[np.argsort(-grown.leaves_below[nodes], kind="stable")[:_CUTS_LISTED]].tolist()
 
     def name(node: int) -> str:

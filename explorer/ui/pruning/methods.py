@@ -34,11 +34,14 @@ def _changes(method: str, current: LearnedTree) -> dict[str, Any]:
 
 
 def _rows(page: Page, options: dict[str, Any]) -> list[_Row]:
-    study, current, rows = page.need_study(), page.learned, []
+    study = page.need_study()
+    current = page.learned
+    rows = []
     methods = choices("pruning", study.schema.regression)
     for done, method in enumerate(methods, 1):
         model = study.fit(options | _changes(method, current), current.edits)
-        name, in_use = NAMES["pruning"][method], model.settings == current.settings
+        name = NAMES["pruning"][method]
+        in_use = model.settings == current.settings
         rows.append(_Row(name, method, measure(study, model), in_use))
         if method == current.settings.pruning and not in_use:
             rows.append(_Row(f"{name}, as you set it", method, measure(study, current), True))
@@ -47,7 +50,8 @@ def _rows(page: Page, options: dict[str, Any]) -> list[_Row]:
 
 
 def show_methods(page: Page) -> None:
-    study, options = page.need_study(), dict(page.workspace.options)
+    study = page.need_study()
+    options = dict(page.workspace.options)
     regression = study.schema.regression
     rows = page.prepare("Trying each method", None, lambda: _rows(page, options))
     test = f"{error_name(regression, study.test_name.capitalize())} (95% interval)"
@@ -68,7 +72,8 @@ def show_methods(page: Page) -> None:
 
 
 def _show_row(page: Page, row: _Row, headings: list[str]) -> None:
-    figures, regression = row.figures, page.model.schema.regression
+    figures = row.figures
+    regression = page.model.schema.regression
     value, low, high = (error_text(error, regression) for error in figures.test)
     by_class = "" if figures.by_class is None else f"; {percent(figures.by_class)}"
     texts = [

@@ -55,21 +55,25 @@ def show_sizes(page: Page) -> None:
     effect, baseline = measured(page)
     shown = preview.effect if preview else effect
     pruned = _pruned(page, preview)
-    naming = (study.test_name, study.schema.regression, page.dark)
     panel_width, tree_width = _widths()
     with st.container(horizontal=True, key="sizes"):
         panel = st.container(width=panel_width, gap="xxsmall")
         beside = st.container(width=tree_width, gap="xsmall")
     with panel:
-        show(before_after_figure(shown, baseline, *naming), "before and after")
-        plot, controls = st.container(), st.container(horizontal=True, vertical_alignment="center")
+        bars = before_after_figure(shown, baseline, study.test_name, study.schema.regression, page.dark)
+        show(bars, "before and after")
+        plot = st.container()
+        controls = st.container(horizontal=True, vertical_alignment="center")
         _map(page, pruned)
     with beside:
         show_cut_tree(page, pruned, tree_width, window_height() - _AROUND_THE_TREE)
         st.caption(plain(_small_print(page, pruned, preview)))
     with plot:  # last, since it may take a while
         curve = wait_for("Measuring each size", lambda: _curve(page), id(page.learned))
-        show(size_figure(curve.sizes, effect.after, shown.after if preview else None, *naming), "size curve")
+        show(
+            size_figure(curve.sizes, effect.after, shown.after if preview else None, study, page.dark),
+            "size curve",
+        )
     with controls:
         _slider(page, curve, preview)
 

@@ -11,14 +11,16 @@ from explorer.ui.waiting import wait_for
 
 def measured(page: Page) -> tuple[Effect, float]:
     """What the pruning in use does, and the baseline's test error."""
-    study, model = page.need_study(), page.learned
+    study = page.need_study()
+    model = page.learned
     return page.remember(
         "pruning effect", lambda: (effect_of(study, model), study.test_outcome(study.baseline).error)
     )
 
 
 def show_summary(page: Page, preview: Size | None) -> None:
-    study, settings = page.need_study(), page.model.settings
+    study = page.need_study()
+    settings = page.model.settings
     with st.container(key="measuring"):
         effect, _ = wait_for("Measuring the unpruned tree", lambda: measured(page), id(page.learned))
     if settings.searches and (preview or settings.pruning == "none"):
@@ -32,7 +34,8 @@ def show_summary(page: Page, preview: Size | None) -> None:
 
 def how_chosen(page: Page) -> str:
     """Where the size in use came from, and so how far its test error can be trusted."""
-    settings, has_test_rows = page.model.settings, len(page.need_study().test) > 0
+    settings = page.model.settings
+    has_test_rows = len(page.need_study().test) > 0
     has_alpha = settings.pruning in ("cost_complexity", "entropy_loss")
     if settings.max_leaves is not None or (has_alpha and settings.alpha is not None):
         return "You set this size. Picking one by its measured error flatters that error a little."
