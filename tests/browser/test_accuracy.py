@@ -29,3 +29,15 @@ def test_a_small_cutoff_is_typed_and_reset_wins_over_what_is_still_being_typed(v
     box.fill("30")
     visitor.click("Reset")
     expect(box).to_have_value("50")
+
+
+def test_costs_typed_one_after_the_other_are_both_kept_until_they_are_cleared(visit):
+    visitor = visit("/accuracy")
+    visitor.page.locator('input[aria-label="Cost of survived predicted as died"]').fill("8")
+    visitor.type("Cost of died predicted as survived", 2)
+    expect(visitor.page.locator('input[aria-label="Cutoff, %"]')).to_have_value("20")
+    assert "for always guessing “survived”" in visitor.text()
+    assert in_window(visitor, visitor.main.locator(".st-key-cost-curve"))
+    visitor.page.locator('input[aria-label="Cost of survived predicted as died"]').fill("5")
+    visitor.click("Clear the costs")
+    expect(visitor.main).to_contain_text("for always guessing “died”")

@@ -15,39 +15,11 @@ from explorer.settings import ALGORITHMS, Settings, make_settings
 from explorer.tree.edit import Edit, in_force
 from explorer.ui.state.work import with_changes
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.vocabulary import NAMES
+from explorer.ui.vocabulary import setting_words
 
 MOST_CONTENDERS = 4
 YARDSTICKS = {"sklearn": "scikit-learn", "baseline": "Baseline"}
 _KEYS = count()
-_WORDS = {
-    ("pruning", "none"): "unpruned",
-    ("discretize", "mean"): "mean cuts",
-    ("discretize", "median"): "median cuts",
-    ("discretize", "best_gain"): "best-gain cuts",
-    ("discretize", "mdl"): "MDL cuts",
-    ("criterion", "gini"): "Gini",
-    ("missing", "fractional"): "missing shared",
-    ("missing", "learned"): "missing learned",
-    ("class_weight", "balanced"): "balanced",
-}
-_PATTERNS = {
-    "bins": "{} bins",
-    "max_grouped": "grouping up to {}",
-    "max_depth": "depth {}",
-    "max_leaves": "up to {} leaves",
-    "min_samples_split": "{} to split",
-    "min_samples_leaf": "{} a leaf",
-    "min_gain": "gain {:.3g}",
-    "class_weight": "weighted",
-    "alpha": "alpha {:.3g}",
-    "prefer_smaller": "smaller",
-    "confidence": "confidence {:.3g}",
-    "subtree_raising": "no raising",
-    "validation_size": "{:.0%} validation",
-    "cutoff": "cutoff {:.3g}",
-    "costs": "costs",
-}
 
 
 @dataclass(eq=False)
@@ -123,16 +95,8 @@ def settings_name(schema: Schema, n_rows: int, options: Mapping[str, Any], most:
     """The algorithm, and up to `most` ways in which the options depart from it: "ID3 (mean cuts)"."""
     settings = make_settings(schema, n_rows, options)
     preset = make_settings(schema, n_rows, {"algorithm": settings.algorithm})
-    changes = [
-        _words(name, getattr(settings, name))
-        for name in (setting.name for setting in fields(Settings))
-        if getattr(settings, name) != getattr(preset, name) and (name in NAMES or name in _PATTERNS)
-    ]
+    names = [setting.name for setting in fields(Settings)]
+    departing = [name for name in names if getattr(settings, name) != getattr(preset, name)]
+    changes = [words for name in departing if (words := setting_words(name, getattr(settings, name)))]
     listed = ", ".join(changes[:most]) + ", …" * (len(changes) > most)
     return ALGORITHMS[settings.algorithm] + (f" ({listed})" if listed else "")
-
-
-def _words(name: str, value: Any) -> str:
-    if (name, value) in _WORDS:
-        return _WORDS[name, value]
-    return NAMES[name][value].lower() if name in NAMES else _PATTERNS[name].format(value)
