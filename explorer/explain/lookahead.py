@@ -48,7 +48,8 @@ def against_cart(study: Study, model: LearnedTree) -> str:
         measure = error_name(study.schema.regression, study.test_name)
         texts = [error_text(value, study.schema.regression) for value in values]
     else:
-        measure, texts = f"{study.test_name} cost per row", [number(value) for value in values]
+        measure = f"{study.test_name} cost per row"
+        texts = [number(value) for value in values]
     size = count(model.n_leaves, "leaf", "leaves")
     figures = f"at {size}, its {measure} is {texts[0]} and CART's is {texts[1]}"
     if values[0] >= values[1]:

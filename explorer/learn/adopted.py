@@ -22,7 +22,8 @@ class Adopted:
 
     def later_edits(self, edits: tuple[Edit, ...]) -> Sequence[Edit] | None:
         """The edits to make on top of the saved tree; None if some of its own were undone or handed back."""
-        own, later = self.model.edits, edits[len(self.model.edits) :]
+        own = self.model.edits
+        later = edits[len(self.model.edits) :]
         hand_backs = [edit for edit in later if edit.action == "automatic"]
         is_intact = edits[: len(own)] == own and to_replay([*own, *hand_backs]) == to_replay(own)
         return to_replay(later) if is_intact else None

@@ -59,7 +59,8 @@ class _Rounder:
         members = {0: self._plan.rows}
         for node in np.flatnonzero(~tree.is_leaf).tolist():
             current_job().check()
-            view, rows = tree.node(node), members.pop(node)
+            view = tree.node(node)
+            rows = members.pop(node)
             if view.column.kind == "numeric" and not view.is_edited:
                 for position in np.flatnonzero(np.isfinite(view.cuts)).tolist():
                     self._round(node, position, rows)
@@ -84,7 +85,8 @@ class _Rounder:
             before = self._figures(rows[moves])
             cuts[position] = new
             after = self._figures(rows[moves])
-            rise, spare_rows = after[0] - before[0], self._spare_rows + after[1] - before[1]
+            rise = after[0] - before[0]
+            spare_rows = self._spare_rows + after[1] - before[1]
             if rise <= min(self._spare_loss, self._spare_loss_each) and spare_rows.min() > -CLOSE:
                 self._spare_loss -= max(rise, 0.0)
                 self._spare_rows = spare_rows
@@ -93,7 +95,8 @@ class _Rounder:
 
     def _figures(self, rows: Array) -> tuple[float, Array]:
         """The loss of some training rows, and how many of them each leaf has."""
-        tree, data = self._tree, self._plan.data
+        tree = self._tree
+        data = self._plan.data
         if len(rows) == 0:
             return 0.0, np.zeros(np.count_nonzero(tree.is_leaf))
         tallied = tally(tree, data.values, data.target, rows, self._weights)

@@ -154,7 +154,7 @@ def upload():
         for row, algorithm in enumerate(("CART", "Lookahead")):
             visitor, times = Visitor(browser, server.url), []
             for copy in range(3):
-                visitor.choose("Sample", "Penguins", visitor.sidebar)
+                visitor.choose("Table", "Penguins", visitor.sidebar)
                 visitor.click(algorithm, visitor.sidebar)
                 path = Path(folder) / f"telco-{algorithm}-{copy}.csv"
                 frame.drop(3 * row + copy).to_csv(path, index=False)
@@ -164,6 +164,7 @@ def upload():
                         visitor, ".st-key-scroll-main .main-svg", lambda b=box, p=path: b.set_input_files(p)
                     )
                 )
+            assert ("than CART" in visitor.text()) == (algorithm == "Lookahead")
             medians[algorithm] = statistics.median(times)
     cart, ours = medians.values()
     print(f"Telco, upload to painted tree: CART {cart:.2f} s, Lookahead {ours:.2f} s = {ours / cart:.1f}x")

@@ -24,14 +24,17 @@ def best_subtree(
         together[:] = np.inf if node.column < 0 else 0.0
         for child in range(node.first_child, node.first_child + node.n_children):
             size = min(len(together) + len(least[child]) - 1, max_leaves + 1)
-            joined, own = np.empty(size, np.float64), np.empty(size, np.int32)
+            joined = np.empty(size, np.float64)
+            own = np.empty(size, np.int32)
             joined[:] = np.inf
             for own_size, own_cost in enumerate(least[child]):
                 for others in range(min(len(together), size - own_size) if own_cost < np.inf else 0):
                     if together[others] + own_cost < joined[others + own_size]:
                         joined[others + own_size] = together[others] + own_cost
                         own[others + own_size] = own_size
-            together, own_leaves[child], least[child] = joined, own, np.empty(0, np.float64)
+            together = joined
+            own_leaves[child] = own
+            least[child] = np.empty(0, np.float64)
         if node.column < 0 or not protected[number]:
             together[node.width] = cost[number]
         least[number] = together
@@ -42,7 +45,8 @@ def best_subtree(
         if least[0][size] < least[0][leaves[0]] - tolerance:
             leaves[0] = size
     for number in range(len(nodes)):
-        node, left = nodes[number], leaves[number]
+        node = nodes[number]
+        left = leaves[number]
         is_split[number] = node.column >= 0 and left > 1
         if is_split[number]:
             for child in range(node.first_child + node.n_children - 1, node.first_child - 1, -1):

@@ -70,7 +70,8 @@ def _add_row(sample: Sample, row: int, sums: Array, sign: float) -> None:
 def _figures(sample: Sample, first: Array, second: Array, sign: float) -> tuple[float, float, float]:
     """For the sums `first + sign * second`: weight, impurity mass and loss. Regression omits a constant."""
     if len(sample.target):
-        weight, total = first[0] + sign * second[0], first[1] + sign * second[1]
+        weight = first[0] + sign * second[0]
+        total = first[1] + sign * second[1]
         mass = -total * total / weight if weight > 1e-9 else 0.0
         return weight, mass, mass
     weight = squares = largest = 0.0
@@ -86,15 +87,20 @@ def _figures(sample: Sample, first: Array, second: Array, sign: float) -> tuple[
 @helper
 def _line_up(sample: Sample, scratch: _Scratch, column: int, turn: int) -> int:
     """Put the occupied bins in their `turn`th order and return how many they are; 0 if there is no such."""
-    histogram, line, ranks, style = scratch.histogram, scratch.line, scratch.ranks, sample.styles[column]
-    has_missing, is_regression = histogram[MISSING_BIN, sample.n_sums] > 0.0, len(sample.target) > 0
+    histogram = scratch.histogram
+    line = scratch.line
+    ranks = scratch.ranks
+    style = sample.styles[column]
+    has_missing = histogram[MISSING_BIN, sample.n_sums] > 0.0
+    is_regression = len(sample.target) > 0
     if (style == IN_ORDER and turn > has_missing) or (style == SINGLY and turn > 0):
         return 0
     if style == IN_GROUPS and turn > 0 and sample.n_sums == 2:
         return 0
     size = 0
     if style == IN_ORDER and turn == 1:  # missing values on the left
-        line[0], size = MISSING_BIN, 1
+        line[0] = MISSING_BIN
+        size = 1
     for code in range(sample.n_bins[column]):
         line[size] = code
         size += histogram[code, sample.n_sums] > 0.0
@@ -129,9 +135,12 @@ def _scan(
     sample: Sample, effort: Effort, scratch: _Scratch, column: int, turn: int, size: int, least: float
 ) -> float:
     """Pool the best cuts along the line. Returns the least loss of a stump, if below `least`."""
-    total, left, singly = scratch.total, scratch.left, sample.styles[column] == SINGLY
+    total = scratch.total
+    left = scratch.left
+    singly = sample.styles[column] == SINGLY
     weight, mass, _ = _figures(sample, total, total, 0.0)
-    tolerance, first_zone = 1e-10 * weight, (column * _LINE_UPS + turn) * effort.n_zones
+    tolerance = 1e-10 * weight
+    first_zone = (column * _LINE_UPS + turn) * effort.n_zones
     low = high = 0
     for i in range(size if singly else size - 1):
         code = scratch.line[i]
@@ -158,7 +167,8 @@ def _scan(
         share = left_weight / weight
         zone = first_zone + (i % effort.n_zones if singly else int(share * (effort.n_zones - 1e-9)))
         if gain > scratch.gains[zone] + tolerance:
-            scratch.gains[zone], scratch.shares[zone] = gain, share
+            scratch.gains[zone] = gain
+            scratch.shares[zone] = share
             scratch.pool[zone, 0], scratch.pool[zone, 1], scratch.pool[zone, 2] = column, low, high
     return least
 
@@ -168,7 +178,8 @@ def _examine(
     sample: Sample, effort: Effort, scratch: _Scratch, rows: Array, may_split: bool
 ) -> tuple[float, float]:
     """Fill the pool. Returns the node's loss as a leaf, and that of its best stump (infinite if none)."""
-    histogram, total = scratch.histogram, scratch.total
+    histogram = scratch.histogram
+    total = scratch.total
     for k in range(len(total)):
         total[k] = 0.0
     squares = 0.0
@@ -177,7 +188,8 @@ def _examine(
         if len(sample.target):
             squares += sample.weights[row] * sample.target[row] ** 2
     weight, _, loss = _figures(sample, total, total, 0.0)
-    loss, least = loss + squares, np.inf
+    loss = loss + squares
+    least = np.inf
     if not may_split or loss <= max(effort.leaf_price, 1e-10 * weight) or total[-1] < effort.min_split - 1e-6:
         return loss, least
     for zone in range(len(scratch.gains)):
@@ -202,7 +214,8 @@ def _examine(
 @helper
 def _pick(effort: Effort, scratch: _Scratch, cuts: Array) -> int:
     """Take the pool's best and most different cuts, as many as fit. Returns how many."""
-    gains, per_column = scratch.gains, _LINE_UPS * effort.n_zones
+    gains = scratch.gains
+    per_column = _LINE_UPS * effort.n_zones
     for n_cuts in range(len(cuts)):
         best = 0
         for zone in range(len(gains)):
@@ -227,7 +240,8 @@ def _copy(source: Array, out: Array, n_cuts: int) -> None:
 @helper
 def _partition(sample: Sample, cut: Array, rows: Array) -> int:
     """Put the rows that go left first, and return how many they are."""
-    bins, n_left = sample.bins[cut[0]], 0
+    bins = sample.bins[cut[0]]
+    n_left = 0
     for i in range(len(rows)):
         row = rows[i]
         rows[i], rows[n_left] = rows[n_left], row
@@ -244,14 +258,16 @@ def _combine(
         for right in range(1, budget - left + 1 if losses[0, left] < np.inf else 0):
             loss = losses[0, left] + losses[1, right]
             if loss < out_losses[left + right] * (1.0 - 1e-10) - 1e-10:
-                out_losses[left + right], tree = loss, out_trees[left + right]
+                out_losses[left + right] = loss
+                tree = out_trees[left + right]
                 tree[0, 0], tree[0, 1], tree[0, 2] = cut[0], cut[1], cut[2]
                 _copy(trees[0, left], tree[1:], 2 * left - 1)
                 _copy(trees[1, right], tree[2 * left :], 2 * right - 1)
 
 
 def make_scratch(sample: Sample, effort: Effort) -> _Scratch:
-    n_zones, width = len(sample.bins) * _LINE_UPS * effort.n_zones, sample.n_sums + 1
+    n_zones = len(sample.bins) * _LINE_UPS * effort.n_zones
+    width = sample.n_sums + 1
     return _Scratch(
         histogram=np.zeros((MISSING_BIN + 1, width)),
         total=np.empty(width),
@@ -288,14 +304,21 @@ def search(
     `losses` is (depths, 2, sizes) and `trees` (depths, 2, sizes, nodes, 3), filled with -1. They hold the
     results for both sides at each depth of the path being tried, and end with the root's at [0, 0].
     """
-    n_depths, max_leaves = len(effort.widths) + 1, losses.shape[2] - 1
+    n_depths = len(effort.widths) + 1
+    max_leaves = losses.shape[2] - 1
     cuts = np.empty((n_depths, effort.widths.max(), 3), np.int64)
     # By depth: the node's rows, where its cut divides them, its side, its cuts, and the steps it has taken.
     start, end, middle, side, n_cuts, steps = np.empty((6, n_depths), np.int64)
-    depth, start[0], end[0], side[0], steps[0] = 0, 0, len(rows), 0, -1
+    depth = 0
+    start[0] = 0
+    end[0] = len(rows)
+    side[0] = 0
+    steps[0] = -1
     while depth >= 0 and not cancelled[0]:
-        own_losses, own_trees = losses[depth, side[depth]], trees[depth, side[depth]]
-        own_rows, budget = rows[start[depth] : end[depth]], max_leaves - depth
+        own_losses = losses[depth, side[depth]]
+        own_trees = trees[depth, side[depth]]
+        own_rows = rows[start[depth] : end[depth]]
+        budget = max_leaves - depth
         if steps[depth] < 0:
             steps[depth] = n_cuts[depth] = 0
             leaf, stump = _examine(sample, effort, scratch, own_rows, budget > 1 and depth + 1 < n_depths)
@@ -323,7 +346,8 @@ def search(
             start[depth + 1] = middle[depth] if step else start[depth]
             end[depth + 1] = end[depth] if step else middle[depth]
             depth += 1
-            side[depth], steps[depth] = step, -1
+            side[depth] = step
+            steps[depth] = -1
 
 
 @kernel
@@ -335,7 +359,8 @@ def sweep(sample: Sample, leaves: Array, sums: Array, min_leaf: float, losses: A
     """
     for row in range(leaves.shape[1]):
         _add_row(sample, row, sums[leaves[0, row]], 1.0)
-    change, n_small = 0.0, 0
+    change = 0.0
+    n_small = 0
     for leaf in range(len(sums)):
         n_small += sums[leaf, -1] < min_leaf - 1e-6
     for row in range(len(losses)):

@@ -85,7 +85,8 @@ class Lookahead:
         best = max(allowed, key=lambda best: best.gain, default=None)
         if best is None or own_gain >= best.gain * (1 - 1e-9):
             return BestScore()
-        greedy, leaves = split_at(best.stump, 0), int(tree.leaves_below[node])
+        greedy = split_at(best.stump, 0)
+        leaves = int(tree.leaves_below[node])
         other = self.grow_below(Branch(*scores.members, int(tree.depths[node])), greedy, leaves)
         costs = cost_matrix(self.plan.settings.costs, tree.schema.labels)
         own_errors = float(tree.sum_upwards(errors(tree, costs) * tree.is_leaf)[node])
@@ -140,7 +141,9 @@ class _Sizes:
     def _found(self) -> dict[int, Found]:
         """By node of `_start` that has rows."""
         builder, nodes = self._start()
-        plan, branch, job = self._plan, self._branch, current_job()
+        plan = self._plan
+        branch = self._branch
+        job = current_job()
         if self._first is None:
             report = job.progress is None and self._breadth is THOROUGH  # unless a larger job reports
             found = search(binned(plan, branch.rows), branch.depth, self._breadth, report)
@@ -157,7 +160,8 @@ class _Sizes:
 
     @cached_property
     def _greedy(self) -> Tree:
-        plan, branch = self._greedy_plan, self._branch
+        plan = self._greedy_plan
+        branch = self._branch
         tree = grow(plan, node_rows(plan, branch.rows, branch.fractions, branch.depth), self._first)
         tree.nodes["by_hand"][0] = self._first is not None
         return with_class_weight(tree, self._plan.problem.class_weight)
@@ -181,7 +185,8 @@ class _Sizes:
 
     def _within_limits(self, tree: Tree) -> Tree:
         """Without splits that met the limits only in the sample or before settling, and with true `stops`."""
-        settings, mass = self._plan.settings, tree.mass("gini")
+        settings = self._plan.settings
+        mass = tree.mass("gini")
         weights = tree.weighted.sum(axis=1)
         stops = np.full(len(tree), Stop.PRUNED) * tree.is_leaf
         stops[mass - tree.children_sum(mass) < ((settings.min_gain or 0.0) - 1e-9) * weights] = Stop.LOW_GAIN

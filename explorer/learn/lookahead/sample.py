@@ -71,7 +71,8 @@ def unbinned(plan: Plan, rows: Array, multiples: Array | float = 1.0) -> tuple[S
     data = plan.data
     classes = data.classes[rows].astype(np.uint32)
     weights = plan.row_weights(rows) * plan.problem.class_weight[classes] * multiples
-    target, unit = np.empty(0), 1.0
+    target = np.empty(0)
+    unit = 1.0
     if data.schema.regression:  # standardised, so that the kernel's tolerances suit any scale
         target = data.target[rows] - np.average(data.target[rows], weights=weights)
         unit = float(np.average(target**2, weights=weights)) or 1.0

@@ -99,7 +99,8 @@ def _effort(binned: Binned, depth: int, breadth: Breadth) -> kernels.Effort:
 
 
 def _below_cut(binned: Binned, effort: kernels.Effort, cut: Array) -> Found:
-    sample, job = binned.sample, current_job()
+    sample = binned.sample
+    job = current_job()
     losses = np.empty((len(effort.widths) + 1, 2, MOST_LEAVES + 1))
     trees = np.full((*losses.shape, 2 * MOST_LEAVES - 1, 3), -1, np.int64)
     rows = np.arange(len(binned.rows), dtype=np.uint32)
@@ -126,8 +127,10 @@ def _recut(found: Found, size: int) -> list[Array]:
 
     Cuts are offered for their own gain, which says nothing where a column matters only with another.
     """
-    binned, cuts = found.binned, found.trees[size]
-    sample, column_index = binned.sample, cuts[0, 0]
+    binned = found.binned
+    cuts = found.trees[size]
+    sample = binned.sample
+    column_index = cuts[0, 0]
     if size < 3 or sample.styles[column_index] != kernels.IN_ORDER:
         return []
     order = sample.bins[column_index].argsort(kind="stable")

@@ -48,7 +48,8 @@ def _leaves_of(tree: Tree, node: int, plan: Plan, rows: Array) -> Array:
 def _settle(tree: Tree, node: int, plan: Plan, rows: Array, leaves: Array) -> bool:
     """Changes the tree's threshold and the rows' `leaves` in place. Returns whether any row moved."""
     current_job().check()
-    view, own_nodes = tree.node(node), subtree(tree, node).origins
+    view = tree.node(node)
+    own_nodes = subtree(tree, node).origins
     here = np.flatnonzero(np.isin(leaves, own_nodes))
     values = plan.data.values[view.column_index].take(rows[here])
     movable, n_left = _nearest(values, view.cuts[0])

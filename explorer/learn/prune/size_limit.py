@@ -27,7 +27,8 @@ def limit_size(pruned: Pruned, cost: Array, max_leaves: int) -> Pruned:
     tree = pruned.tree
     limited = best_of_size(tree, cost, max_leaves)
     is_cut = ~tree.is_leaf & np.isin(tree.origins, limited.origins[limited.is_leaf])
-    decisions, cuts = pruned.decisions.copy(), tree.origins[is_cut]
+    decisions = pruned.decisions.copy()
+    cuts = tree.origins[is_cut]
     decisions["action"][cuts] = Action.LIMITED
     decisions["without"][cuts] = cost[is_cut]
     decisions["within"][cuts] = tree.sum_upwards(cost * tree.is_leaf)[is_cut]
