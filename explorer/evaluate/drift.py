@@ -35,9 +35,7 @@ class Drift:
 def drift_of(model: FittedTree, later: Table | pd.DataFrame, study: Study | None = None) -> Drift:
     segments, rows = segments_of(model, study), rows_with_target(model, later)
     then, now = segments.figures, figures_on(model.tree, rows)
-    codes = np.full(len(model.tree), segments.rate_of)
-    if len(model.schema.classes) > 2:
-        codes = model.node_predictions
+    codes = segments.codes
     leaves = segments.leaves[(then.rows + now.rows)[segments.leaves] > 0]
     limit = _limit(n_tests=2 * len(leaves))
     few = then.is_few | now.is_few
@@ -72,7 +70,7 @@ class _Measure(NamedTuple):
 
 
 def _values(figures: NodeFigures, codes: Array) -> _Measure:
-    return _Measure(figures.values[np.arange(len(codes)), codes], figures.effective_rows, figures.spreads)
+    return _Measure(figures.values_of(codes), figures.effective_rows, figures.spreads)
 
 
 def _shares(figures: NodeFigures) -> _Measure:

@@ -35,9 +35,13 @@ class NodeFigures:
     def is_few(self) -> Array:
         return self.effective_rows < FEW_ROWS
 
-    def intervals(self, code: int) -> tuple[Array, Array]:
-        """Wilson's 95% interval of that class's rate, or the t interval of the mean."""
-        value = self.values[:, code]
+    def values_of(self, codes: Array) -> Array:
+        """Each node's rate of the class given for it, or with zeros its mean."""
+        return self.values[np.arange(len(codes)), codes]
+
+    def intervals(self, codes: Array) -> tuple[Array, Array]:
+        """Wilson's 95% interval of those rates, or the t interval of the means."""
+        value = self.values_of(codes)
         if self.spreads is None:
             return wilson_interval(value, self.effective_rows)
         from scipy.special import stdtrit  # slow to import

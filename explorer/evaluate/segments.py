@@ -26,24 +26,39 @@ class Segments:
     """The tables are indexed by leaf, and both are in the order that `figures` gives."""
 
     model: FittedTree
-    rate_of: int  # the class whose rate is given; 0 for regression
+    # The class whose rate is given; 0 for regression. With None, each segment's rate is of its own prediction.
+    rate_of: int | None
     figures: NodeFigures
     test_figures: NodeFigures | None = None
+
+    @cached_property
+    def codes(self) -> Array:
+        """By node, the class whose rate is given."""
+        return (
+            self.model.node_predictions
+            if self.rate_of is None
+            else np.full(len(self.model.tree), self.rate_of)
+        )
+
+    @cached_property
+    def values(self) -> Array:
+        """By node, the rate or mean."""
+        return self.figures.values_of(self.codes)
 
     @cached_property
     def leaves(self) -> Array:
         """Of equal rates the larger comes first, and leaves with no rows come last."""
         leaves = np.flatnonzero(self.model.tree.is_leaf)
-        return leaves[np.lexsort((-self.figures.rows[leaves], -self.figures.values[leaves, self.rate_of]))]
+        return leaves[np.lexsort((-self.figures.rows[leaves], -self.values[leaves]))]
 
     @property
     def overall(self) -> float:
-        return float(self.figures.values[0, self.rate_of])
+        return float(self.values[0])
 
     @cached_property
     def has_gains(self) -> bool:
-        """Whether there is a total to take shares of. Means of both signs have none."""
-        return self.overall > 0 and not (self.figures.values[self.leaves, self.rate_of] < 0).any()
+        """Whether there is a total to take shares of. Mixed signs, or mixed classes, have none."""
+        return self.rate_of is not None and self.overall > 0 and not (self.values[self.leaves] < 0).any()
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -61,14 +76,14 @@ class Segments:
     @property
     def n_leading(self) -> int:
         """How many of the first segments hold nearly all that lies above the overall rate or mean."""
-        excess = np.nan_to_num(self.figures.values[self.leaves, self.rate_of] - self.overall)
+        excess = np.nan_to_num(self.values[self.leaves] - self.overall)
         excess[np.abs(excess) <= 1e-9 * abs(self.overall)] = 0.0
         running = np.append(0.0, (excess * self.figures.weights[self.leaves]).cumsum())
         return int(np.argmax(running >= _NEARLY_ALL * running.max()))
 
     def _table(self, figures: NodeFigures) -> pd.DataFrame:
-        regression, values = self.model.schema.regression, figures.values[:, self.rate_of]
-        low, high = figures.intervals(self.rate_of)
+        regression, values = self.model.schema.regression, figures.values_of(self.codes)
+        low, high = figures.intervals(self.codes)
         shares = figures.weights / figures.weights[0]
         by_node = {"rows": figures.rows, "share": shares, "mean" if regression else "rate": values}
         by_node |= {"low": low, "high": high}
@@ -111,18 +126,14 @@ def _measured(model: FittedTree, rows: Rows) -> NodeFigures:
     return figures_on(model.tree, rows).with_medians(model.tree, rows)
 
 
-def class_code(model: FittedTree, positive: object = None) -> int:
-    """Of a class given by its value or its label; by default, of the class of interest."""
+def class_code(model: FittedTree, positive: object = None) -> int | None:
+    """Of a class given by its value or its label. By default the class of interest, if there is one."""
     schema = model.schema
-    if (
-        positive is None
-        and model.settings.positive is None
-        and schema.target.ordered
-        and len(schema.classes) > 2
-    ):
-        return int(np.flatnonzero(model.tree.counts[0])[-1])  # on a scale, people ask about its top
     if positive is None:
-        return 0 if schema.regression else model.positive
+        if len(schema.classes) <= 2 or model.settings.positive is not None:
+            return 0 if schema.regression else model.positive
+        # On a scale, people ask about its top.
+        return int(np.flatnonzero(model.tree.counts[0])[-1]) if schema.target.ordered else None
     for known in (schema.classes, schema.labels):
         if positive in known:
             return known.index(positive)

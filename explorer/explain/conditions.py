@@ -11,6 +11,7 @@ from explorer.data.schema import ClassValue
 from explorer.data.values import display_name, value_text
 from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
+from explorer.table.dates import MONTHS
 from explorer.tree.conditions import Condition, conditions_by_last_use, path_conditions
 from explorer.tree.tree import Tree
 
@@ -122,9 +123,10 @@ def _run_text(condition: Condition) -> str:
     labels = condition.labels if column.ordered else []
     if len(labels) < 2 or column.codes[labels[-1]] - column.codes[labels[0]] >= len(labels):
         return ""
-    if column.part is None and labels[-1] == column.labels[-1]:  # no month is above another
+    has_top = column.part is None and column.labels[0].casefold() not in MONTHS  # no month is above another
+    if has_top and labels[-1] == column.labels[-1]:
         return f"{labels[0]} or above"
-    if column.part is None and labels[0] == column.labels[0]:
+    if has_top and labels[0] == column.labels[0]:
         return f"{labels[-1]} or below"
     return f"{labels[0]} {'or' if len(labels) == 2 else 'to'} {labels[-1]}"
 

@@ -36,11 +36,16 @@ def subject(segments: Segments) -> str:
     schema = segments.model.schema
     if schema.regression:
         return shorten(display_name(schema.target), 20)
+    if segments.rate_of is None:
+        return "the predicted class"
     return f"“{shorten(schema.labels[segments.rate_of], 20)}”"
 
 
 def lead_sentence(segments: Segments) -> str:
     """Such as "Three segments, 18% of rows, hold 52% of all cases where Attrition is “Yes”"."""
+    if segments.rate_of is None:
+        size, right = count((segments.table["rows"] > 0).sum(), "segment"), _share_right(segments.table)
+        return f"With {size}, {right} of rows are of their own segment's predicted class."
     n, what = segments.n_leading, subject(segments)
     if n == 0:
         overall = figure_text(segments.model, segments.overall)
@@ -59,6 +64,8 @@ def lead_sentence(segments: Segments) -> str:
 def holding_sentence(segments: Segments) -> str:
     """The lead sentence's figures on the test rows; empty if there are none to give."""
     table, n = segments.test_table, segments.n_leading
+    if table is not None and segments.rate_of is None:
+        return f"On unseen test rows, {_share_right(table)} are."
     if table is None or n == 0:
         return ""
     start = (
@@ -69,6 +76,10 @@ def holding_sentence(segments: Segments) -> str:
     if math.isnan(gain := table["cumulative_gain"].iloc[n - 1]):
         return f"No test row is {subject(segments)}, so this could not be checked."
     return f"{start}, and {'holds' if n == 1 else 'hold'} {percent(gain)}."
+
+
+def _share_right(table: pd.DataFrame) -> str:
+    return percent((table["rate"] * table["share"]).sum())
 
 
 def _two_means(segments: Segments, table: pd.DataFrame) -> str:
@@ -93,12 +104,13 @@ def whole(segments: Segments) -> str:
 def figures(segments: Segments) -> dict[str, Figure]:
     """By column of the table, in its order."""
     what, total = subject(segments), whole(segments)
+    rate = "Rate of that class" if segments.rate_of is None else f"{what} rate"
     known = {
         "rows": Figure(
             "Rows", "count", "The rows in the segment. One with a missing value can count in part."
         ),
         "share": Figure("Share of rows", "percent", "The segment's share of all rows."),
-        "rate": Figure(f"{what} rate", "percent", f"The share of the segment's rows that are {what}."),
+        "rate": Figure(rate, "percent", f"The share of the segment's rows that are {what}."),
         "mean": Figure("Mean", "amount", f"The mean of {what}, which is what the tree predicts."),
         "low": Figure("95% from", _value_style(segments), "The low end of the 95% interval."),
         "high": Figure("95% to", _value_style(segments), "The high end of the 95% interval."),
@@ -133,7 +145,7 @@ def cell_text(model: FittedTree, value: float, style: Style) -> str:
         return "–"
     match style:
         case "count":
-            return count(value, "row").partition(" ")[0]
+            return f"{round(value, 0 if value >= 100 else 1):,.15g}"
         case "percent":
             return percent(value)
         case "ratio":

@@ -29,14 +29,21 @@ def to_html(
     """With the model's `study`, its errors on unseen rows are reported too."""
     segments = segments or segments_of(model, study)
     gains = figure(gains_picture(segments)) if segments.has_gains and len(model.tree) > 1 else ""
-    holding = section(
-        "How well it holds on unseen rows", *map(paragraph, briefing.holding(segments, study)), gains
-    )
+    is_tested = (
+        segments.test_figures is not None
+    )  # without a test curve, the chart says nothing of unseen rows
+    verdicts = map(paragraph, briefing.holding(segments, study))
+    holding = section("How well it holds on unseen rows", *verdicts, gains if is_tested else "")
     how_made = rows_sentences(model, study) + method_sentences(model) + reading_sentences(model)
     parts = [
         paragraph(" ".join(briefing.finding(segments)), "lead"),
         section("The tree", figure(export_picture(model, look or PAGE, folding, title=""))),
-        section("The segments", table(briefing.segment_table(segments, MOST_SEGMENTS)), long=True),
+        section(
+            "The segments",
+            table(briefing.segment_table(segments, MOST_SEGMENTS)),
+            "" if is_tested else gains,
+            long=True,
+        ),
         beside(_columns(model), holding) if model.used_columns else holding,
         _pruning(model, study),
         section("How it was made", bullets(how_made)),

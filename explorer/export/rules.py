@@ -4,7 +4,6 @@ import json
 import unicodedata
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from explorer.base.errors import InputError
@@ -37,7 +36,7 @@ def to_rules(model: FittedTree) -> pd.DataFrame:
     if model.schema.regression:
         columns["training_rmse"] = figures.spreads
     else:
-        columns["training_accuracy"] = figures.values[np.arange(len(model.tree)), model.node_predictions]
+        columns["training_accuracy"] = figures.values_of(model.node_predictions)
     if len(model.schema.classes) == 2:  # with a rare class, its rate tells the leaves apart
         columns["training_rate"] = figures.values[:, model.positive]
     frame = pd.DataFrame(columns).loc[list(rules)].rename_axis("node")

@@ -51,14 +51,26 @@ def to_pptx(
     _segment_slides(deck, segments)
     if model.used_columns:
         _columns_slide(deck, segments)
-    shapes = _slide(deck, "How well it holds on unseen rows")
-    has_chart = segments.has_gains and len(model.tree) > 1
-    _text(shapes, Box(40, 130, 500 if has_chart else 1_200, 520), briefing.holding(segments, study), 22)
-    if has_chart:
-        add_picture(shapes, gains_picture(segments, height=340), Box(590, 130, 650, 530))
+    _holding_slides(deck, segments, study)
     file = io.BytesIO()
     deck.save(file)
     return file.getvalue()
+
+
+def _holding_slides(deck: Any, segments: Segments, study: Study | None) -> None:
+    """Without a test curve the gains chart says nothing of unseen rows, and so gets a slide of its own."""
+    has_chart, is_tested = (
+        segments.has_gains and len(segments.model.tree) > 1,
+        segments.test_figures is not None,
+    )
+    if has_chart and not is_tested:
+        shapes = _slide(deck, "What the top segments hold", lead_sentence(segments))
+        add_picture(shapes, gains_picture(segments, height=340), _BODY)
+    shapes = _slide(deck, "How well it holds on unseen rows")
+    width = 500 if has_chart and is_tested else 1_200
+    _text(shapes, Box(40, 130, width, 520), briefing.holding(segments, study), 22)
+    if has_chart and is_tested:
+        add_picture(shapes, gains_picture(segments, height=340), Box(590, 130, 650, 530))
 
 
 def _deck(title: str) -> Any:

@@ -10,8 +10,9 @@ def column_gains(study: Study) -> pd.Series:
     share of the target's variance that the split removes. The tree's settings play no part."""
     regression, trainer = study.schema.regression, study.trainer
     options = {"criterion": "variance" if regression else "gain", "max_depth": 0, "pruning": "none"}
-    best_splits = trainer.fit(trainer.settings(options)).scores_at(0).best_splits
+    root = trainer.fit(trainer.settings(options))
+    best_splits = root.scores_at(0).best_splits
     gains = pd.Series(
         [best_split.gain for best_split in best_splits], [column.name for column in study.schema.columns]
     )
-    return gains / (study.train.target.var() or 1.0) if regression else gains
+    return gains / (root.tree.node(0).spread ** 2 or 1.0) if regression else gains

@@ -172,3 +172,12 @@ def test_a_scale_is_ranked_by_its_top_class():
         {"x": range(9), "y": pd.Categorical(np.repeat(scale, [4, 2, 3]), scale, ordered=True)}
     )
     assert explorer.fit(frame, "y").segments()["prediction"].iloc[0] == "high"
+
+
+def test_of_many_classes_each_segment_gives_the_rate_of_its_own():
+    frame = explorer.read_table(SAMPLES["Iris"].path).frame
+    model = explorer.fit(frame, "species", max_leaves=3)
+    right, table = pd.Series(model.predict(frame) == frame["species"]), model.segments()
+    assert table["rate"].to_dict() == pytest.approx(right.groupby(model.apply(frame)).mean().to_dict())
+    assert "lift" not in table and "lift" in model.segments(positive="virginica")
+    assert lead_sentence(segments_of(model.fitted)).startswith(f"With 3 segments, {right.mean():.0%} of rows")

@@ -10,7 +10,7 @@ import streamlit as st
 
 from explorer.base.wording import text_width
 from explorer.draw.gains import gains_picture
-from explorer.evaluate.segments import Segments, segment_rows, segments_of
+from explorer.evaluate.segments import Segments, class_code, segment_rows, segments_of
 from explorer.explain.conditions import whole_rule
 from explorer.explain.segments import (
     FEW_MARK,
@@ -34,6 +34,7 @@ from explorer.ui.text import plain
 from explorer.ui.widgets import bound, remembered
 from explorer.ui.window import page_width
 
+_OWN_CLASS = ""  # no label is empty
 _MOST_SHOWN = 500
 _FORMATS = {"count": "%,.0f", "percent": "%.1f%%", "ratio": "%.1f×", "amount": "localized"}
 # The figures that fit a laptop's screen. The workbook has them all.
@@ -86,16 +87,24 @@ def segments_panel(page: Page, on_pick: Callable[[int], object] | None = None) -
 
 
 def _options(page: Page, segments: Segments) -> None:
-    state, labels = page.state(SegmentsState), list(page.model.schema.labels)
+    state = page.state(SegmentsState)
     with st.container(horizontal=True, vertical_alignment="center"):
         download("Download (xlsx)", lambda: segments_xlsx(segments), file_name(page, "-segments.xlsx"))
         if segments.test_table is not None:
             remembered(st.toggle, "On test rows", state, "on_test_rows")
         if not page.model.schema.regression:
-            look = {"width": 190, "label_visibility": "collapsed", "format_func": "Rate of {}".format}
-            remembered(
-                st.selectbox, "Rate of", state, "rate_of", labels[segments.rate_of], options=labels, **look
-            )
+            _class_picker(page)
+
+
+def _class_picker(page: Page) -> None:
+    """Where no class is of special interest, the first choice is each segment's own."""
+    labels, default = page.model.schema.labels, class_code(page.model)
+    names = {label: f"Rate of {label}" for label in labels}
+    if default is None:
+        names = {_OWN_CLASS: "Rate of the predicted class"} | names
+    look = {"width": 240, "label_visibility": "collapsed", "format_func": names.get, "options": list(names)}
+    usual = _OWN_CLASS if default is None else labels[default]
+    remembered(st.selectbox, "Rate of", page.state(SegmentsState), "rate_of", usual, **look)
 
 
 def _shown(segments: Segments, table: pd.DataFrame) -> pd.DataFrame:
