@@ -26,7 +26,7 @@ class Segments:
     """The tables are indexed by leaf, and both are in the order that `figures` gives."""
 
     model: FittedTree
-    # The class whose rate is given; 0 for regression. With None, each segment's rate is of its own prediction.
+    # The class whose rate is given; 0 for regression. With None, it is each segment's own prediction.
     rate_of: int | None
     figures: NodeFigures
     test_figures: NodeFigures | None = None

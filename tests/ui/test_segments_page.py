@@ -33,4 +33,4 @@ def test_one_of_many_classes_can_be_picked_and_let_go():
     app = open_app(on_sample("Iris"), "export", "segments")
     app = run(labelled(app.selectbox, "Rate of").set_value("virginica"))
     assert "lift" in app.dataframe[0].value and "“virginica”" in words(app.markdown)
-    assert "lift" not in run(labelled(app.selectbox, "Rate of").select_index(0)).dataframe[0].value
+    assert "lift" not in run(labelled(app.selectbox, "Rate of").set_value("")).dataframe[0].value
