@@ -34,14 +34,7 @@ from explorer.model import FittedTree
 from explorer.settings import Settings, make_settings
 from explorer.table import Table, as_table
 from explorer.tree.edit import Edit
-from explorer.tree.routing import outputs, tally
-
-
-def outcome(model: FittedTree, values: Array, target: Array, rows: Array | None = None) -> Outcome:
-    found = outputs(model.tree, values, rows)
-    return Outcome(
-        model.schema.regression, target if rows is None else target[rows], found, model.decide(found)
-    )
+from explorer.tree.routing import tally
 
 
 class Study:

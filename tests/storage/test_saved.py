@@ -253,7 +253,8 @@ def assert_indices_are_in_bounds(tree):
 @pytest.mark.parametrize("seed", range(8))
 def test_a_mutated_file_gives_a_sound_model_or_an_input_error(seed):
     model, rows, training = random_case(seed)
-    model = model.split(0, training.columns[1], 1).make_leaf(2)
+    scores = model.split_scores(0)
+    model = model.split(0, scores.index[scores["split"] != ""][-1]).make_leaf(2)
     state = (
         Exploration("a.csv", {"decimal": "."}, holdout=Holdout(share=0.0)) if seed % 2 else model.exploration
     )
