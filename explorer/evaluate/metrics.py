@@ -46,7 +46,8 @@ def error_estimate(outcome: Outcome) -> Estimate:
     if outcome.regression:
         reach = _reach(outcome.losses, outcome)
         return Estimate(outcome.error, max(mean - reach, 0.0) ** 0.5, (mean + reach) ** 0.5)
-    return Estimate(mean, *map(float, wilson_interval(mean, outcome.effective_rows)))
+    n_rows = outcome.effective_rows / outcome.design_effect(outcome.losses)
+    return Estimate(mean, *map(float, wilson_interval(mean, n_rows)))
 
 
 def wilson_interval(rate: Any, n_rows: Any) -> tuple[Any, Any]:
@@ -54,9 +55,8 @@ def wilson_interval(rate: Any, n_rows: Any) -> tuple[Any, Any]:
     z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
     middle = rate * n_rows + z**2 / 2
     reach = z * np.sqrt(rate * (1 - rate) * n_rows + z**2 / 4)
-    return np.clip((middle - reach) / (n_rows + z**2), 0, rate), np.clip(
-        (middle + reach) / (n_rows + z**2), rate, 1
-    )
+    low, high = ((middle + sign * reach) / (n_rows + z**2) for sign in (-1, 1))
+    return np.clip(low, 0, rate), np.clip(high, rate, 1)
 
 
 def mean_class_error(outcome: Outcome) -> float:
@@ -73,7 +73,7 @@ def beyond_noise(before: Outcome, after: Outcome) -> bool:
     changes = after.losses - before.losses
     if after.count < 2 or not changes.any():
         return False
-    if after.regression or after.weights is not None:
+    if after.regression or after.weights is not None or after.groups is not None:
         return abs(after.mean(changes)) > _reach(changes, after)
     n_worse, n_changed = (round(after.mean(rows) * after.count) for rows in (changes > 0, changes != 0))
     return bool(stats.binomtest(n_worse, n_changed).pvalue < 1 - CONFIDENCE)
@@ -84,9 +84,9 @@ def _reach(amounts: Array, outcome: Outcome) -> float:
     from scipy import stats  # slow to import
 
     scale = np.abs(amounts).max()  # squared errors can be too large to square again
-    freedom = outcome.effective_rows - 1
-    if freedom < 1 or scale == 0:
+    if outcome.count < 2 or scale == 0:
         return 0.0
+    freedom = max(outcome.effective_rows / outcome.design_effect(amounts) - 1, 1.0)
     variance = outcome.mean(((amounts - outcome.mean(amounts)) / scale) ** 2)
     return float(stats.t.ppf((1 + CONFIDENCE) / 2, freedom) * np.sqrt(variance / freedom) * scale)
 

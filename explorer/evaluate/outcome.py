@@ -21,6 +21,7 @@ class Rows:
     target: Array  # floats: numbers or class codes
     frequency: Array | None = None  # how many real rows each stands for
     weights: Array | None = None  # survey weights, as in the table
+    groups: Array | None = None  # each row's group, if rows are divided by groups; -1 for none
 
     @classmethod
     def of(cls, data: Dataset, numbers: Array | None = None) -> "Rows":
@@ -45,7 +46,8 @@ class Rows:
         some = slice(None) if among is None else among
         frequency = None if self.frequency is None else self.frequency[some]
         weights = None if self.weights is None else self.weights[some]
-        return Outcome(regression, self.target[some], found, predicted, frequency, weights)
+        groups = None if self.groups is None else self.groups[some]
+        return Outcome(regression, self.target[some], found, predicted, frequency, weights, groups)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,7 @@ class Outcome:
     predicted: Array  # class codes or numbers
     frequency: Array | None = None
     weights: Array | None = None
+    groups: Array | None = None
 
     @property
     def count(self) -> int:
@@ -74,6 +77,24 @@ class Outcome:
             return float(self.count)
         each = self.row_weights if self.frequency is None else self.row_weights / self.frequency
         return float(self.count**2 / (self.row_weights @ each))
+
+    def design_effect(self, amounts: Array) -> float:
+        """How many times more uncertain the mean of `amounts` is because the rows of a group are alike.
+
+        It is the variance between the groups' sums over that between independent rows, and at least 1.
+        """
+        if self.groups is None:
+            return 1.0
+        own = self.groups.max(initial=0) + 1 + np.arange(len(amounts))
+        groups = np.unique(np.where(self.groups < 0, own, self.groups), return_inverse=True)[1]
+        n_groups = groups.max() + 1
+        deviations = (amounts - self.mean(amounts)) / (np.abs(amounts).max() or 1.0)
+        variance = self.mean(deviations**2)
+        if n_groups < 2 or variance < 1e-24:  # nothing shows how alike they are, so a group counts once
+            return max(self.effective_rows / n_groups, 1.0)
+        sums = np.bincount(groups, deviations * (1.0 if self.row_weights is None else self.row_weights))
+        between = (sums @ sums) / self.count**2 * n_groups / (n_groups - 1)
+        return max(float(between * self.effective_rows / variance), 1.0)
 
     def mean(self, amounts: Array) -> float:
         """Of an amount for each row."""

@@ -74,7 +74,7 @@ class Study:
             encoded = with_own_classes(encoded, data.iloc[:, list(own.kinds).index(target)], training.numbers)
         validation = self._validation(encoded.schema, validation_table)
         self.trainer = Trainer(encoded, validation=validation, division=training.division)
-        self.train = Rows.of(encoded, training.numbers)
+        self.train = replace(Rows.of(encoded, training.numbers), groups=self._groups(training.numbers))
         self._models = LruCache(12)
         self._results = LruCache(24)
 
@@ -123,9 +123,24 @@ class Study:
     def test(self) -> Rows:
         return self._encoded(self.sides.test.numbers, self.sides.test.frequency)
 
+    def _groups(self, numbers: Array) -> Array | None:
+        if self.division.method != "groups":
+            return None
+        return pd.factorize(self.table.frame[self.division.column].take(numbers))[0]
+
+    def design_effect(self, model: FittedTree) -> float:
+        """What to divide a node's rows by for its interval, as the rows of one group miss alike."""
+        if self.train.groups is None:
+            return 1.0
+        found = self.train_outcome(model)
+        if found.regression:
+            return found.design_effect(found.truth - found.predicted)
+        return found.design_effect((found.truth == model.positive) - found.outputs[:, model.positive])
+
     def _encoded(self, numbers: Array, frequency: Array | None) -> Rows:
         cells, weights = self.table.frame.take(numbers), amounts(self.table, self.roles, "weights", numbers)
-        return Rows(numbers, self.schema.encode(cells), self.schema.encode_target(cells), frequency, weights)
+        target = self.schema.encode_target(cells)
+        return Rows(numbers, self.schema.encode(cells), target, frequency, weights, self._groups(numbers))
 
     @property
     def schema(self) -> Schema:

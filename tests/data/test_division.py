@@ -1,13 +1,17 @@
 """One way of dividing rows serves every check."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import explorer
 from explorer.data.dependence import by_default, by_groups, by_time
 from explorer.data.division import Division
 from explorer.evaluate.holdout import Holdout
+from explorer.evaluate.metrics import beyond_noise, error_estimate
 from explorer.evaluate.search import find_good_tree
 from explorer.evaluate.stability import resampled_splits
 from explorer.evaluate.study import Study
@@ -143,3 +147,21 @@ def test_stability_resamples_whole_groups():
 def test_one_way_only():
     with pytest.raises(explorer.InputError, match="not both"):
         explorer.fit(customers(1, 30), "left", groups="customer_id", order_by="month")
+
+
+def test_an_interval_counts_customers_and_not_their_repeated_rows():
+    study = Study(customers(2), "left")
+    found = study.test_outcome(study.fit({}))
+    n_wrong = round(found.error * 75)
+    by_customer = stats.binomtest(n_wrong, 75).proportion_ci(method="wilson")
+    assert error_estimate(found)[1:] == pytest.approx(tuple(by_customer), abs=0.002)
+    assert study.design_effect(study.fit({})) == pytest.approx(12, rel=0.01)
+
+
+def test_one_customer_is_within_noise_however_many_rows_they_have():
+    study = Study(customers(2), "left")
+    found = study.test_outcome(study.fit({}))
+    one = found.groups == found.groups[np.argmin(found.losses)]
+    worse = replace(found, predicted=np.where(one, 1 - found.predicted, found.predicted))
+    assert not beyond_noise(found, worse)
+    assert beyond_noise(replace(found, groups=None), replace(worse, groups=None))
