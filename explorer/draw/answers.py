@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.base.wording import joined
+from explorer.data.schema import Column
 from explorer.data.values import display_name, value_text
 from explorer.draw.lettering import SMALL, width_of, wrap
 from explorer.draw.shapes import Group
@@ -17,6 +18,7 @@ from explorer.tree.conditions import Condition, own_conditions
 from explorer.tree.routing import rows_at
 from explorer.tree.tree import Tree
 
+_YEARS = range(1_800, 2_101)
 _MOST_NAMED = 4
 _MOST_NAMED_OF_MORE = 2
 
@@ -132,13 +134,19 @@ def _is_run(condition: Condition) -> bool:
 
 
 def _range_text(condition: Condition, values: Array) -> str:
-    column = condition.column
     sides = [(">", condition.low), ("≤", condition.high)]
     return ", ".join(
-        f"{sign} {value_text(short_cut(cut, values) if column.kind == 'numeric' else cut, column)}"
-        for sign, cut in sides
-        if math.isfinite(cut)
+        f"{sign} {_cut_text(cut, condition.column, values)}" for sign, cut in sides if math.isfinite(cut)
     )
+
+
+def _cut_text(cut: float, column: Column, values: Array) -> str:
+    """Thousands are grouped like the row counts beside them, unless they look like years."""
+    if column.kind != "numeric":
+        return value_text(cut, column)
+    cut = short_cut(cut, values)
+    text = value_text(cut, column)
+    return text if cut in _YEARS else text.replace(f"{abs(cut):.15g}", f"{abs(cut):,.15g}", 1)
 
 
 def _is_long(cut: float) -> bool:

@@ -78,6 +78,8 @@ def tag_card(summary: Summary, node: int) -> Card:
         "+" + count(leaves[node], "leaf", "leaves")
         for leaves in (summary.model.tree.leaves_below, summary.leaves_below)
     )
+    if summary.is_cut(node):
+        widest = text = f"{summary.model.tree.leaves_below[node]:,} cut"
     box = Box(0, 0, 0, 0, blend(theme.paper, theme.accent, 0.1), radius=TAG_HEIGHT / 2 - 1)
     card = _stacked(node, "tag", box, [_Words(widest, SMALL, theme.accent)], padding=4)
     return replace(card, texts=(replace(card.texts[0], text=text),), hover=("Click to unfold",))

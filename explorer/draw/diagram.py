@@ -151,6 +151,8 @@ class Diagram:
             return _Parts(leaf_card(summary, node, width), answer=answer, answer_room=room)
         unsplit = None if summary.marks.made is None else leaf_card(summary, node, width)
         tag = tag_card(summary, node) if is_folded else None
+        if is_folded and summary.is_cut(node):
+            return _Parts(leaf_card(summary, node, width), None, tag, answer, room)
         return _Parts(split_card(summary, node, width, is_folded), unsplit, tag, answer, room)
 
     def picture(self, folding: Folding) -> Picture:
@@ -260,7 +262,7 @@ def _marked(summary: Summary, card: Card) -> Card:
         bars.append(Box(box.x, box.height * (1 - share), 3, box.height * share, accent))
     if card.node in marks.parted:
         bars.append(Box(box.x - 3, -3, 9, 9, accent, summary.theme.paper, radius=4.5))
-    if marks.is_lit(card.node):
+    if marks.is_lit(card.node) and not (card.kind == "leaf" and summary.is_cut(card.node)):
         box = replace(box, border=accent, border_width=2.0)
     return replace(card, box=box, bars=tuple(bars))
 

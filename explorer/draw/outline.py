@@ -103,11 +103,15 @@ class Outline:
             rows.append(_Row(node, indent, lines, room, size))
         return rows
 
+    def _is_leaf(self, node: int) -> bool:
+        summary = self.summary
+        return (
+            bool(summary.model.tree.is_leaf[node]) or not summary.marks.is_made(node) or summary.is_cut(node)
+        )
+
     def _text_end(self, folding: Folding, node: int) -> float:
         summary = self.summary
-        is_split = (
-            node in folding.opened and not summary.model.tree.is_leaf[node] and summary.marks.made is None
-        )
+        is_split = node in folding.opened and not self._is_leaf(node) and summary.marks.made is None
         end = self._columns.gauge.x if is_split else self._columns.left
         return min(end, self._tag(node).box.x) if folding.hides_below(summary.model.tree, node) else end
 
@@ -129,6 +133,8 @@ class Outline:
     def _tag(self, node: int) -> Card:
         """In the prediction's place if it fits there, or else before the figures."""
         tag, room, columns = tag_card(self.summary, node), self._columns.prediction, self._columns
+        if self.summary.is_cut(node):
+            return tag.placed(Placing(columns.left - tag.box.width / 2))
         if tag.box.width <= room.width:
             return tag.placed(Placing(room.x + room.width / 2))
         return tag.placed(Placing(columns.gauge.x - _GAP - tag.box.width / 2))
@@ -174,13 +180,19 @@ class Outline:
         if summary.model.schema.regression:
             words = ["mean", "spread"]
         else:
-            words = ["mix" if summary.has_class_bars else "share", "predicts"]
+            words = ["mix" if summary.rate_of is None else self._rate_heading(summary.rate_of), "predicts"]
         gauge, prediction, muted = columns.gauge, columns.prediction, summary.theme.muted
         return [
             Text(gauge.x + gauge.width - 2, _HEADING / 2, words[0], SMALL, muted, anchor="end"),
             Text(prediction.x + prediction.width / 2, _HEADING / 2, words[1], SMALL, muted),
             Text(columns.right, _HEADING / 2, "rows", SMALL, muted, anchor="end"),
         ]
+
+    def _rate_heading(self, code: int) -> str:
+        """The class, where it fits beside the heading of the predictions."""
+        columns, label = self._columns, self.summary.model.schema.labels[code]
+        room = columns.gauge.width + (columns.prediction.width - width_of("predicts", SMALL)) / 2
+        return next((text for text in (f"% {label}", label) if width_of(text, SMALL) <= room), "rate")
 
     def _cards(self, folding: Folding, row: _Row, box: Box) -> list[Card]:
         summary, node, theme = self.summary, row.node, self.summary.theme
@@ -193,7 +205,7 @@ class Outline:
         ]
         if node < 0:
             return [Card(~node, "more", box, texts=tuple(texts), hover=("Click to show more branches",))]
-        is_leaf = bool(summary.model.tree.is_leaf[node]) or not summary.marks.is_made(node)
+        is_leaf = self._is_leaf(node)
         texts.append(
             Text(self._columns.right, middle, self._rows_text(node), SMALL, theme.muted, anchor="end")
         )
@@ -202,7 +214,7 @@ class Outline:
         bars = tuple(shape for shape in shapes if isinstance(shape, Box))
         words = tuple(shape for shape in shapes if isinstance(shape, Text))
         cards = [Card(node, "leaf" if is_leaf else "split", box, bars, words, summary.hover(node))]
-        if folding.hides_below(summary.model.tree, node) and not is_leaf:
+        if folding.hides_below(summary.model.tree, node) and summary.marks.is_made(node):
             cards.append(self._tag(node).placed(Placing(0, middle - TAG_HEIGHT / 2)))
         return cards
 
@@ -210,7 +222,7 @@ class Outline:
         """A lit row is shaded, as far as its share of lit rows."""
         marks, theme = self.summary.marks, self.summary.theme
         boxes = []
-        if marks.is_lit(node):
+        if marks.is_lit(node) and not self.summary.is_cut(node):
             width = max((marks.lit_share(node) or 1.0) * (self._columns.left - 7), 3)
             boxes.append(Box(5, box.y + 1, width, box.height - 2, blend(theme.paper, theme.accent, 0.22)))
         if node in marks.parted:

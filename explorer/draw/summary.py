@@ -54,6 +54,11 @@ class Summary:
     def class_colour(self, code: int) -> str:
         return self.colours[self.model.schema.labels[code]]
 
+    def is_cut(self, node: int) -> bool:
+        """Whether it stays but all below it is faded, so that it is now a leaf."""
+        children = self.model.tree.children(node)
+        return bool(children) and not self.marks.is_faded(node) and all(map(self.marks.is_faded, children))
+
     def shares(self, node: int) -> Array:
         """Of the classes, whatever the class weights."""
         counts = self.model.tree.weighted_counts[node]

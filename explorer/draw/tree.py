@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
-from explorer.draw.shapes import Box, Card, Line, Picture, Text
+from explorer.base.arrays import Array
+from explorer.draw.shapes import Box, Card, Line, Picture, Point, Text
 from explorer.draw.theme import DARK, figure, literal
 
 _CLEAR = "rgba(0,0,0,0)"
@@ -43,14 +45,23 @@ def tree_figure(picture: Picture) -> go.Figure:
     )
 
 
+def _pixels(values: Sequence[float]) -> Array:
+    """Plotly checks and copies a list item by item, but an array at once."""
+    return np.array(values, np.float32)
+
+
+def _one_or_each(values: list[str]) -> str | list[str]:
+    return values[0] if len(set(values)) == 1 else values
+
+
 def _bars(boxes: Sequence[Box], **style: Any) -> dict[str, Any]:
     return {
         "type": "bar",
         "orientation": "h",
-        "base": [round(box.x, 1) or 0.01 for box in boxes],  # Plotly rounds both ends only off the axis
-        "x": [round(box.width, 1) for box in boxes],
-        "y": [round(box.y + box.height / 2, 1) for box in boxes],
-        "width": [round(box.height, 1) for box in boxes],
+        "base": _pixels([box.x or 0.01 for box in boxes]),  # Plotly rounds both ends only off the axis
+        "x": _pixels([box.width for box in boxes]),
+        "y": _pixels([box.y + box.height / 2 for box in boxes]),
+        "width": _pixels([box.height for box in boxes]),
         "unselected": _UNDIMMED,
     } | style
 
@@ -65,11 +76,11 @@ def _boxes(boxes: Sequence[Box]) -> list[dict[str, Any]]:
         _bars(
             alike,
             marker={
-                "color": [box.fill or _CLEAR for box in alike],
+                "color": _one_or_each([box.fill or _CLEAR for box in alike]),
                 "cornerradius": radius,
                 "line": {
-                    "color": [box.border or _CLEAR for box in alike],
-                    "width": [box.border_width if box.border else 0 for box in alike],
+                    "color": _one_or_each([box.border or _CLEAR for box in alike]),
+                    "width": _pixels([box.border_width if box.border else 0 for box in alike]),
                 },
             },
             hoverinfo="skip",
@@ -111,12 +122,12 @@ def _texts(texts: Sequence[Text]) -> dict[str, Any]:
         "type": "scatter",
         "mode": "text",
         "name": "words",
-        "x": [round(text.x, 1) for text in texts],
-        "y": [round(text.y + text.size / 12, 1) for text in texts],  # Plotly sets a line a little high
+        "x": _pixels([text.x for text in texts]),
+        "y": _pixels([text.y + text.size / 12 for text in texts]),  # Plotly sets a line a little high
         "text": [f"<b>{literal(text.text)}</b>" if text.bold else literal(text.text) for text in texts],
-        "textposition": [_POSITIONS[text.anchor] for text in texts],
+        "textposition": _one_or_each([_POSITIONS[text.anchor] for text in texts]),
         "textfont": {
-            "size": [round(text.size, 1) for text in texts],
+            "size": _pixels([text.size for text in texts]),
             "color": [text.colour for text in texts],
         },
         "hoverinfo": "skip",
@@ -128,18 +139,15 @@ def _texts(texts: Sequence[Text]) -> dict[str, Any]:
 
 def _lines(lines: Sequence[Line]) -> list[dict[str, Any]]:
     """A trace for each style of line, the wider on top."""
-    paths: dict[tuple[float, str, bool], list[tuple[float | None, float | None]]] = defaultdict(list)
+    paths: dict[tuple[float, str, bool], list[Point]] = defaultdict(list)
     for line in lines:
-        paths[round(line.width, 1), line.colour, line.dashed] += [
-            *((round(x, 1), round(y, 1)) for x, y in line.points),
-            (None, None),
-        ]
+        paths[round(line.width, 1), line.colour, line.dashed] += [*line.points, (math.nan, math.nan)]
     return [
         {
             "type": "scatter",
             "mode": "lines",
-            "x": [x for x, _ in points],
-            "y": [y for _, y in points],
+            "x": _pixels([x for x, _ in points]),
+            "y": _pixels([y for _, y in points]),
             "line": {
                 "width": width,
                 "color": colour,

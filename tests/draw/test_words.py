@@ -6,7 +6,7 @@ from explorer.base.wording import shorten_apart, text_width
 from explorer.draw.answers import short_cut
 from explorer.draw.axes import between_values
 from explorer.draw.folding import Folding
-from explorer.draw.look import Marks
+from explorer.draw.look import Look, Marks
 from explorer.draw.picture import make_picture
 from tests.draw.trees import answers, fit, sample, whole, words
 
@@ -104,6 +104,20 @@ def test_a_tag_is_faded_only_if_all_that_it_hides_is():
         if card.kind == "tag"
     }
     assert bright == {cut: False, kept: True}
+
+
+@pytest.mark.parametrize("layout", ["tree", "outline"])
+def test_a_folded_node_whose_branches_were_cut_reads_as_a_leaf(layout):
+    model = sample("Titanic")
+    faded = model.tree.depths > 1
+    picture = make_picture(model, Folding().unfold(0), Look(layout), marks=Marks(faded, lit={1, 2}))
+    assert [words(card) for card in picture.cards if card.kind == "tag"] == [["2 cut"], ["4 cut"]]
+    assert "died" in " ".join(words(picture.card_of(2)))
+
+
+def test_thousands_are_grouped_but_years_are_not():
+    cuts = [answers(whole(fit({"x": [x, x + 1], "y": [0, 1]})))[0] for x in (1_216, 1_999)]
+    assert cuts == ["≤ 1,216", "≤ 1999"]
 
 
 def test_names_that_differ_only_in_the_middle_stay_apart():
