@@ -29,7 +29,7 @@ else:
     with st.container(key="tree-page"):
         show_headline(page)
         lookahead_note(page)
-        cautions(page)
+        n_cautions = cautions(page)
         view = toolbar(page, views)
         editing.edit_bar(page)
-        view.show(select(page))
+        view.show(select(page, n_cautions))

@@ -22,8 +22,13 @@ class Folding:
     pinned: frozenset[int] = frozenset()  # shown even if among the smaller branches
 
     def branches(self, tree: Tree, node: int) -> tuple[list[int], list[int]]:
-        """The children of `node` that are shown, and those behind its "more" card."""
-        children = np.array(tree.children(node))
+        """The children of `node` that are shown, and those behind its "more" card.
+
+        A branch with no rows is left out unless it is pinned, as it is in a whole tree.
+        """
+        children = np.array(
+            [child for child in tree.children(node) if tree.rows[child] or child in self.pinned], int
+        )
         room = BRANCHES_AT_ONCE * (1 + 2 * self.widened.count(node))
         if len(children) <= room + 1:
             return children.tolist(), []

@@ -6,6 +6,7 @@ PICTURES = {
     "Tree": "Churn",
     "Data": "Churn",
     "Pruning": "Noisy rectangle",
+    "Accuracy": "Churn",
     "Compare": "Titanic",
     "Predict": "Titanic",
 }

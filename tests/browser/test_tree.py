@@ -234,6 +234,7 @@ def test_a_leak_a_rare_class_and_an_ambiguous_date_are_caught(visit, tmp_path):
     assert "“reason” may give the answer away" in visitor.text()
     visitor.click("Ignore this column")
     assert "nearly every prediction is “no”" in visitor.text()
+    assert in_window(visitor, "scores")
     visitor.main.get_by_role("button", name="from 10%").click()
     visitor.settle()
     assert "→ yes" in visitor.cards()

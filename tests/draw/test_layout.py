@@ -122,6 +122,13 @@ def test_a_scale_enlarges_all_text_and_still_fits():
     assert picture.width <= look.width + 0.01
 
 
+def test_a_branch_with_no_rows_is_drawn_only_in_a_whole_tree():
+    tree = fit({"a": list("xxxxyyy"), "b": list("pqpqpqr"), "y": list("0101222")}, algorithm="id3").tree
+    (empty,) = np.flatnonzero(tree.rows == 0)
+    assert empty in whole_tree(tree).graph(tree)
+    assert empty not in Folding().unfold(0).unfold(tree.parents[empty]).graph(tree)
+
+
 def test_every_branch_of_a_wide_split_can_be_reached():
     tree = fit(make_table(3_000, 10, categories=1, levels=50)[["x0", "y"]], algorithm="id3").tree
     folding = Folding().unfold(0)

@@ -27,7 +27,8 @@ from explorer.ui.window import page_width, window_height
 _ALL_LISTED = 200  # a larger tree lists the nodes in view and those just below
 _MOST_STEPS_NAMED = 4
 _AROUND_THE_TREE = 338  # pixels, for the headline above and the bars below
-_EXTRA_LINE = 34
+_CAUTION = 48
+_NOTE = 34
 _BESIDE_THE_SENTENCE = 300
 
 
@@ -109,17 +110,19 @@ def tree_height() -> int:
     return min(max(window_height() - _AROUND_THE_TREE, 400), 680)
 
 
-def select(page: Page) -> Selection:
-    """A line above the tree takes its room from the tree, unless that would fold it."""
+def select(page: Page, n_cautions: int) -> Selection:
+    """Lines above the tree take their room from it, unless a tree that was whole would then be folded."""
     model, height = page.model, tree_height()
-    lower = height - _EXTRA_LINE * (bool(model.edits) or model.settings.searches)
-    if lower < height and len(model.tree) < _ALL_LISTED:
-        look = chosen_look(page, height=lower)
-        height = (
-            lower
-            if page.remember(("fits", look), lambda: fits(model, whole_tree(model.tree), look))
-            else height
+    lower = height - _CAUTION * n_cautions - _NOTE * (bool(model.edits) or model.settings.searches)
+
+    def is_whole(room: int) -> bool:
+        look = chosen_look(page, height=room)
+        return len(model.tree) < _ALL_LISTED and page.remember(
+            ("fits", look), lambda: fits(model, whole_tree(model.tree), look)
         )
+
+    if lower < height and (is_whole(lower) or not is_whole(height)):
+        height = lower
     return Selection(page, tree_view(page, model, MAIN, height=height))
 
 

@@ -16,7 +16,7 @@ from explorer.ui.shell import Page
 from explorer.ui.tree.state import Presenting
 from explorer.ui.tree_view import TreeViews, ViewChoices
 from explorer.ui.waiting import wait_for
-from explorer.ui.widgets import Tab, bound, remembered, typed
+from explorer.ui.widgets import Tab, bound, remembered
 
 _LAYOUTS = {"auto": "Automatic", "tree": "Top-down", "outline": "Outline"}
 _SCALES = {1.0: "100%", 1.25: "125%", 1.5: "150%"}
@@ -91,16 +91,13 @@ def _leaves(page: Page, study: Study) -> None:
         return
     st.html('<div class="cost">Leaves</div>', width="content")
     size = model.n_leaves if limit is None else min(limit, most)
-    # Unlike `bound`, this leaves the browser's value alone, or a run would undo the next key press.
-    if st.session_state.get("leaves") != size:
-        st.session_state["leaves"] = size
-    st.select_slider(
+    bound(
+        st.select_slider,
         "Leaves",
-        sizes_to_offer(most, size, usual),
-        key="leaves",
-        on_change=lambda: workspace.set_options(
-            count(typed("leaves"), "leaf", "leaves"), max_leaves=typed("leaves")
-        ),
+        size,
+        lambda chosen: workspace.set_options(count(chosen, "leaf", "leaves"), max_leaves=chosen),
+        "leaves",
+        options=sizes_to_offer(most, size, usual),
         label_visibility="collapsed",
     )
     regression = model.schema.regression
