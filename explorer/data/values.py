@@ -7,6 +7,7 @@ import numpy as np
 from explorer.base.wording import number
 from explorer.data.schema import DAY, Column, Schema
 
+_YEARS = (1_900, 2_100)  # a number that may be a year is not grouped
 _LEADING_UNITS = ("$", "£", "¥")
 
 
@@ -25,7 +26,9 @@ def value_text(value: float, column: Column) -> str:
     if column.kind == "date":
         moment = str(np.datetime64(math.floor(value), "s")).replace("T", " ")
         return moment[:10] if (value + 1) % DAY == 0 else moment
-    return _with_unit(column.format.number_text(value), column)
+    if column.format.time_format or _YEARS[0] <= value <= _YEARS[1]:
+        return _with_unit(column.format.number_text(value), column)
+    return _with_unit(f"{value:,.15g}", column)
 
 
 def amount_text(value: float, column: Column) -> str:

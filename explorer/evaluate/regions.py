@@ -62,7 +62,9 @@ def region_map(
     model: FittedTree, rows: Rows, column_indices: tuple[int, int], most_dots: int = MOST_DOTS
 ) -> RegionMap:
     """The sample is the same for every tree, so that dots keep their places while a tree is pruned."""
-    sample = np.random.default_rng(0).choice(len(rows), min(len(rows), most_dots), replace=False)
+    sample = np.random.default_rng(0).choice(rows.count, min(rows.count, most_dots), replace=False)
+    if rows.frequency is not None:  # a dot is one real row
+        sample = np.searchsorted(rows.frequency.cumsum(), sample, side="right")
     tree = _following_most_rows(model.tree, column_indices)
     reached = tree.least_downwards(tree.shares) > 0
     across, up = (
@@ -74,7 +76,7 @@ def region_map(
     grid[list(column_indices)] = [probes.ravel() for probes in np.meshgrid(across.probes, up.probes)]
     predicted = model.decide(outputs(tree, grid)).reshape(len(up.probes), -1)
     answers = model.decide(outputs(model.tree, rows.values, sample))
-    return RegionMap(model, (across, up), predicted, rows.target[sample], answers, len(rows))
+    return RegionMap(model, (across, up), predicted, rows.target[sample], answers, rows.count)
 
 
 def best_columns(model: FittedTree, rows: Rows) -> tuple[int, int]:

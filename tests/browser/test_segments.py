@@ -18,7 +18,6 @@ def tick(visitor, row):
 def test_a_segment_is_named_downloaded_and_shown_on_the_slides(visit, tmp_path):
     visitor = visit("/export")
     tick(visitor, 1)
-    expect(visitor.main.get_by_text("Ticked")).to_contain_text("female")
     visitor.type("Segment name", "Ladies upstairs")
     rows = pd.read_csv(download(visitor, "Download its rows", tmp_path))
     assert set(rows["sex"]) == {"female"} and set(rows["used for"]) == {"training", "test"}

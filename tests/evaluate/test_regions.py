@@ -1,11 +1,14 @@
 """The map must be true of the dots that it shows."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import explorer
+from explorer.data.roles import Roles
 from explorer.draw.regions import map_figure
 from explorer.draw.theme import class_colours
+from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.regions import best_columns, region_map
 from explorer.evaluate.study import Study
 from explorer.explain.regions import map_caption
@@ -55,3 +58,10 @@ def test_a_number_is_mapped_at_any_size(leaves):
     background, dots = map_figure(regions, {}, True).data
     assert len(np.unique(background.z)) <= leaves
     assert len(dots.x) == regions.shown.sum() > len(study.train) / 2
+
+
+def test_a_table_of_counts_has_a_dot_for_each_real_row():
+    frame = pd.DataFrame({"a": [*"ppqq"], "b": [*"rsrs"], "y": [*"nnny"], "n": [50, 0, 3, 7]})
+    study = Study(frame, "y", holdout=Holdout(share=0), roles=Roles(frequency="n"))
+    regions = region_map(study.fit({"pruning": "none"}), study.train, (0, 1))
+    assert (regions.target.sum(), map_caption(regions)[:33]) == (7, "The dots are all 60 training rows")

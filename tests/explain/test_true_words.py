@@ -118,6 +118,8 @@ def test_a_shortened_list_of_categories_starts_with_the_largest():
 def test_large_numbers_are_grouped():
     frame = pd.DataFrame({"price": [100_000.0, 120_000.0, 130_000.5, 150_000.0], "y": [*"aabb"]})
     assert whole_rule(explorer.fit(frame, "y").tree, 1) == "price ≤ 125,000.25"
+    for start, rule in ((2_468, "x ≤ 2,469"), (1_998, "x ≤ 1999")):
+        assert whole_rule(explorer.fit(frame[["y"]].assign(x=start + frame.index), "y").tree, 1) == rule
 
 
 def test_the_headlines_ends_lie_either_side_of_the_overall_rate():

@@ -76,7 +76,7 @@ def segments_panel(page: Page, on_pick: Callable[[int], object] | None = None) -
         st.markdown(f"**{plain(lead_sentence(segments))}** {plain(holding_sentence(segments))}")
         _options(page, segments)
     if segments.has_gains and len(page.model.tree) > 1:
-        chart.image(svg_of(gains_picture(segments, page.theme, 400, 240)))
+        chart.image(svg_of(gains_picture(segments, page.theme, 400, 205)))
     table = segments.test_table if state.on_test_rows and segments.test_table is not None else segments.table
     shown = page.remember(
         ("segment table", segments, table is segments.table), lambda: _shown(segments, table)
@@ -203,14 +203,12 @@ def _one_segment(page: Page, leaf: int) -> None:
     def rename(name: str) -> None:
         page.workspace.set_names("Name a segment", model.names.with_segment(model.tree, leaf, name))
 
-    with st.container(border=True, gap="xsmall"):
-        rule = whole_rule(model.tree, leaf)
-        with st.container(height=80 if len(rule) > 400 else "content", border=False):
-            st.caption(plain(f"Ticked: {rule}"))
-        with st.container(horizontal=True, vertical_alignment="center"):
-            look = {"placeholder": "Name this segment", "label_visibility": "collapsed", "max_chars": 60}
-            name = model.segment_names.get(leaf, "")
-            bound(st.text_input, "Segment name", name, rename, f"segment name {leaf}", **look)
-            if study is not None:
-                rows = lambda: to_csv(segment_rows(model, study, leaf))  # noqa: E731
-                download("Download its rows", rows, file_name(page, f"-segment-{leaf}.csv"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        look = {"placeholder": "Name the ticked segment", "label_visibility": "collapsed", "max_chars": 60}
+        name = model.segment_names.get(leaf, "")
+        bound(st.text_input, "Segment name", name, rename, f"segment name {leaf}", **look)
+        if study is not None:
+            rows = lambda: to_csv(segment_rows(model, study, leaf))  # noqa: E731
+            download("Download its rows", rows, file_name(page, f"-segment-{leaf}.csv"))
+        with st.popover("Whole rule", type="tertiary"):
+            st.text(whole_rule(model.tree, leaf))
