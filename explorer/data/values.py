@@ -7,7 +7,7 @@ import numpy as np
 from explorer.base.wording import number
 from explorer.data.schema import DAY, Column, Schema
 
-_YEARS = (1_900, 2_100)  # a number that may be a year is not grouped
+_YEARS = (1_800, 2_100)  # a number that may be a year is not grouped
 _LEADING_UNITS = ("$", "£", "¥")
 
 
