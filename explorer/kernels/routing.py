@@ -17,13 +17,13 @@ def branch_of(node: Record, keys: Array, value: float) -> int:
     first = np.uint32(node.first_key)
     if node.ordered and node.n_keys == 1:
         return int(value > keys[first].value)
-    low, high = 0, node.n_keys
-    while low < high:
-        middle = (low + high) >> 1
-        if keys[first + middle].value < value:
-            low = middle + 1
-        else:
-            high = middle
+    # Binary search for the first key that is not below the value, with no jump that depends on it.
+    low = 0
+    n_left = node.n_keys
+    while n_left:
+        half = n_left >> 1
+        low += (n_left - half) * (keys[np.uint32(first + low + half)].value < value)
+        n_left = half
     if node.ordered:
         return low
     return keys[first + low].branch if low < node.n_keys and keys[first + low].value == value else node.other

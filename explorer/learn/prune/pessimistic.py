@@ -8,47 +8,82 @@ import numpy as np
 from explorer.base.arrays import Array
 from explorer.base.threads import current_job
 from explorer.kernels.raising import Draft, prune_pessimistically
+from explorer.kernels.raising_whole_rows import ITEM, STATE, RowLists, prune_whole_rows
 from explorer.kernels.records import DECISION
 from explorer.learn.edits import protected_nodes
 from explorer.learn.plan import Plan
 from explorer.learn.prune.pruned import Pruned
 from explorer.settings import Settings
-from explorer.tree.tree import Tree
+from explorer.tree.routing import in_batches
+from explorer.tree.tree import Stop, Tree
 
 
 def pessimistic(grown: Tree, plan: Plan, settings: Settings) -> Pruned:
-    data = plan.data
-    protected = protected_nodes(grown)
-    n_codes = max(len(column.labels) for column in data.schema.columns)
-    room = 2 * max(len(grown), len(grown.keys)) + 4 * n_codes + 16
-    while True:  # raising copies subtrees, and how many is not known in advance
-        draft = Draft(
-            nodes=_padded(grown.nodes, room),
-            counts=_padded(grown.weighted_counts, room),
-            keys=_padded(grown.keys, room),
-            used=np.array([len(grown), len(grown.keys)]),
-            values=data.values,
-            classes=data.classes,
-            class_weight=grown.class_weight,
-            slots=np.zeros(n_codes, np.int64),
-            fractional=settings.missing == "fractional",
-            shares_rows=plan.shares_rows,
-            confidence=settings.confidence,
-            z=NormalDist().inv_cdf(1 - settings.confidence),
-            cancelled=current_job().cancelled,
-        )
+    whole_rows = settings.missing == "learned" and not (grown.stops == Stop.EMPTY).any()
+    attempt = _prune_whole_rows if whole_rows else _prune_any
+    room = 1  # how much working memory raising needs is not known in advance
+    while True:
         decisions = np.zeros(len(grown), DECISION)
-        weights = plan.row_weights(plan.rows)
-        fitted = prune_pessimistically(
-            draft, plan.rows, weights, settings.subtree_raising, protected, np.empty(room), decisions
-        )
+        draft = attempt(grown, plan, settings, room, decisions)
         current_job().check()
-        if fitted:
-            tree = replace(
-                grown, nodes=draft.nodes, stored_counts=draft.counts, keys=draft.keys, survey=None
-            ).cut()
-            return Pruned(plan.with_real_rows(tree, plan.rows), decisions)
+        if draft is not None:
+            tree = replace(grown, nodes=draft.nodes, stored_counts=draft.counts, keys=draft.keys, survey=None)
+            return Pruned(plan.with_real_rows(tree.cut(), plan.rows), decisions)
         room *= 4
+
+
+def _prune_any(grown: Tree, plan: Plan, settings: Settings, room: int, decisions: Array) -> Draft | None:
+    n_codes = max(len(column.labels) for column in grown.schema.columns)
+    size = room * (2 * max(len(grown), len(grown.keys)) + 4 * n_codes + 16)
+    draft = _draft(grown, plan, settings, size, size)
+    weights = plan.row_weights(plan.rows)
+    protected = protected_nodes(grown)
+    fitted = prune_pessimistically(
+        draft, plan.rows, weights, settings.subtree_raising, protected, np.empty(size), decisions
+    )
+    return draft if fitted else None
+
+
+def _prune_whole_rows(
+    grown: Tree, plan: Plan, settings: Settings, room: int, decisions: Array
+) -> Draft | None:
+    draft = _draft(grown, plan, settings, len(grown), len(grown.keys))
+    leaves = np.concatenate([found.leaves.copy() for _, found in in_batches(grown, draft.values, plan.rows)])
+    weights = np.zeros(len(plan.data))
+    weights[plan.rows] = plan.row_weights(plan.rows)
+    # A row is in the lighter child of at most log2(rows) nodes.
+    items = np.empty(room * len(leaves) * len(leaves).bit_length(), ITEM)
+    lists = RowLists(
+        np.empty(len(grown), STATE),
+        items,
+        np.zeros(1, np.int64),
+        weights,
+        np.empty(len(grown), np.int64),
+        np.empty_like(draft.counts),
+    )
+    protected = protected_nodes(grown)
+    fitted = prune_whole_rows(
+        draft, lists, plan.rows, leaves, settings.subtree_raising, protected, np.empty(len(grown)), decisions
+    )
+    return draft if fitted else None
+
+
+def _draft(grown: Tree, plan: Plan, settings: Settings, n_nodes: int, n_keys: int) -> Draft:
+    return Draft(
+        nodes=_padded(grown.nodes, n_nodes),
+        counts=_padded(grown.weighted_counts, n_nodes),
+        keys=_padded(grown.keys, n_keys),
+        used=np.array([len(grown), len(grown.keys)]),
+        values=plan.data.values,
+        classes=plan.data.classes,
+        class_weight=grown.class_weight,
+        slots=np.zeros(max(len(column.labels) for column in grown.schema.columns), np.int64),
+        fractional=settings.missing == "fractional",
+        shares_rows=plan.shares_rows,
+        confidence=settings.confidence,
+        z=NormalDist().inv_cdf(1 - settings.confidence),
+        cancelled=current_job().cancelled,
+    )
 
 
 def _padded(array: Array, length: int) -> Array:

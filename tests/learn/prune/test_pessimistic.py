@@ -103,19 +103,33 @@ def test_replacement_and_raising(settings):
     assert (n_raised > 0) == model.settings.subtree_raising
 
 
-def test_raising_along_chains_of_lopsided_splits():
+@pytest.mark.parametrize("missing", ["learned", "fractional"])
+def test_raising_along_chains_of_lopsided_splits(missing):
     n_raised = 0
     for seed in range(8):
         random = np.random.default_rng(seed)
         frame = pd.DataFrame(random.random((300, 12)) < 0.04).add_prefix("x").astype(float)
         frame["y"] = np.where(random.random(300) < 0.15 + 0.6 * frame[["x0", "x1"]].max(axis=1), "a", "b")
         frame["z"] = random.normal(size=300)
-        model = explorer.fit(frame, "y", pruning="pessimistic")
+        model = explorer.fit(frame, "y", pruning="pessimistic", missing=missing)
         grown = model.unpruned.tree
         assert nested(model.tree) == Pruner(frame, model.settings).prune(nested(grown), np.ones(300))
         lopsided = grown.nodes["parent"][1:][grown.rows[1:] > 0.9 * grown.rows[grown.nodes["parent"][1:]]]
         n_raised += (model.fitted.training.decisions["action"][lopsided] == RAISED).sum()
     assert n_raised > 0
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_following_the_moved_rows_alone_decides_as_sending_all_down_again(seed):
+    """With nothing missing, the rule for missing values changes only the way that pruning is worked out."""
+    random = np.random.default_rng(seed)
+    frame = random_table(seed, ("two classes", "three classes")[seed % 2], n_rows=4_000)
+    frame["town"] = pd.Categorical(random.integers(0, 150, len(frame)))
+    options = {"pruning": "pessimistic", "max_grouped": 20, "class_weight": "balanced" if seed > 3 else None}
+    one, other = (explorer.fit(frame, "y", missing=rule, **options) for rule in ("learned", "fractional"))
+    assert (one.fitted.training.decisions["action"] == RAISED).sum() > 5
+    assert one.tree.origins.tolist() == other.tree.origins.tolist()
+    np.testing.assert_allclose(one.tree.counts, other.tree.counts)
 
 
 def test_cancelled_pruning_gives_no_half_pruned_tree():
