@@ -25,7 +25,10 @@ def _compiled(function: Function, **options: Any) -> Function:
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
     function.__qualname__ += f"_{_VERSION}"
-    return _compiled(function, cache=True)
+    try:
+        return _compiled(function, cache=True)
+    except RuntimeError:  # no folder is writable; a shared temporary one would let others plant code
+        return _compiled(function)
 
 
 def helper(function: Function) -> Function:
