@@ -17,7 +17,10 @@ class Dataset:
     values: Array  # (columns, rows)
     target: Array  # floats: numbers, or class codes
     classes: Array  # class codes as integers; zeros for regression
-    lists: Array  # (columns + 1, rows): each column's sorted entries, then the rows in their own order
+    # Each column is put in order once: a few-valued one by `levels` and `ranks`, any other in `lists`.
+    levels: tuple[Array, ...]  # by column: its distinct values, ascending, with NaN last; or empty
+    ranks: Array  # (columns, rows): each value's index in `levels`
+    lists: Array  # (columns + 1, rows): sorted entries, and then the rows in their own order
     frequency: Array | None = None  # how many real rows each stands for
     weights: Array | None = None  # survey weights, as in the table
 
@@ -64,5 +67,10 @@ class Dataset:
         """The same rows with one column."""
         schema = replace(self.schema, columns=(self.schema.columns[column_index],))
         return replace(
-            self, schema=schema, values=self.values[[column_index]], lists=self.lists[[column_index, -1]]
+            self,
+            schema=schema,
+            values=self.values[[column_index]],
+            levels=(self.levels[column_index],),
+            ranks=self.ranks[[column_index]],
+            lists=self.lists[[column_index, -1]],
         )

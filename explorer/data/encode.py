@@ -1,4 +1,4 @@
-"""Turning a table into a `Dataset`: a matrix of floats, a target, and each column sorted once."""
+"""Turning a table into a `Dataset`: a matrix of floats, a target, and each column put in order once."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -13,6 +13,7 @@ from explorer.base.threads import map_threads
 from explorer.data.amounts import Role, row_amounts
 from explorer.data.dataset import Dataset
 from explorer.data.date_parts import PART_LABELS, part_format, part_name
+from explorer.data.ordering import Ordering
 from explorer.data.schema import DATES, ClassValue, Column, Schema
 from explorer.kernels import entries
 from explorer.table.formats import ColumnFormat
@@ -30,7 +31,8 @@ def target_cells(table: Table, target: str) -> pd.Series:
     if table.kinds[target] == "date":
         raise InputError(f"“{target}” holds dates, which a tree cannot predict. Pick another target.")
     cells = table.frame[target]
-    return cells.where(np.isfinite(cells)) if cells.dtype == np.float64 else cells
+    has_infinity = cells.dtype == np.float64 and np.isinf(cells.to_numpy()).any()
+    return cells.where(np.isfinite(cells)) if has_infinity else cells
 
 
 def task_of(table: Table, target: str, task: str = "auto", frequency: str | None = None) -> str:
@@ -207,15 +209,12 @@ def _parts_of(date: Column, table: Table, rows: Array | None) -> list[Column]:
 
 
 def _encoded(table: Table, rows: Array | None, schema: Schema, target: Array) -> Dataset:
-    """Encode and sort each of the schema's columns, and fill in its labels."""
+    """Encode and order each of the schema's columns, and fill in its labels."""
     n_rows = len(target)
     classes = np.zeros(n_rows, np.int64) if schema.regression else target.astype(np.int64)
     values = np.empty((len(schema.columns), n_rows))
-    lists = np.empty((len(schema.columns) + 1, n_rows), np.int64)
-    lists[-1] = classes << entries.ROW_BITS | np.arange(n_rows)
+    ordering = Ordering(len(schema.columns), classes)
     cells = [column.cells(table.frame) for column in schema.columns]
-    class_bits = int(classes.max(initial=0)).bit_length()
-    tags = np.arange(n_rows) << class_bits | classes
 
     def encode_column(column_index: int) -> Column:
         column = schema.columns[column_index]
@@ -224,11 +223,18 @@ def _encoded(table: Table, rows: Array | None, schema: Schema, target: Array) ->
         column.encode(own, values[column_index])
         if column.kind == "date":
             _check_years(column.name, values[column_index])
-        n_known = _sort(values[column_index], tags, entries.ROW_BITS + class_bits, lists[column_index])
-        return replace(column, has_missing=n_known < n_rows)
+        return replace(column, has_missing=ordering.add(column_index, values[column_index]))
 
     columns = tuple(map_threads(encode_column, range(len(schema.columns)), n_rows))
-    return Dataset(replace(schema, columns=columns), values, target, classes, lists)
+    return Dataset(
+        replace(schema, columns=columns),
+        values,
+        target,
+        classes,
+        tuple(ordering.levels),
+        ordering.ranks,
+        ordering.lists,
+    )
 
 
 def _check_years(name: str, seconds: Array) -> None:
@@ -258,13 +264,3 @@ def with_own_classes(data: Dataset, original: pd.Series, rows: Array) -> Dataset
     plain = all(isinstance(value, ClassValue) and value not in (np.inf, -np.inf) for value in own)
     is_distinct = len(set(map(str, own))) == len(own) == np.count_nonzero(np.bincount(data.classes))
     return replace(data, schema=replace(schema, classes=tuple(own))) if plain and is_distinct else data
-
-
-def _sort(values: Array, tags: Array, tag_bits: int, out: Array) -> int:
-    """Write one column's sorted entries, and return how many values are known."""
-    known = entries.rough_keys(values, tags, tag_bits, out)
-    out.sort()
-    if not entries.rank_sorted(out, known, values, tag_bits):  # an outlier squeezed the rest together
-        out[:] = tags[np.argsort(values)]
-        entries.rank_sorted(out, known, values, tag_bits)
-    return known

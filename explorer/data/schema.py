@@ -12,7 +12,6 @@ from explorer.base.errors import InputError
 from explorer.data.date_parts import DatePart, part_cells
 from explorer.table.conform import conform
 from explorer.table.formats import ColumnFormat
-from explorer.table.labels import TRUTH
 from explorer.table.table import Table, with_text_names
 
 DAY = 86_400  # dates are held as whole seconds since 1970
@@ -55,16 +54,6 @@ class Column:
     @cached_property
     def codes(self) -> dict[str, int]:
         return {label: code for code, label in enumerate(self.labels)}
-
-    @property
-    def is_yes_or_no(self) -> bool:
-        return len(self.labels) == 2 and {label.lower() for label in self.labels} == TRUTH.keys()
-
-    def spellings(self, code: int) -> list[str]:
-        """A category's label and, for true or false, how other programs print it."""
-        label = self.labels[code]
-        others = [label.lower(), label.title(), str(TRUTH[label.lower()])] if self.is_yes_or_no else []
-        return list(dict.fromkeys([label, *others]))
 
     def encoder(self, cells: pd.Series) -> Callable[[slice, Array], None]:
         """A function that writes some rows of typed cells as floats: numbers, seconds or codes, or NaN."""

@@ -13,6 +13,7 @@ from explorer.kernels.records import (
     FIRST_GROUP,
     LEFT,
     MISSING,
+    NEGLIGIBLE,
     SPARE,
     Accumulators,
     Groups,
@@ -78,13 +79,12 @@ def split_multiway(
     return max(after + best_change - purity(rules.impurity, table, whole), 0.0), joined
 
 
-@helper
+@inlined
 def _two_way_purity(
     impurity: int, min_leaf: float, table: Array, left: Array, whole: Array, right: Array
 ) -> float:
     combine(right, whole, -1.0, left)
-    rows = len(whole) - 1
-    if min(left[rows], right[rows]) <= min_leaf - CLOSE:
+    if min(left[-1], right[-1]) <= min_leaf - CLOSE or min(left[-2], right[-2]) < NEGLIGIBLE * whole[-2]:
         return -1e300
     return purity(impurity, table, left) + purity(impurity, table, right)
 

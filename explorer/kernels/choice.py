@@ -5,6 +5,7 @@ import math
 from explorer.base.arrays import Array
 from explorer.kernels.categories import gather_groups, split_multiway, split_two_ways
 from explorer.kernels.compile import helper, inlined, merged
+from explorer.kernels.counting import Cells, list_cells, without_mean
 from explorer.kernels.entries import MISSING_RANK, rank_of
 from explorer.kernels.impurity import combine, sum_entries, xlogx
 from explorer.kernels.records import (
@@ -21,6 +22,8 @@ from explorer.kernels.records import (
     Accumulators,
     Groups,
     NodeStats,
+    NodeView,
+    Problem,
     Record,
 )
 from explorer.kernels.thresholds import count_cuts, scan_classes, scan_pair
@@ -186,28 +189,47 @@ def _best_ratio(columns: Array, candidates: Array) -> int:
     return chosen
 
 
-@helper
+@inlined
 def choose_column(
+    problem: Problem,
     accumulators: Accumulators,
     stats: NodeStats,
     groups: Groups,
-    columns: Array,
-    block: Array,
-    start: int,
-    end: int,
+    cells: Cells,
+    rows: NodeView,
     candidates: Array,
 ) -> int:
-    """The column to split on, or -1. The first column wins a tie."""
+    """The column to split on, or -1. The first column wins a tie. `cells` and `groups` end as its own."""
     rules = accumulators.rules
+    n_columns = len(problem.columns)
     weight = accumulators.sums[TOTAL, accumulators.sums.shape[1] - 2]
     by_ratio = rules.by_ratio and not rules.probe
     beat = CLOSE * weight if rules.impurity == ENTROPY else stats.tolerance
     if rules.probe:
         beat = -0.5 * weight  # below any real gain, and above the -1 of a column with no split
+    cell_stats = without_mean(stats)
     chosen = -1
-    for i in range(len(columns)):
-        score_column(accumulators, stats, groups, columns[i].style, block[i, start:end], beat, candidates[i])
-        if not by_ratio and candidates[i].gain * weight > beat:
+    # One more turn goes back to the chosen column. A second call would take seconds to compile.
+    for turn in range(n_columns + 1):
+        again = turn == n_columns
+        if again and by_ratio:
+            chosen = _best_ratio(problem.columns, candidates)
+        i = chosen if again else turn
+        if i < 0:
+            break
+        column = problem.columns[i]
+        counted = column.slot < rows.n_counted
+        if counted:
+            entries = cells.entries[: list_cells(problem, column, rows.histogram, cells)]
+        else:
+            entries = rows.block[column.slot - rows.n_counted, rows.start : rows.end]
+        if again and column.style in ONE_CUT:  # it has no groups
+            break
+        source = cells.accumulators if counted else accumulators
+        score_column(
+            source, cell_stats if counted else stats, groups, column.style, entries, beat, candidates[i]
+        )
+        if not (again or by_ratio) and candidates[i].gain * weight > beat:
             beat = candidates[i].gain * weight + stats.tolerance
             chosen = i
-    return _best_ratio(columns, candidates) if by_ratio else chosen
+    return chosen

@@ -3,21 +3,29 @@
 import numpy as np
 
 from explorer.base.arrays import Array
-from explorer.kernels.compile import helper
+from explorer.kernels.compile import helper, inlined
 from explorer.kernels.entries import row_of
 from explorer.kernels.impurity import weight_of
-from explorer.kernels.records import Accumulators, Record
+from explorer.kernels.records import Accumulators, Problem, Record
 from explorer.kernels.routing import branch_of
+
+
+@inlined
+def _branch_or_last(node: Record, keys: Array, value: float) -> np.uint64:
+    branch = branch_of(node, keys, value)
+    return np.uint64(node.n_children if branch < 0 else branch)
 
 
 @helper
 def assign_branches(
+    problem: Problem,
     accumulators: Accumulators,
     node: Record,
     keys: Array,
-    values: Array,
+    column: Record,
     members: Array,
     missing_branch: int,
+    level_branches: Array,
     branch: Array,
     sizes: Array,
     shares: Array,
@@ -32,14 +40,18 @@ def assign_branches(
     for b in range(n_children + 1):
         sizes[b] = 0
         shares[b] = 0.0
+    values = problem.values[column.source]
+    ranks = problem.ranks[column.source]
+    by_level = 0 < column.n_values < len(members)  # then each distinct value is routed once
+    for rank in range(column.n_values if by_level else 0):
+        level_branches[rank] = _branch_or_last(node, keys, problem.levels[column.first_level + rank])
     for entry in members:
         row = row_of(entry)
-        b = branch_of(node, keys, values[row])
-        b = n_children if b < 0 else b
-        branch[row] = b
-        sizes[b] += 1
+        taken = level_branches[ranks[row]] if by_level else _branch_or_last(node, keys, values[row])
+        branch[row] = taken
+        sizes[taken] += 1
         if weighted:
-            shares[b] += weight_of(accumulators, entry)
+            shares[taken] += weight_of(accumulators, entry)
     known = 0.0
     largest = 0
     for b in range(n_children):
@@ -62,15 +74,16 @@ def assign_branches(
 def partition_in_two(lists: Array, start: int, end: int, branch: Array, sides: Array, spare: Array) -> None:
     """Reorder each list's segment by branch, 0 or 1, keeping the order within a branch."""
     # At one bit a row, the sides of millions of rows stay in the processor's cache.
-    for entry in lists[-1, start:end]:
+    for entry in lists[-1, start : end if len(lists) > 1 else start]:
         word, bit = row_of(entry) >> 6, row_of(entry) & 63
         sides[word] = sides[word] & ~(1 << bit) | np.int64(branch[row_of(entry)]) << bit
     for i in range(len(lists)):
         entries = lists[i, start:end]
         left = right = np.uint64(0)
         for entry in entries:
+            row = row_of(entry)
+            side = np.uint64(sides[row >> 6] >> (row & 63) & 1) if len(lists) > 1 else np.uint64(branch[row])
             # Writing to both sides and advancing one avoids a jump that no processor could predict.
-            side = np.uint64(sides[row_of(entry) >> 6] >> (entry & 63) & 1)
             entries[left] = spare[right] = entry
             left += np.uint64(1) - side
             right += side

@@ -101,12 +101,20 @@ def rank_sorted(words: Array, known: int, values: Array, tag_bits: int) -> bool:
 
 
 @kernel
-def keep_rows(lists: Array, member: Array, out: Array) -> None:
-    """Copy each list's entries whose row is a `member`. `out` has room for one more entry in each list."""
-    for i in range(len(lists)):
+def keep_rows(lists: Array, sources: Array, member: Array, out: Array) -> None:
+    """From each of `lists[sources]`, copy the entries whose row is a `member`.
+
+    Each list of `out` has room for one more entry.
+    """
+    for i in range(len(sources)):
+        entries = lists[sources[i]]
         kept = out[i]
+        if len(kept) > len(entries):  # every row is a member
+            for j in range(len(entries)):
+                kept[j] = entries[j]
+            continue
         n = np.uint64(0)
-        for entry in lists[i]:
+        for entry in entries:
             kept[n] = entry
             n += np.uint64(member[row_of(entry)])
 
@@ -122,29 +130,3 @@ def rank_by_bin(entries: Array, values: Array, edges: Array) -> None:
         while level < len(edges) and values[row_of(entry)] > edges[level]:
             level += 1
         entries[i] = (level << RANK_SHIFT) | (entry & _BELOW_RANK)
-
-
-@kernel
-def describe_columns(lists: Array, size: int, values: Array, columns: Array, largest_step: Array) -> None:
-    """Fill in each column's `n_levels` (categories) or `step` (numbers) from its first `size` entries.
-
-    `largest_step` is 0 for categories, 1 for numbers, and the length of a day for dates.
-    """
-    for i in range(len(columns)):
-        column = columns[i]
-        entries = lists[i]
-        step = largest_step[i]
-        previous = -1
-        for j in range(size):
-            rank = rank_of(entries[j])
-            if rank in (previous, MISSING_RANK):
-                continue
-            previous = rank
-            column.n_levels += 1
-            value = values[column.source, row_of(entries[j])]
-            if step > 1.0 and value % step != 0.0:
-                step = 1.0
-            if step == 1.0 and value != np.floor(value):
-                step = 0.0
-                break
-        column.step = step

@@ -5,14 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.base.arrays import Array
-from explorer.kernels.choice import choose_column, score_column
+from explorer.kernels.choice import choose_column
 from explorer.kernels.compile import helper, inlined, kernel
+from explorer.kernels.counting import Cells, count_rows, histogram_size, is_plain_count, sort_by_counting
 from explorer.kernels.division import assign_branches, merge, partition, partition_in_two
-from explorer.kernels.entries import MISSING_RANK, rank_of, row_of
-from explorer.kernels.impurity import summarise
+from explorer.kernels.entries import row_of
+from explorer.kernels.impurity import combine, summarise
 from explorer.kernels.records import (
-    BANDS,
-    BY_CUTS,
     CLOSE,
     DEPTH,
     EMPTY,
@@ -21,45 +20,32 @@ from explorer.kernels.records import (
     LOW_GAIN,
     MULTIWAY,
     NO_GAIN,
-    ONE_CUT,
     PURE,
     SPLIT,
-    SUBSETS,
-    THRESHOLD,
     TOTAL,
     VARIANCE,
     Accumulators,
     Groups,
     NodeStats,
+    NodeView,
+    Problem,
     Record,
 )
-from explorer.kernels.thresholds import tidy_cut
-
-
-class Problem(NamedTuple):
-    """What every subtree of one tree is grown from."""
-
-    rules: Array  # one record
-    columns: Array
-    edges: Array  # of all binned columns, end to end
-    values: Array  # (columns, rows)
-    target: Array
-    weights: Array  # survey weights by row; empty if there are none
-    class_weight: Array
-    xlogx: Array
-    cancelled: Array  # one flag, set from another thread
+from explorer.kernels.splits import write_split
 
 
 class Task(NamedTuple):
     """A node that is still to be grown.
 
-    Its rows are a segment of `block`, which holds each column's sorted list and then the members.
-    Rows whose value was missing at the parent are in a second segment that its siblings share. They are
-    merged in only when its turn comes, so that a 1,000-way split does not copy them 1,000 times at once.
+    Its rows are a segment of `block`, which holds the sorted lists of the last columns in `Problem.order`,
+    and then the members. Rows whose value was missing at the parent are in a second segment that its
+    siblings share. They are merged in only when its turn comes, so that a 1,000-way split does not copy
+    them 1,000 times at once.
     """
 
     block: Array
     row_counts: Array  # beside the members: frequency times fraction; empty if every one is 1
+    histogram: Array  # empty unless its parent has worked it out
     start: int
     end: int
     shared_start: int
@@ -70,15 +56,47 @@ class Task(NamedTuple):
 class Scratch(NamedTuple):
     """Working memory. NumPy makes it, since it asks for large memory pages and numba does not."""
 
-    row_counts: Array  # by row
+    accumulators: Accumulators
+    cells: Cells
+    groups: Groups
     branch: Array  # by row
     sides: Array  # a bit a row
     spare: Array  # as long as one list of the task
+    sizes: Array  # by branch
+    shares: Array  # by branch
+    cursors: Array  # by branch or by distinct value
 
 
-def make_scratch(n_rows: int, size: int) -> Scratch:
-    sides = np.empty(n_rows // 64 + 1, np.int64)
-    return Scratch(np.empty(n_rows), np.empty(n_rows, np.uint32), sides, np.empty(size, np.int64))
+def make_scratch(problem: Problem, size: int, widest: int) -> Scratch:
+    """For a task of `size` entries, in which no split has more than `widest` branches."""
+    n_rows = len(problem.target)
+    n_classes = len(problem.class_weight)
+    n_values = int(problem.columns["n_values"].max())
+    sums = np.empty((FIRST_GROUP + widest, n_classes + 2))
+    shared = (problem.class_weight, problem.xlogx, sums)
+    cell_rules = problem.rules.copy()
+    cell_rules["weighted"] = True
+    cell_target, cell_rows, cell_weights, cell_values = np.empty((4, min(n_values * n_classes, size) + 1))
+    cell_weights = cell_weights if len(problem.weights) else problem.weights
+    cell_table = Accumulators(cell_rules[0], cell_target, cell_rows, cell_weights, *shared)
+    return Scratch(
+        accumulators=Accumulators(
+            problem.rules[0], problem.target, np.empty(n_rows), problem.weights, *shared
+        ),
+        cells=Cells(cell_table, np.empty(len(cell_values), np.int64), cell_values),
+        groups=Groups(
+            np.empty(widest, np.int64),
+            np.empty(widest, np.int64),
+            np.empty(widest, np.int64),
+            np.empty(widest),
+        ),
+        branch=np.empty(n_rows, np.uint32),
+        sides=np.empty(n_rows // 64 + 1, np.int64),
+        spare=np.empty(size, np.int64),
+        sizes=np.empty(widest + 1, np.int64),
+        shares=np.empty(widest + 1),
+        cursors=np.empty(max(widest + 1, n_values), np.uint64),
+    )
 
 
 @inlined
@@ -109,54 +127,6 @@ def _describe(accumulators: Accumulators, members: Array, node: Record, counts: 
     return stats
 
 
-@helper
-def _write_split(
-    problem: Problem, groups: Groups, column: Record, entries: Array, best: Record, node: Record, keys: Array
-) -> int:
-    """Turn the winning candidate into the node's split. Returns the learned side, or -1."""
-    values = problem.values[column.source]
-    edges = problem.edges[column.first_edge :]
-    node.column = column.source
-    node.ordered = column.style in BY_CUTS
-    node.n_children = 2
-    node.n_keys = 1
-    if column.style in ONE_CUT:
-        below, above = entries[best.position], entries[best.position + 1]
-        low, high = values[row_of(below)], values[row_of(above)]
-        if rank_of(above) == MISSING_RANK:
-            keys[0].value = np.inf
-        elif column.style == THRESHOLD:
-            keys[0].value = tidy_cut(low / 2.0 + high / 2.0, low, high, column.step)
-        else:
-            keys[0].value = edges[rank_of(below)]
-        keys[0].branch = 0
-        return best.missing_branch
-    if column.style == BANDS:
-        node.n_children = column.n_levels
-        node.n_keys = column.n_levels - 1
-        for b in range(node.n_keys):
-            keys[b].value, keys[b].branch = edges[b], b
-        return rank_of(groups.level[best.missing_branch]) if best.missing_branch >= 0 else -1
-    node.n_keys = best.position - (rank_of(groups.level[best.position - 1]) == MISSING_RANK)
-    for g in range(node.n_keys):
-        keys[g].value, keys[g].branch = values[row_of(groups.level[g])], groups.branch[g]
-    if column.style == MULTIWAY:
-        has_empty = node.n_keys < column.n_levels
-        node.n_children = node.n_keys + has_empty
-        node.other = node.n_keys if has_empty else -1
-    elif column.style == SUBSETS:  # a category that the node has not seen joins the larger side
-        lead = 0.0
-        for g in range(node.n_keys):
-            lead += groups.position[g] * (2 * groups.branch[g] - 1)
-        node.other = lead > CLOSE  # rounding must not decide between equal sides
-    else:  # the rest need no keys, which would be thousands at each of thousands of nodes
-        for g in range(node.n_keys):
-            if keys[g].branch == 0:
-                keys[0].value, keys[0].branch = keys[g].value, 0
-        node.n_keys = node.other = 1
-    return best.missing_branch
-
-
 @inlined
 def _start_node(node: Record, depth: int, share: float) -> None:
     node.column = node.other = -1
@@ -169,6 +139,40 @@ def _start_node(node: Record, depth: int, share: float) -> None:
     node.width = 1
 
 
+@inlined
+def _still_counted(problem: Problem, n_counted: int, size: int) -> int:
+    """How many of the columns that its parent counted a node of `size` entries is large enough to count."""
+    while n_counted and problem.columns[problem.order[n_counted - 1]].min_counted > size:
+        n_counted -= 1
+    return n_counted
+
+
+@helper
+def _fill_block(problem: Problem, task: Task, members: Array, cursors: Array, block: Array) -> None:
+    """Write a node's own lists: those of columns that it no longer counts, then the ones that it inherits."""
+    n_counted = len(problem.columns) + 1 - len(block)
+    n_new = len(block) - len(task.block)
+    for i in range(n_new):
+        sort_by_counting(problem, problem.columns[problem.order[n_counted + i]], members, cursors, block[i])
+    for i in range(len(task.block)):
+        old = task.block[i]
+        merge(old[task.start : task.end], old[task.shared_start : task.shared_end], block[n_new + i])
+
+
+@inlined
+def _divide(scratch: Scratch, rows: NodeView, n_children: int, last_level: bool, row_counts: Array) -> None:
+    """Reorder a node's rows by their `scratch.branch`. Children that cannot be split need only members."""
+    lists = rows.block[len(rows.block) - 1 if last_level else 0 :]
+    sizes = scratch.sizes[: n_children + 1]
+    if n_children == 2 and sizes[2] == 0:
+        partition_in_two(lists, rows.start, rows.end, scratch.branch, scratch.sides, scratch.spare)
+    else:
+        partition(lists, rows.start, rows.end, scratch.branch, sizes, scratch.cursors, scratch.spare)
+    if scratch.accumulators.rules.weighted:
+        for i in range(rows.start, rows.end):
+            row_counts[i] = scratch.accumulators.row_counts[row_of(rows.block[-1, i])]
+
+
 @kernel
 def grow_subtree(
     problem: Problem,
@@ -179,25 +183,17 @@ def grow_subtree(
     counts: Array,
     keys: Array,
     candidates: Array,
-    widest: int,
     scratch: Scratch,
 ) -> tuple[int, int, list[Task]]:
     """Grow the subtree of `nodes[0]` into `nodes`, `counts` and `keys`; if it has a split, that is kept.
 
     Returns how many nodes and keys were written, and the tasks left for other calls: those of more than
-    `hand_off` entries, and any for which there was no room. No split has more than `widest` branches.
+    `hand_off` entries, and any for which there was no room.
     """
-    rules = problem.rules[0]
-    columns = problem.columns
-    count_by_row, branch, sides, spare = scratch
-    sums = np.empty((FIRST_GROUP + widest, counts.shape[1] + 2), np.float64)
-    accumulators = Accumulators(
-        rules, problem.target, count_by_row, problem.weights, problem.class_weight, problem.xlogx, sums
-    )
-    sizes = np.empty(widest + 1, np.int64)
-    shares = np.empty(widest + 1, np.float64)
-    groups = Groups(np.empty(widest, np.int64), np.empty(widest, np.int64), sizes, shares)
-    cursors = np.empty(widest + 1, np.uint64)
+    accumulators, cells, groups, branch, _, spare, sizes, shares, cursors = scratch
+    rules = accumulators.rules
+    widest = len(groups.level)
+    no_histogram = np.empty(0, np.float64)
     n_nodes = 1
     n_keys = nodes[0].n_keys
     stack = [first]
@@ -205,7 +201,7 @@ def grow_subtree(
     left_over.pop()
     while len(stack) and not problem.cancelled[0]:
         task = stack.pop()
-        block, row_counts, start, end, shared_start, shared_end, number = task
+        block, row_counts, histogram, start, end, shared_start, shared_end, number = task
         size = end - start + shared_end - shared_start
         if number > 0 and (size > hand_off or n_nodes + widest > len(nodes) or n_keys + widest > len(keys)):
             left_over.append(task)
@@ -217,59 +213,83 @@ def grow_subtree(
         members = block[-1, start:end]
         if shared_end > shared_start:
             members = spare[:size]
-            merge(task.block[-1, start:end], task.block[-1, shared_start:shared_end], members)
+            merge(block[-1, start:end], block[-1, shared_start:shared_end], members)
         stats = _describe(accumulators, members, node, counts[number])
-        if node.stop != SPLIT and node.column < 0:
+        forced = node.column >= 0
+        if node.stop != SPLIT and not forced:
             continue
-        if shared_end > shared_start:
-            block = np.empty((len(block), size), np.int64)
-            row_counts = np.empty(size, np.float64)
-            for i in range(len(block)):
-                merge(task.block[i, start:end], task.block[i, shared_start:shared_end], block[i])
+
+        was_counted = len(problem.columns) + 1 - len(block)
+        n_counted = _still_counted(problem, was_counted, size)
+        if shared_end > shared_start or n_counted < was_counted:
+            block = np.empty((len(block) + was_counted - n_counted, size), np.int64)
+            row_counts = np.empty(size if rules.weighted else 0, np.float64)
+            _fill_block(problem, task, members, cursors, block)
             start, end = 0, size
+        if n_counted and not len(histogram):
+            histogram = np.empty(histogram_size(problem, n_counted), np.float64)
+            count_rows(problem, accumulators, stats.mean, members, n_counted, histogram)
+        rows = NodeView(n_counted, histogram, block, start, end)
 
         side = forced_side
         n_levels = 0
-        if node.column < 0:
-            chosen = choose_column(accumulators, stats, groups, columns, block, start, end, candidates)
+        if not forced:
+            chosen = choose_column(problem, accumulators, stats, groups, cells, rows, candidates)
             if chosen < 0 or candidates[chosen].gain < rules.min_gain - 1e-12:
                 node.stop = NO_GAIN if chosen < 0 else LOW_GAIN
                 continue
-            column = columns[chosen]
-            entries = block[chosen, start:end]
-            best = candidates[chosen]
-            if column.style not in ONE_CUT:  # later columns have overwritten its groups
-                score_column(accumulators, stats, groups, column.style, entries, 0.0, best)
-                for g in range(best.position):
-                    groups.position[g] = sums[FIRST_GROUP + g, -1]
+            column = problem.columns[chosen]
             node.first_key = n_keys
-            n_levels = column.n_levels if column.style == MULTIWAY else 0
-            side = _write_split(problem, groups, column, entries, best, node, keys[n_keys:])
+            if column.slot < n_counted:
+                entries, values = cells.entries, cells.values
+            else:
+                entries, values = block[column.slot - n_counted, start:end], problem.values[column.source]
+            side = write_split(
+                problem.edges,
+                accumulators.sums,
+                groups,
+                column,
+                entries,
+                values,
+                candidates[chosen],
+                node,
+                keys[n_keys:],
+            )
             n_keys += node.n_keys
+            n_levels = column.n_levels if column.style == MULTIWAY else 0
+        else:
+            column = problem.columns[node.column]
 
         node.stop = SPLIT
         node.first_child = n_nodes
-        n_children = node.n_children
         members = block[-1, start:end]
         assign_branches(
-            accumulators, node, keys, problem.values[node.column], members, side, branch, sizes, shares
+            problem, accumulators, node, keys, column, members, side, cursors, branch, sizes, shares
         )
-        # Children that cannot be split need only their members.
         last_level = node.depth + 1 >= rules.max_depth or size <= 2
-        lists = block[len(block) - 1 if last_level else 0 :]
-        if n_children == 2 and sizes[2] == 0:
-            partition_in_two(lists, start, end, branch, sides, spare)
-        else:
-            partition(lists, start, end, branch, sizes[: n_children + 1], cursors, spare)
-        if rules.weighted:
-            for i in range(start, end):
-                row_counts[i] = accumulators.row_counts[row_of(block[-1, i])]
-        shared_start = end - sizes[n_children]
-        for b in range(n_children):
+        _divide(scratch, rows, node.n_children, last_level, row_counts)
+
+        smaller = int(sizes[1] < sizes[0])
+        of_larger = of_smaller = no_histogram
+        if n_counted and node.n_children == 2 and is_plain_count(rules) and not last_level:
+            # Only the smaller child is counted; the larger one has the rest of its parent's histogram.
+            members = members[sizes[0] :] if smaller else members[: sizes[0]]
+            of_larger = histogram[: histogram_size(problem, n_counted)]
+            of_smaller = np.empty(len(of_larger), np.float64)
+            count_rows(problem, accumulators, 0.0, members, n_counted, of_smaller)
+            combine(of_larger, of_larger, -1.0, of_smaller)
+            if len(of_smaller) > len(members) * n_counted:  # thousands could wait along a lopsided chain
+                of_smaller = no_histogram
+
+        shared_start = end - sizes[node.n_children]
+        for b in range(node.n_children):
             child = nodes[n_nodes]
             _start_node(child, node.depth + 1, shares[b])
             if sizes[b]:
-                stack.append(Task(block, row_counts, start, start + sizes[b], shared_start, end, n_nodes))
+                histogram = of_smaller if b == smaller else of_larger
+                stack.append(
+                    Task(block, row_counts, histogram, start, start + sizes[b], shared_start, end, n_nodes)
+                )
             else:
                 child.stop = EMPTY
                 child.mean = node.mean

@@ -36,7 +36,7 @@ def weight_of(accumulators: Accumulators, entry: int) -> float:
     return rows * accumulators.weights[row_of(entry)] if len(accumulators.weights) else rows
 
 
-@helper
+@inlined
 def sum_entries(accumulators: Accumulators, entries: Array, mean: float, sums: Array) -> None:
     """Fill one slot of sums from `entries`."""
     n_classes = len(sums) - 2
@@ -82,7 +82,7 @@ def clear(sums: Array) -> None:
         sums[k] = 0.0
 
 
-@helper
+@inlined
 def purity(impurity: int, table: Array, sums: Array) -> float:
     """Minus the mass of one slot of sums, up to a term that no split changes."""
     n_classes = len(sums) - 2

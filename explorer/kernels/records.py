@@ -52,6 +52,12 @@ COLUMN = _record(
     first_edge="i4",
     step="f8",  # every training value is a multiple of this; 0 if there is no such step
     many_valued="?",  # left out of C4.5's average gain
+    slot="i4",  # its position in `Problem.order`
+    min_counted="i8",  # the fewest entries at which a node counts it by value; smaller nodes list it
+    # For a few-valued column:
+    n_values="i4",  # distinct values in the table, "missing" included; 0 for any other column
+    first_level="i8",  # where they start in `Problem.levels`
+    first_cell="i8",  # where its cells start in a histogram
 )
 
 # Impurities.
@@ -91,10 +97,30 @@ DECISION = _record(action="u1", without="f8", within="f8")
 
 # Weights closer than this are equal, as in C4.5.
 CLOSE = 1e-6
+# A side with less than this share of the weight is lost in the rounding of the other side's sums.
+NEGLIGIBLE = 1e-10
 
 # Slots of `Accumulators.sums`. Each holds the weight of every class (for regression, the sum of deviations
 # from the node's mean), then the total weight, then the number of rows.
 TOTAL, KNOWN, MISSING, LEFT, SPARE, FIRST_GROUP = range(6)
+
+
+class Problem(NamedTuple):
+    """What every subtree of one tree is grown from."""
+
+    rules: Array  # one record
+    columns: Array
+    order: Array  # the indices of `columns`, by ascending `min_counted`
+    edges: Array  # of all binned columns, end to end
+    values: Array  # (columns, rows)
+    ranks: Array  # as in `Dataset`
+    levels: Array  # the distinct values of all few-valued columns, end to end
+    level_ranks: Array  # beside them, the rank that an entry gets: its own, its bin's, or that of "missing"
+    target: Array
+    weights: Array  # survey weights by row; empty if there are none
+    class_weight: Array
+    xlogx: Array
+    cancelled: Array  # one flag, set from another thread
 
 
 class Accumulators(NamedTuple):
@@ -117,6 +143,16 @@ class NodeStats(NamedTuple):
     pure: bool  # whether all its rows have the same target
     pair: int  # if at most two classes are present, the code of the later; otherwise -1
     tolerance: float  # falls in weight * impurity that differ by less are tied
+
+
+class NodeView(NamedTuple):
+    """A node's rows, as the search reads them."""
+
+    n_counted: int  # this many of `Problem.order` are in the histogram, and the others have sorted lists
+    histogram: Array
+    block: Array  # those lists, and then the members
+    start: int  # of the node's segment of each
+    end: int
 
 
 class Groups(NamedTuple):

@@ -8,7 +8,7 @@ from explorer.base.arrays import Array
 from explorer.kernels.compile import helper, inlined, kernel
 from explorer.kernels.entries import class_of, rank_of, row_of
 from explorer.kernels.impurity import purity, rows_in, weight_of, xlogx
-from explorer.kernels.records import CLOSE, ENTROPY, LEFT, VARIANCE, Accumulators, NodeStats
+from explorer.kernels.records import CLOSE, ENTROPY, LEFT, NEGLIGIBLE, VARIANCE, Accumulators, NodeStats
 
 # Rows that are counted at one go, with vector instructions, to see whether they can all be passed over.
 STRETCH = 32
@@ -128,6 +128,8 @@ def scan_pair(
             right_weight = weight - left_weight
             if excess * excess <= bound * left_weight * right_weight:
                 continue
+            if right_weight < NEGLIGIBLE * weight:
+                continue
             if not _allowed(entries, i, left_rows if weighted else left_weight, rows, min_side):
                 continue
             if impurity == ENTROPY:
@@ -183,7 +185,11 @@ def scan_classes(
             left_terms += row_weight * (2.0 * was_left + row_weight)
             right_terms -= row_weight * (2.0 * was_right - row_weight)
             after = (left_terms * right_weight + right_terms * left_weight) / (left_weight * right_weight)
-        if after - before > beat and _allowed(entries, i, left_rows, rows, min_side):
+        if (
+            after - before > beat
+            and right_weight >= NEGLIGIBLE * weight
+            and _allowed(entries, i, left_rows, rows, min_side)
+        ):
             best = after - before
             position = i
             best_weight = left_weight

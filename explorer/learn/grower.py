@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from queue import SimpleQueue
 
@@ -12,9 +12,11 @@ from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.base.threads import N_THREADS, WORTH_A_THREAD, current_job, submit, use_threads
 from explorer.kernels import records as r
-from explorer.kernels.growth import Problem, Task, grow_subtree, make_scratch
+from explorer.kernels.growth import Task, grow_subtree, make_scratch
 from explorer.kernels.pruning import cheapest_subtree
-from explorer.learn.plan import NodeRows, Plan
+from explorer.kernels.records import Problem
+from explorer.learn.blocks import NodeRows, one_column
+from explorer.learn.plan import Plan
 from explorer.tree.counts import packed
 from explorer.tree.decision import cost_matrix, least_costs
 from explorer.tree.split import Split, split_records, with_label_splits
@@ -66,8 +68,7 @@ def grow_stump(
         rules["side_share"] = 0.0
     problem = plan.problem._replace(rules=rules)
     if column is not None:
-        start = replace(start, block=start.block[[column, -1]])
-        problem = problem._replace(columns=problem.columns[column : column + 1])
+        problem, start = one_column(problem, start, column)
     return _Growth(plan, problem, start, None).run()
 
 
@@ -94,14 +95,16 @@ class _Growth:
         most_levels = problem.columns["n_levels"].max() + 1  # "missing" may be one more
         self.widest = int(max(most_levels, self.root["n_children"][0], len(self.root_keys), 2))
         # Large nodes come back to be shared among the threads; the kernel finishes smaller ones by itself.
-        self.hand_off = max(start.size // (6 * N_THREADS), 2 * WORTH_A_THREAD // len(start.block))
+        self.hand_off = max(start.size // (6 * N_THREADS), 2 * WORTH_A_THREAD // (len(problem.columns) + 1))
 
     def run(self) -> tuple[Tree, Array]:
         """The tree, and the candidates of the last node that the first call searched."""
         start = self.start
         rows = start.rows if self.problem.rules["weighted"][0] else np.empty(0, np.int64)
         row_counts = self.plan.data.row_counts(rows, start.fractions)
-        top = self._subtree(Task(start.block, row_counts, 0, start.size, 0, 0, 0), self.root, self.root_keys)
+        top = self._subtree(
+            Task(start.block, row_counts, np.empty(0), 0, start.size, 0, 0, 0), self.root, self.root_keys
+        )
         try:
             tree = graft(*self._all_subtrees(top))
         finally:
@@ -114,7 +117,10 @@ class _Growth:
     def _all_subtrees(self, subtree: _Subtree) -> tuple[list[Tree], list[_Joint]]:
         """Grow what `subtree` left over, and what those leave over in turn. Returns `graft`'s arguments."""
         start = self.start
-        threads = use_threads(start.size * len(start.block) // 4) and self.max_depth > start.depth + 1
+        threads = (
+            use_threads(start.size * (len(self.problem.columns) + 1) // 4)
+            and self.max_depth > start.depth + 1
+        )
         trees = [subtree.tree]
         joints: list[_Joint] = []
         waiting: list[tuple[_Joint, Callable[[], _Subtree]]] = []
@@ -166,7 +172,7 @@ class _Growth:
         counts = np.zeros((room, len(problem.class_weight)))
         candidates = np.zeros(len(problem.columns), r.CANDIDATE)
         side = self.forced.missing if self.forced and self.forced.missing is not None else -1
-        scratch = make_scratch(len(self.plan.data), size)
+        scratch = make_scratch(problem, size, self.widest)
         n_nodes, n_keys, left_over = grow_subtree(
             problem,
             task._replace(node=0),
@@ -176,7 +182,6 @@ class _Growth:
             counts,
             keys,
             candidates,
-            self.widest,
             scratch,
         )
         # Copies, so that the spare room is freed.

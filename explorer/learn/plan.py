@@ -7,12 +7,13 @@ import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
-from explorer.base.threads import WORTH_A_THREAD, current_job, map_threads
+from explorer.base.threads import current_job, map_threads
 from explorer.data.dataset import Dataset
 from explorer.data.schema import DAY
-from explorer.kernels import entries
 from explorer.kernels import records as r
-from explorer.kernels.growth import Problem
+from explorer.kernels.ranks import describe_columns
+from explorer.kernels.records import Problem
+from explorer.learn.blocks import NodeRows, lay_out, level_ranks, make_block, ranked_by_bin, sorted_entries
 from explorer.learn.discretize import Discretizer
 from explorer.learn.rules import GrowthRules, growth_rules, rules_record
 from explorer.settings import Settings
@@ -80,26 +81,8 @@ class Plan:
         return self.settings.missing != "learned" and any(column.has_missing for column in columns)
 
     def block(self, rows: Array) -> Array:
-        """Sorted lists of some of the rows, for the grower to rearrange."""
-        return _ranked_by_bin(_sorted_lists(self.data, rows), len(rows), self.data, self.bins)
-
-
-@dataclass(frozen=True, eq=False)
-class NodeRows:
-    """The rows of the node that growth starts from."""
-
-    block: Array  # growth rearranges it
-    fractions: Array | None = None  # of each row, in row order, if some are not whole
-    depth: int = 0
-
-    @property
-    def size(self) -> int:
-        return self.block.shape[1] - 1
-
-    @property
-    def rows(self) -> Array:
-        """Ascending, until growth rearranges the block."""
-        return entries.rows_of(self.block[-1, :-1])
+        """`NodeRows.block` for some of the rows."""
+        return ranked_by_bin(make_block(self.data, rows), self.data, self.bins)
 
 
 def make_plan(data: Dataset, rows: Array, settings: Settings) -> tuple[Plan, NodeRows]:
@@ -107,7 +90,7 @@ def make_plan(data: Dataset, rows: Array, settings: Settings) -> tuple[Plan, Nod
     rows = data.taking_part(rows)
     if len(rows) == 0:
         raise InputError("Every row to learn from has a frequency or weight of 0. Use more rows.")
-    block = _sorted_lists(data, rows)
+    block = make_block(data, rows)
     columns = _columns(data, block, settings)
     weights = data.scaled_weights(rows)
     needs_logs = growth_rules(settings.criterion).impurity == r.ENTROPY or settings.discretize in (
@@ -132,14 +115,18 @@ def make_plan(data: Dataset, rows: Array, settings: Settings) -> tuple[Plan, Nod
         rules=_rules(settings, int(np.count_nonzero(class_counts))),
         columns=columns,
         edges=np.concatenate([np.empty(0), *bins.values()]),
+        order=columns["slot"].argsort(),
         values=data.values,
+        ranks=data.ranks,
+        levels=np.concatenate(data.levels),
+        level_ranks=level_ranks(data, bins),
         target=data.target,
         weights=np.empty(0) if weights is None else weights,
         class_weight=_class_weights(data, class_counts, settings),
         xlogx=xlogx,
         cancelled=current_job().cancelled,
     )
-    return Plan(data, rows, settings, problem, bins), NodeRows(_ranked_by_bin(block, len(rows), data, bins))
+    return Plan(data, rows, settings, problem, bins), NodeRows(ranked_by_bin(block, data, bins))
 
 
 def _columns(data: Dataset, block: Array, settings: Settings) -> Array:
@@ -150,8 +137,9 @@ def _columns(data: Dataset, block: Array, settings: Settings) -> Array:
     columns = np.zeros(len(kinds), r.COLUMN)
     columns["source"] = np.arange(len(kinds))
     columns["style"] = np.where(numbers, r.THRESHOLD, _CATEGORY_STYLES[settings.categories])
-    entries.describe_columns(block, block.shape[1] - 1, data.values, columns, largest_steps)
-    columns["n_levels"][numbers] = 0
+    columns["step"] = largest_steps
+    lay_out(data, columns)
+    describe_columns(columns, numbers, block, data.values, data.ranks, np.concatenate(data.levels))
     if settings.categories == "subsets" and settings.max_grouped is not None:
         columns["style"][~numbers & (columns["n_levels"] > settings.max_grouped)] = r.ONE_VS_REST
     return columns
@@ -162,7 +150,8 @@ def _learn_bins(discretizer: Discretizer, block: Array, columns: Array) -> dict[
     numbers = np.flatnonzero(columns["style"] == r.THRESHOLD).tolist()
 
     def edges_of(column_index: int) -> Array:
-        return discretizer.edges(column_index, block[column_index, :-1], columns["step"][column_index])
+        entries = sorted_entries(discretizer.data, columns, block, column_index)
+        return discretizer.edges(column_index, entries, columns["step"][column_index])
 
     edges = map_threads(edges_of, numbers, block.shape[1])
     n_edges = np.array([len(own) for own in edges], dtype=np.int64)
@@ -200,32 +189,3 @@ def _class_weights(data: Dataset, counts: Array, settings: Settings) -> Array:
 def _xlogx_table(bits: int) -> Array:
     whole = np.arange(2**bits, dtype=np.float64)
     return whole * np.log2(np.maximum(whole, 1.0))
-
-
-def _sorted_lists(data: Dataset, rows: Array) -> Array:
-    """Filtering the table's sorted lists is several times as fast as sorting the rows again."""
-    member = np.zeros(len(data), np.uint8)
-    member[rows] = 1
-    block = np.empty((len(data.lists), len(rows) + 1), np.int64)
-    batch = 8 * WORTH_A_THREAD // len(data) + 1
-
-    def keep(first: int) -> None:
-        lists, kept = data.lists[first : first + batch], block[first : first + batch]
-        if len(rows) == len(data):
-            kept[:, :-1] = lists
-        else:
-            entries.keep_rows(lists, member, kept)
-
-    map_threads(keep, range(0, len(block), batch), batch * len(data))
-    return block
-
-
-def _ranked_by_bin(block: Array, size: int, data: Dataset, bins: dict[int, Array]) -> Array:
-    map_threads(
-        lambda column_index: entries.rank_by_bin(
-            block[column_index, :size], data.values[column_index], bins[column_index]
-        ),
-        bins,
-        size,
-    )
-    return block

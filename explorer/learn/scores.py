@@ -11,8 +11,9 @@ from explorer.base.arrays import Array
 from explorer.base.threads import map_threads
 from explorer.kernels.impurity import falls_in_mass
 from explorer.kernels.records import CLOSE
+from explorer.learn.blocks import NodeRows
 from explorer.learn.grower import grow_stump, node_rows
-from explorer.learn.plan import NodeRows, Plan
+from explorer.learn.plan import Plan
 from explorer.learn.rules import growth_rules
 from explorer.tree.counts import impurity
 from explorer.tree.routing import rows_at

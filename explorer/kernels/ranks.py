@@ -1,0 +1,95 @@
+"""Numbering the values of a few-valued column, which takes the place of sorting it."""
+
+import numpy as np
+
+from explorer.base.arrays import Array
+from explorer.kernels.compile import inlined, kernel
+from explorer.kernels.entries import MISSING_RANK, rank_of, row_of
+from explorer.kernels.records import Record
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # multiplying by it spreads a key over the high bits
+_EMPTY = np.uint16(0xFFFF)
+_NAN = np.uint64(0x7FF8000000000000)  # NaN has many bit patterns, and this one stands for all
+# A column that repeats no value in this many rows has too many values, and is given up early.
+_FIRST_ROWS = 512
+
+
+@kernel
+def number_values(values: Array, bits: Array, numbers: Array, first_rows: Array) -> int:
+    """Number the distinct `values` as they first occur, through a hash table, and return how many there are.
+
+    `bits` is `values` seen as unsigned integers, and `first_rows` gets a row that has each value. Returns
+    0 if there are more values than it has room for.
+    """
+    table_bits = 6
+    while 1 << table_bits < 4 * len(first_rows):
+        table_bits += 1
+    table = np.empty(1 << table_bits, np.uint16)
+    for slot in range(len(table)):
+        table[slot] = _EMPTY
+    keys = np.empty(len(first_rows), np.uint64)
+    n_values = 0
+    for row in range(len(values)):
+        key = bits[row] if values[row] != 0.0 else np.uint64(0)  # -0.0 is 0.0
+        key = key if values[row] == values[row] else _NAN
+        at = ((key ^ key >> np.uint64(32)) * _GOLDEN) >> np.uint64(64 - table_bits)
+        while table[at] != _EMPTY and keys[table[at]] != key:
+            at = (at + np.uint64(1)) & np.uint64(len(table) - 1)
+        if table[at] == _EMPTY:
+            if n_values == len(first_rows) or n_values == row == _FIRST_ROWS:
+                return 0
+            table[at] = n_values
+            keys[n_values] = key
+            first_rows[n_values] = row
+            n_values += 1
+        numbers[row] = table[at]
+    return n_values
+
+
+@kernel
+def renumber(numbers: Array, new: Array) -> None:
+    for row in range(len(numbers)):
+        numbers[row] = new[numbers[row]]
+
+
+@inlined
+def _note_value(column: Record, value: float) -> None:
+    column.n_levels += 1
+    if column.step > 1.0 and value % column.step != 0.0:
+        column.step = 1.0
+    if column.step == 1.0 and value != np.floor(value):
+        column.step = 0.0
+
+
+@kernel
+def describe_columns(
+    columns: Array, is_number: Array, block: Array, values: Array, ranks: Array, levels: Array
+) -> None:
+    """From the rows of a plan's `block`, count each column's categories, and lower each number's `step`."""
+    members = block[-1, :-1]
+    seen = np.empty(len(levels), np.bool_)
+    for i in range(len(columns)):
+        column = columns[i]
+        for rank in range(column.n_values):
+            seen[rank] = False
+        n_seen = 0
+        previous = -1
+        for j in range(len(members)):
+            if column.n_values:
+                rank = ranks[i, row_of(members[j])]
+                if not seen[rank]:
+                    seen[rank] = True
+                    n_seen += 1
+                    value = levels[column.first_level + rank]
+                    if value == value:
+                        _note_value(column, value)
+                    if n_seen == column.n_values:
+                        break
+            else:
+                entry = block[column.slot - len(columns) - 1, j]
+                if rank_of(entry) not in (previous, MISSING_RANK):
+                    previous = rank_of(entry)
+                    _note_value(column, values[i, row_of(entry)])
+            if is_number[i] and column.step == 0.0:
+                break
+        column.n_levels *= not is_number[i]

@@ -1,0 +1,64 @@
+"""Counting few-valued columns by value gives the trees of sorted lists."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from explorer.data import ordering
+from explorer.data.encode import encode
+from tests.learn.tables import TARGETS, assert_same_tree, learned, random_table
+
+SETTINGS = [
+    {},
+    {"missing": "fractional", "min_samples_leaf": 4},
+    {"categories": "one_vs_rest", "max_depth": 5},
+    {"categories": "multiway", "discretize": "equal_frequency"},
+    {"discretize": "equal_width", "bins": 9},
+]
+CASES = [
+    *product(TARGETS, SETTINGS),
+    *product(TARGETS[:2], [{"algorithm": "c45"}, {"algorithm": "id3"}, {"class_weight": "balanced"}]),
+]
+
+
+@pytest.mark.parametrize("roles", [{}, {"frequency": "n", "weights": "w"}], ids=["plain", "weighted"])
+@pytest.mark.parametrize(("seed", "case"), list(enumerate(CASES)), ids=str)
+def test_counted_and_listed_columns_give_the_same_tree_and_scores(seed, case, roles, monkeypatch):
+    target, settings = case
+    random = np.random.default_rng(seed)
+    frame = random_table(seed, target, gaps=0.1 * (seed % 2), n_rows=1_500)
+    frame = frame.assign(
+        noise=random.random(1_500), n=random.integers(1, 4, 1_500), w=random.lognormal(size=1_500)
+    )
+    counted = encode(frame, "y", **roles)
+    monkeypatch.setattr(ordering, "MOST_VALUES", 0)
+    listed = encode(frame, "y", **roles)
+    assert [len(levels) > 0 for levels in counted.levels[:5]] == [True, True, True, True, False]
+    assert not any(map(len, listed.levels))
+    one, other = (learned(data, pruning="none", **settings) for data in (counted, listed))
+    assert len(one.tree) > 3
+    assert_same_tree(one.tree, other.tree)
+    pd.testing.assert_frame_equal(one.scores_at(1).table, other.scores_at(1).table, atol=1e-9)
+
+
+def test_levels_join_both_zeros_and_every_kind_of_nan():
+    values = np.tile([0.0, -0.0, np.nan, -np.nan, 5e-324, -1.0], 10)
+    data = encode(pd.DataFrame({"x": values, "y": ["a", "b"] * 30}), "y")
+    np.testing.assert_array_equal(data.levels[0], [-1.0, 0.0, 5e-324, np.nan])
+    np.testing.assert_array_equal(data.levels[0][data.ranks[0]], values)
+
+
+@pytest.mark.parametrize("classes", ["ab", "abc"])
+def test_a_weight_lost_in_rounding_makes_no_split(classes):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {"x": np.arange(200.0), "y": random.choice(list(classes), 200), "w": random.random(200)}
+    )
+    frame.loc[190:, "w"] = 1e-30
+    trees = [
+        learned(encode(rows, "y", weights="w"), pruning="none", max_depth=1).tree
+        for rows in (frame, frame[:190])
+    ]
+    assert trees[0].node(0).cuts == trees[1].node(0).cuts
