@@ -1,37 +1,45 @@
 """Tree Explorer: exact, readable decision trees."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from explorer.api.fitting import fit, load
-from explorer.api.importing import from_sklearn
-from explorer.api.model import Model
-from explorer.base.errors import InputError
-from explorer.evaluate.comparison import compare
-from explorer.evaluate.paired import verdict
-from explorer.table import Table, read_table
-
 if TYPE_CHECKING:
-    from explorer.api.estimators import TreeClassifier, TreeRegressor
+    from explorer.api.estimators import TreeClassifier as TreeClassifier
+    from explorer.api.estimators import TreeRegressor as TreeRegressor
+    from explorer.api.fitting import fit as fit
+    from explorer.api.fitting import load as load
+    from explorer.api.importing import from_sklearn as from_sklearn
+    from explorer.api.model import Model as Model
+    from explorer.api.showing import show as show
+    from explorer.base.errors import InputError as InputError
+    from explorer.evaluate.comparison import compare as compare
+    from explorer.evaluate.paired import verdict as verdict
+    from explorer.table import Table as Table
+    from explorer.table import read_table as read_table
 
-__all__ = [
-    "InputError",
-    "Model",
-    "Table",
-    "TreeClassifier",
-    "TreeRegressor",
-    "compare",
-    "fit",
-    "from_sklearn",
-    "load",
-    "read_table",
-    "verdict",
-]
+# Each name is imported on first use: reading a table needs no numba, and fitting needs no scikit-learn.
+_MODULES = {
+    "InputError": "base.errors",
+    "Model": "api.model",
+    "Table": "table",
+    "TreeClassifier": "api.estimators",
+    "TreeRegressor": "api.estimators",
+    "compare": "evaluate.comparison",
+    "fit": "api.fitting",
+    "from_sklearn": "api.importing",
+    "load": "api.fitting",
+    "read_table": "table",
+    "show": "api.showing",
+    "verdict": "evaluate.paired",
+}
+__all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
-    """The estimators, on first use: scikit-learn takes longer to import than all the rest."""
-    if name not in ("TreeClassifier", "TreeRegressor"):
+    if name not in _MODULES:
         raise AttributeError(f"module 'explorer' has no attribute {name!r}")
-    from explorer.api import estimators
+    return getattr(import_module(f"explorer.{_MODULES[name]}"), name)
 
-    return getattr(estimators, name)
+
+def __dir__() -> list[str]:
+    return __all__

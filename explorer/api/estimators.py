@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from explorer.api.fitting import fit
 from explorer.api.frames import add_column, as_frame, name_of
+from explorer.api.model import Model
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.data.partitions import SMALL_TABLE
@@ -44,24 +45,31 @@ class _TreeEstimator(BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         tags.input_tags.string = True
+        tags.input_tags.sparse = True
         return tags
 
     def apply(self, X: Any) -> Array:
         """Each row's leaf."""
         frame = self._frame(X, reset=False)
-        return self.model_.apply(frame)
+        return self.model_.apply(frame) if self.model_ else np.zeros(len(frame), np.int64)
 
     @property
     def feature_importances_(self) -> Array:
         check_is_fitted(self)
+        if self.model_ is None:
+            return np.zeros(len(self._names))
         sources = {column.name: column.input.name for column in self.model_.schema.columns}
         return self.model_.importance().groupby(sources).sum().reindex(self._names, fill_value=0.0).to_numpy()
+
+    def _predict(self, X: Any) -> Array:
+        frame = self._frame(X, reset=False)
+        return self.model_.predict(frame) if self.model_ else np.full(len(frame), self._only_value)
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
         if not reset:
             check_is_fitted(self)
         if not isinstance(X, pd.DataFrame):
-            X = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
+            X = check_array(X, accept_sparse=True, dtype=None, ensure_all_finite=False, estimator=self)
         validate_data(self, X, reset=reset, skip_check_array=True)
         return as_frame(X, None if reset else self._names)
 
@@ -73,10 +81,9 @@ class _TreeEstimator(BaseEstimator):
     def _fit(self, X: Any, name: str, target: Array, task: str, sample_weight: Any, groups: Any) -> Self:
         frame = self._frame(X, reset=True)
         check_consistent_length(frame, target)
-        if len(frame) == 1:
-            raise InputError("A tree cannot learn from 1 sample. Give it more rows.")
         self._names = list(frame.columns)
         roles: dict[str, Any] = {}
+        counted = target
         if groups is not None:
             roles["groups"] = add_column(frame, "group", column_or_1d(groups))
         if sample_weight is not None:
@@ -86,6 +93,11 @@ class _TreeEstimator(BaseEstimator):
             # Repeating a row would put it on both sides of a fold, so only a few rows are taken for counts.
             are_counts = len(frame) < SMALL_TABLE and (weights % 1 == 0).all()
             roles["frequency" if are_counts else "weights"] = add_column(frame, "sample_weight", weights)
+            counted = target[weights != 0]
+        self.model_: Model | None = None
+        if (counted == counted[0]).all():  # as in a fold without the rare class; a search must go on
+            self._only_value = counted[0]
+            return self
         settings = {setting: value for setting, value in self.get_params().items() if value is not None}
         self.model_ = fit(frame, add_column(frame, name, target), task=task, **roles, **settings)
         return self
@@ -93,7 +105,7 @@ class _TreeEstimator(BaseEstimator):
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class TreeClassifier(ClassifierMixin, _TreeEstimator):
-    """A tree that predicts classes. The fitted `explorer.Model` is `model_`."""
+    """A tree that predicts classes. The fitted `explorer.Model` is `model_`, or None for a constant y."""
 
     class_weight: str | dict[Any, float] | None = None
     costs: dict[tuple[Any, Any], float] | None = None
@@ -106,29 +118,25 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
         target = self._target(y, dtype=None)
         check_classification_targets(target)
         self.classes_ = np.unique(target)
-        weights = np.asarray(sample_weight)
-        counted = target[weights != 0] if weights.shape == target.shape else target
-        if len(np.unique(counted)) == 1:
-            raise InputError("The rows hold only one class, so there is nothing to predict.")
         return self._fit(X, name_of(y), target, "classification", sample_weight, groups)
 
     def predict(self, X: Any) -> Array:
-        frame = self._frame(X, reset=False)
-        return self.model_.predict(frame).astype(self.classes_.dtype)
+        return self._predict(X).astype(self.classes_.dtype)
 
     def predict_proba(self, X: Any) -> Array:
         """A column for each of `classes_`."""
         frame = self._frame(X, reset=False)
+        if self.model_ is None:
+            return np.tile(self.classes_ == self._only_value, (len(frame), 1)).astype(float)
         return self.model_.predict_proba(frame).reindex(columns=self.classes_, fill_value=0.0).to_numpy()
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class TreeRegressor(RegressorMixin, _TreeEstimator):
-    """A tree that predicts a number. The fitted `explorer.Model` is `model_`."""
+    """A tree that predicts a number. The fitted `explorer.Model` is `model_`, or None for a constant y."""
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         return self._fit(X, name_of(y), self._target(y, dtype="numeric"), "regression", sample_weight, groups)
 
     def predict(self, X: Any) -> Array:
-        frame = self._frame(X, reset=False)
-        return self.model_.predict(frame)
+        return self._predict(X).astype(float)

@@ -42,7 +42,7 @@ def fit(
     """
     roles = Roles(frequency, weights, date_parts)
     study = Study(data, target, task, ignore, asked_for(groups, order_by), None, roles, validation)
-    return Model(study.fit(settings, edits), exploration_of(study, study.table.name))
+    return Model(study.fit(settings, edits), exploration_of(study, study.table.name), study)
 
 
 def load(
@@ -56,6 +56,7 @@ def load(
     `validation` is what `fit` was given under that name, if anything.
     """
     saved = read_saved(source)
-    return Model(
-        saved.model if table is None else with_its_table(saved, table, validation), saved.exploration
-    )
+    if table is None:
+        return Model(saved.model, saved.exploration)
+    fitted, study = with_its_table(saved, table, validation)
+    return Model(fitted, saved.exploration, study)

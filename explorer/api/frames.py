@@ -11,11 +11,11 @@ from explorer.base.wording import free_name
 
 
 def as_frame(data: Any, names: Sequence[str] | None = None) -> pd.DataFrame:
-    """A DataFrame or a two-dimensional array, with its columns named by position: by default x0, x1…"""
+    """A DataFrame or a dense or sparse array, with its columns named by position: by default x0, x1…"""
     if not isinstance(data, pd.DataFrame):
         if np.ndim(data) != 2:
             raise InputError(f"Expected a DataFrame or an array of rows, not {type(data).__name__}.")
-        data = pd.DataFrame(data).infer_objects()
+        data = pd.DataFrame(data.toarray() if hasattr(data, "toarray") else data).infer_objects()
         names = [f"x{i}" for i in data.columns] if names is None else names
     if names is None:
         names = [str(name) for name in data.columns]

@@ -22,6 +22,11 @@ from explorer.tree.split import Split
 from explorer.tree.tree import Stop, Tree
 
 _OTHER_ROWS = "X and y are not the rows that this tree was fitted on. Give those."
+_WRAPPERS = {
+    "estimators_": " Give one of its estimators_.",
+    "best_estimator_": " Give its best_estimator_.",
+    "named_steps": " Give its last step, and X as the earlier steps transform it.",
+}
 
 
 def from_sklearn(
@@ -36,8 +41,12 @@ def from_sklearn(
     frame, target = _inputs(fitted, X), np.ravel(y)
     name = add_column(frame, name_of(y), target)
     roles = Roles()
-    if is_classifier:
-        weights = _row_weights(fitted, frame.drop(columns=name).to_numpy(np.float32), target)
+    leaves = fitted.tree_.apply(np.ascontiguousarray(frame.drop(columns=name).to_numpy(np.float32)))
+    _check_rows(fitted.tree_, leaves)
+    if not is_classifier:
+        _check_means(fitted.tree_, leaves, frame[name])
+    else:
+        weights = _row_weights(fitted, leaves, target)
         if not np.allclose(weights, 1.0):
             roles = Roles(weights=add_column(frame, "weight", weights))
     task = "classification" if is_classifier else "regression"
@@ -46,7 +55,7 @@ def from_sklearn(
     held = None if validation is None else given_rows(data.schema, validation)
     trainer = ImportedTrainer(_tree(fitted.tree_, data), data, held)
     options = _own_settings(fitted, is_classifier) | settings
-    return Model(trainer.fit(study.settings(options)), exploration_of(study, ""))
+    return Model(trainer.fit(study.settings(options)), exploration_of(study, ""), study)
 
 
 def _check(fitted: Any) -> bool:
@@ -55,7 +64,7 @@ def _check(fitted: Any) -> bool:
 
     kind = type(fitted).__name__
     if not isinstance(fitted, DecisionTreeClassifier | DecisionTreeRegressor):
-        advice = " Give one of its estimators_." if hasattr(fitted, "estimators_") else ""
+        advice = next((text for attribute, text in _WRAPPERS.items() if hasattr(fitted, attribute)), "")
         raise InputError(f"A {kind} is not a scikit-learn decision tree.{advice}")
     if not hasattr(fitted, "tree_"):
         raise InputError(f"This {kind} is not fitted yet. Call its fit first.")
@@ -79,13 +88,29 @@ def _inputs(fitted: Any, X: Any) -> pd.DataFrame:
         raise InputError("X must hold numbers, as the tree saw them. Give it after any encoding.") from None
 
 
-def _row_weights(fitted: Any, values: Array, target: Array) -> Array:
+def _check_rows(source: Any, leaves: Array) -> None:
+    """A tree that weighed no row saw each once. Other rows, such as the test rows, must not pass for them."""
+    if (source.weighted_n_node_samples == source.n_node_samples).all():
+        counts = np.bincount(leaves, minlength=source.node_count)
+        if (counts != source.n_node_samples)[source.children_left < 0].any():
+            raise InputError(_OTHER_ROWS)
+
+
+def _check_means(source: Any, leaves: Array, target: pd.Series) -> None:
+    """However its rows were sampled or weighed, a leaf predicts within the range of their targets."""
+    ranges = pd.to_numeric(target, errors="coerce").astype(float).groupby(leaves).agg(["min", "max"])
+    means = source.value[ranges.index, 0, 0]
+    slack = 1e-6 * np.abs(means).max()
+    if not ((ranges["min"] - slack <= means) & (means <= ranges["max"] + slack)).all():
+        raise InputError(f"{_OTHER_ROWS} A boosted tree was fitted on residuals, not on y.")
+
+
+def _row_weights(fitted: Any, leaves: Array, target: Array) -> Array:
     """Weights that give each leaf its class shares, which a bootstrap or weights may have shaped."""
     source = fitted.tree_
     classes, codes = np.unique(target, return_inverse=True)
     if len(classes) != fitted.n_classes_:
         raise InputError(_OTHER_ROWS)
-    leaves = source.apply(np.ascontiguousarray(values))
     wanted = source.value[:, 0] * source.weighted_n_node_samples[:, None]
     counts = np.zeros_like(wanted)
     np.add.at(counts, (leaves, codes), 1.0)

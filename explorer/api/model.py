@@ -1,9 +1,12 @@
-"""The model that `fit` and `load` return."""
+"""The model that `fit` and `load` return.
+
+Methods that draw import their code when called, since Plotly, networkx and Pillow are slow to import.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -15,16 +18,14 @@ from explorer.base.wording import count
 from explorer.data.schema import Schema
 from explorer.evaluate.recount import recount
 from explorer.evaluate.segments import segments_on
+from explorer.evaluate.study import Study
 from explorer.explain.pruning_reasons import removed_nodes
 from explorer.explain.scores import split_scores
 from explorer.explain.segments import segments_frame
-from explorer.export.png import to_png
 from explorer.export.python import to_python
-from explorer.export.report import to_html
 from explorer.export.rules import to_dict, to_rules, to_text
 from explorer.export.segment_sheet import segments_xlsx
 from explorer.export.sql import ColumnTypes, to_sql
-from explorer.export.svg import to_svg
 from explorer.learn.learned import with_rows
 from explorer.model import FittedTree
 from explorer.settings import Settings
@@ -34,6 +35,9 @@ from explorer.table import Table, as_table
 from explorer.tree.edit import Edit
 from explorer.tree.tree import Tree
 
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
 
 @dataclass(frozen=True, eq=False)
 class Model:
@@ -41,6 +45,7 @@ class Model:
 
     fitted: FittedTree
     exploration: Exploration = field(default_factory=Exploration)  # where its rows came from
+    study: Study | None = None  # for as long as it has its rows
 
     def __repr__(self) -> str:
         holdout = self.exploration.holdout
@@ -49,6 +54,9 @@ class Model:
             f"{self.settings.algorithm}, target={self.schema.target.name!r}{division.get(holdout.method, '')}"
         )
         return f"Model({start}, {count(self.n_leaves, 'leaf', 'leaves')})"
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
 
     def __reduce__(self) -> tuple[type["Model"], tuple[FittedTree, Exploration]]:
         """A pickle, like a saved file, holds no rows."""
@@ -188,6 +196,26 @@ class Model:
             names = names.with_segment(self.tree, node, name)
         return replace(self, fitted=self.fitted.named(names))
 
+    def tree_figure(self, sideways: bool = False) -> "Figure":
+        """The picture of `to_svg` as a Plotly figure, with each node's details on hover."""
+        from explorer.api import figures
+
+        return figures.tree_figure(self.fitted, sideways)
+
+    def scores_figure(self, node: int = 0) -> "Figure":
+        """`split_scores` as bars, best first."""
+        from explorer.api import figures
+
+        return figures.scores_figure(with_rows(self.fitted), node)
+
+    def size_figure(self) -> "Figure":
+        """Training and cross-validated error against the number of leaves, with this tree marked."""
+        from explorer.api import figures
+
+        learned = with_rows(self.fitted)
+        assert self.study
+        return figures.size_figure(learned, self.study)
+
     def to_text(self) -> str:
         """The tree as indented text."""
         return to_text(self.fitted)
@@ -219,18 +247,24 @@ class Model:
         return to_sql(self.fitted, table, dialect, details=details, columns=columns)
 
     def to_svg(self, sideways: bool = False) -> str:
+        from explorer.export.svg import to_svg
+
         return to_svg(self.fitted, sideways)
 
     def to_png(self, sideways: bool = False) -> bytes:
+        from explorer.export.png import to_png
+
         return to_png(self.fitted, sideways)
 
     def to_html(self, test: Table | pd.DataFrame | None = None) -> str:
         """A report that opens offline and holds no rows. `test` gives unseen rows to check it on."""
+        from explorer.export.report import to_html
+
         return to_html(self.fitted, segments=segments_on(self.fitted, test=test))
 
     def to_pptx(self, test: Table | pd.DataFrame | None = None) -> bytes:
         """Slides, with the tree as editable shapes. `test` is as for `to_html`."""
-        from explorer.export.slides import to_pptx  # slow to import
+        from explorer.export.slides import to_pptx
 
         return to_pptx(self.fitted, segments=segments_on(self.fitted, test=test))
 

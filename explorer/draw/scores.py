@@ -32,6 +32,7 @@ def scores_figure(
     names: Mapping[str, str],
     dark: bool,
     narrow: bool = False,
+    hint: str = "",
 ) -> go.Figure:
     """`table` is `split_scores`, in the order to show, and `before` the node's Gini index or variance.
 
@@ -61,7 +62,10 @@ def scores_figure(
         "fixedrange": True,
     }
     return figure(
-        [_trace(chart, f"x{i + 1 if i else ''}", table, names, colours) for i, chart in enumerate(charts)],
+        [
+            _trace(chart, f"x{i + 1 if i else ''}", table, names, colours, hint)
+            for i, chart in enumerate(charts)
+        ],
         _TITLE_HEIGHT + 2 + (24 if len(table) < 5 else 18) * len(table),
         dark,
         yaxis=rows,
@@ -105,12 +109,12 @@ def _labels(table: pd.DataFrame, names: Mapping[str, str], narrow: bool) -> list
 
 
 def _trace(
-    chart: _Bars, axis: str, table: pd.DataFrame, names: Mapping[str, str], colours: Theme
+    chart: _Bars, axis: str, table: pd.DataFrame, names: Mapping[str, str], colours: Theme, hint: str
 ) -> dict[str, Any]:
     hover = [
         literal(f"{names[name]} {split}")
         + f"<br>passed over: {barred}" * bool(barred)
-        + "<br>Click to preview"
+        + f"<br>{hint}" * bool(hint)
         for name, split, barred in zip(table.index, table["split"], table["barred"], strict=True)
     ]
     return {

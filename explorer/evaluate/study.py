@@ -56,7 +56,7 @@ class Study:
         self.roles = roles or Roles()
         self.ignore = tuple(listed_names(ignore))
         self.division = self.holdout.division(own, target)
-        self._given = own, validation_table
+        self.given = own, validation_table
         unused = [*self.ignore, *self.holdout.left_out(self.division)]
         unused += [self.roles.validation.column] if self.roles.validation else []
         self.table = own
@@ -213,7 +213,7 @@ class Study:
     @cached_property
     def whole_table(self) -> "Study":
         """For repeats: the same study with no rows set aside."""
-        own, validation_table = self._given
+        own, validation_table = self.given
         holdout = replace(self.holdout, share=0.0, saved=None)
         target = self.schema.target.name
         return Study(own, target, self.task, self.ignore, holdout, None, self.roles, validation_table)

@@ -32,12 +32,17 @@ def attach(model: FittedTree, trainer: Trainer, grown_on: RowSet | None = None) 
     tree = _on_columns_of(model.tree, trainer.data)
     for rows in _possible_rows(model, trainer, grown_on):
         if _counts_agree(tree, trainer.data, rows):
-            trainer.adopt(replace(model, tree=tree), rows)
-            return trainer.fit(model.settings, model.edits).named(model.names)
+            return adopt(model, trainer, rows)
     n_learned = round(tree.rows[0])
     if model.settings.pruning not in BY_VALIDATION and n_learned != trainer.data.count():
         raise OtherRows(f"it had {n_learned:,} training rows, and this gives {trainer.data.count():,}")
     raise OtherRows("other rows reach its leaves")
+
+
+def adopt(model: FittedTree, trainer: Trainer, rows: Array) -> LearnedTree:
+    """As `attach`, where it is already known that the tree grew on these `rows`."""
+    trainer.adopt(replace(model, tree=_on_columns_of(model.tree, trainer.data)), rows)
+    return trainer.fit(model.settings, model.edits).named(model.names)
 
 
 def _on_columns_of(tree: Tree, data: Dataset) -> Tree:

@@ -5,8 +5,10 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 
+from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.base.wording import quoted
 from explorer.data.date_parts import PART_LABELS, part_name
@@ -16,7 +18,7 @@ from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
 from explorer.settings import Settings
 from explorer.storage import version_1
-from explorer.storage.attach import OtherRows, attach
+from explorer.storage.attach import OtherRows, adopt, attach
 from explorer.storage.exploration import Exploration
 from explorer.storage.saved import Saved
 from explorer.table import Table, as_table, read_table
@@ -41,6 +43,10 @@ class Reopened:
     model: LearnedTree
     test_table: Table | None
 
+    @property
+    def grown_on(self) -> Array:
+        return self.model.training.plan.rows
+
 
 def reopen(
     saved: Saved, content: bytes, name: str, test: bytes | None = None, validation: bytes | None = None
@@ -64,15 +70,24 @@ def reopen(
     return reopened
 
 
+def resume(saved: Saved, table: Table, validation: Table | None) -> Reopened:
+    """For `explorer.show`, whose table is the model's own. An imported tree's means may not be its rows'."""
+    found = _for_table(saved, table)
+    study = _study(saved.model, table, found, None, validation)
+    rows = np.flatnonzero(found.grown_on.mask()) if found.grown_on else study.trainer.rows
+    return Reopened(table, {}, found, study, adopt(saved.model, study.trainer, rows), None)
+
+
 def with_its_table(
     saved: Saved, data: Table | pd.DataFrame | Source, validation: Table | pd.DataFrame | None
-) -> LearnedTree:
+) -> tuple[LearnedTree, Study]:
     """For `explorer.load`, which has no use for the test rows."""
     model, schema = saved.model, saved.model.schema
 
-    def attached(data: Table | pd.DataFrame) -> LearnedTree:
+    def attached(data: Table | pd.DataFrame) -> tuple[LearnedTree, Study]:
         found = _for_table(saved, as_table(data))
-        return attach(model, _study(model, data, found, None, validation).trainer, found.grown_on)
+        study = _study(model, data, found, None, validation)
+        return attach(model, study.trainer, found.grown_on), study
 
     if isinstance(data, pd.DataFrame):
         return attached(_with_saved_kinds(with_text_names(data), schema))

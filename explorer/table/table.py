@@ -1,5 +1,6 @@
 """A typed table, and what reading it had to decide."""
 
+import html
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,9 +10,12 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from explorer.base.errors import InputError
+from explorer.base.wording import count
 from explorer.table.formats import ColumnFormat, Kind
 from explorer.table.identifiers import texts_identify
 from explorer.table.values import as_dates, as_floats, as_labels, as_seconds, merge_as_floats
+
+_MOST_COLUMNS_SHOWN = 200
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class FileOptions:
     sheet: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Table:
     """Numeric columns are int64 or float64, categorical ones Categoricals of text labels (sorted,
     or in their order), dates naive datetime64 and identifiers text."""
@@ -60,6 +64,27 @@ class Table:
     name: str = ""
     # Every choice in force, guessed or given, as options of `read_table` that JSON can hold.
     reading: Mapping[str, Any] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return "\n".join([self._heading(), self._columns().to_string(index=False), *map(str, self.notices)])
+
+    def _repr_html_(self) -> str:
+        columns = self._columns().to_html(index=False, border=0, max_rows=_MOST_COLUMNS_SHOWN)
+        notices = "".join(f"<li>{html.escape(notice.text)}</li>" for notice in self.notices)
+        # Without these classes, Jupyter sets what lies between two dollar signs as mathematics.
+        start = '<div class="tex2jax_ignore mathjax_ignore">'
+        return f"{start}<p>{html.escape(self._heading())}</p>{columns}<ul>{notices}</ul></div>"
+
+    def _heading(self) -> str:
+        n_rows, n_columns = self.frame.shape
+        return f"{self.name or 'Table'}: {count(n_rows, 'row')}, {count(n_columns, 'column')}"
+
+    def _columns(self) -> pd.DataFrame:
+        rows = [
+            (name, self.kinds[name], cells.nunique(), cells.isna().sum())
+            for name, cells in self.frame.items()
+        ]
+        return pd.DataFrame(rows, columns=["column", "kind", "distinct", "missing"])
 
 
 def as_table(data: Table | pd.DataFrame) -> Table:

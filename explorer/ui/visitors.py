@@ -11,6 +11,7 @@ import sys
 import streamlit as st
 
 from explorer.cli import parse
+from explorer.ui.handover import handed_workspace
 from explorer.ui.state.files import Upload
 from explorer.ui.state.opening import first_workspace
 from explorer.ui.state.shelf import Address, Shelf
@@ -58,12 +59,16 @@ def _new_workspace(browser: str) -> Workspace:
     """A new tab goes on from the browser's latest. A tab whose own work was dropped is told so."""
     if "tab" not in st.query_params and (latest := _shelf.latest_of(browser)):
         return latest.copy()
-    command = parse(sys.argv[1:] if sys.argv[0].endswith("app.py") else [])
-    file = Upload(command.file.name, command.file.read_bytes()) if command.file else None
-    workspace = first_workspace(file, command.target)
+    workspace = handed_workspace() or _as_commanded()
     if "work" in st.query_params:
         workspace.notes.append(_GONE)
     return workspace
+
+
+def _as_commanded() -> Workspace:
+    command = parse(sys.argv[1:] if sys.argv[0].endswith("app.py") else [])
+    file = Upload(command.file.name, command.file.read_bytes()) if command.file else None
+    return first_workspace(file, command.target)
 
 
 def _token(offered: object, n_bytes: int) -> str:

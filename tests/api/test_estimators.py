@@ -1,13 +1,14 @@
-import subprocess
-import sys
 from dataclasses import fields
 
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+from sklearn import config_context
+from sklearn.compose import make_column_transformer
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
+from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import explorer
@@ -17,7 +18,8 @@ from tests.data.test_division import customers
 
 
 @parametrize_with_checks([explorer.TreeClassifier(), explorer.TreeRegressor()])
-def test_scikit_learns_own_checks(estimator, check):
+def test_scikit_learns_own_checks(estimator, check, monkeypatch):
+    monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # without it, the array API check skips
     check(estimator)
 
 
@@ -71,7 +73,29 @@ def test_pipelines_and_searches_run_in_other_processes(titanic):
     assert scores.mean() > 0.2
 
 
-@pytest.mark.slow
-def test_importing_the_package_does_not_import_scikit_learn():
-    code = "import sys, explorer; sys.exit('sklearn' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], cwd=SAMPLES["Iris"].path.parents[1]).returncode == 0
+def test_a_fold_with_a_constant_target_predicts_that_value():
+    X, y = np.arange(12.0).reshape(-1, 1), np.array([0] * 8 + [1] * 4)
+    for estimator in (explorer.TreeClassifier(), explorer.TreeRegressor()):
+        assert cross_val_predict(estimator, X, y, cv=KFold(3))[8:].tolist() == [0] * 4
+    weighted = explorer.TreeClassifier().fit(X, y, sample_weight=y)
+    assert weighted.model_ is None
+    assert weighted.predict_proba(X[:1]).tolist() == [[0, 1]]
+
+
+def test_a_column_transformers_sparse_output_is_taken(titanic):
+    X, y = titanic
+    encoder = make_column_transformer((OneHotEncoder(), ["sex", "class"]), sparse_threshold=1)
+    ours = make_pipeline(encoder, explorer.TreeClassifier(pruning="none")).fit(X, y)
+    rows = encoder.transform(X)
+    theirs = DecisionTreeClassifier().fit(rows, y)
+    assert ours.predict(X).tolist() == theirs.predict(rows).tolist()
+    assert explorer.from_sklearn(theirs, rows, y).predict(rows.toarray()).tolist() == ours.predict(X).tolist()
+
+
+def test_metadata_routing_brings_groups_to_the_search_and_the_tree():
+    frame = customers(1)
+    with config_context(enable_metadata_routing=True):
+        tree = explorer.TreeClassifier().set_fit_request(groups=True)
+        search = GridSearchCV(make_pipeline(tree), {"treeclassifier__seed": np.arange(1)}, cv=GroupKFold(2))
+        search.fit(frame[["plan", "age", "income"]], frame["left"], groups=frame["customer_id"])
+    assert search.best_estimator_[-1].model_.n_leaves <= 4

@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_iris
-from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.ensemble import GradientBoostingRegressor, RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier
 
 import explorer
@@ -88,6 +89,16 @@ def test_anything_else_is_refused_by_name(iris):
         ((LinearRegression(), X, y), "LinearRegression"),
         ((DecisionTreeRegressor(), X, y), "not fitted"),
         ((DecisionTreeRegressor().fit(X, X), X, X), "4 targets"),
+        ((make_pipeline(DecisionTreeClassifier()).fit(X, y), X, y), "Pipeline .* last step"),
+        ((DecisionTreeClassifier(max_depth=2).fit(X[::2], y[::2]), X, y), "not the rows"),
+        (
+            (
+                GradientBoostingRegressor(n_estimators=1).fit(X, X.sum(axis=1)).estimators_[0, 0],
+                X,
+                X.sum(axis=1),
+            ),
+            "residuals",
+        ),
         ((fitted, X.iloc[:, ::-1], y), "same order"),
         ((fitted, X, pd.Series(np.roll(y, 50))), "not the rows"),
     ]:

@@ -100,7 +100,7 @@ def _whole_tree(page: Page, dialect: str, columns: ColumnTypes | None, bar: Delt
 
 
 def _check(page: Page, dialect: str, columns: ColumnTypes | None) -> None:
-    on_cells = columns != "typed"
+    on_cells = columns != "typed" and page.workspace.reading.source.table is None
     try:
         found = page.prepare("Checking the SQL", on_cells, lambda: _agreement(page, on_cells))
     except InputError as error:

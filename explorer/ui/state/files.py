@@ -1,13 +1,13 @@
 """A file, and a way of reading it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
 from explorer.base.errors import InputError
 from explorer.storage.saved import Saved
-from explorer.table import Table, read_table
+from explorer.table import FileOptions, Table, read_table
 from explorer.ui.samples import Sample
 
 # The options that decide which cells make the table, and so what its columns are called.
@@ -21,6 +21,7 @@ class Upload:
     name: str
     content: bytes = field(repr=False)
     sample: Sample | None = None
+    table: Table | None = field(default=None, repr=False, compare=False)  # if it came typed, from Python
 
     @property
     def is_saved_work(self) -> bool:
@@ -30,6 +31,13 @@ class Upload:
     @cache
     def of_sample(sample: Sample) -> "Upload":
         return Upload(sample.title, sample.path.read_bytes(), sample)
+
+    @staticmethod
+    def of_table(table: Table, default_name: str) -> "Upload":
+        """Its content is read only once a reading option is changed."""
+        name = table.name or default_name
+        typed = replace(table, name=name, options=FileOptions(), sheets=())
+        return Upload(name, table.frame.to_parquet(index=False), table=typed)
 
 
 @dataclass(frozen=True)
@@ -43,14 +51,22 @@ class Reading:
         return Reading(self.source, {name: one for name, one in self.options.items() if name not in names})
 
     def table(self) -> Table:
-        table = read_table(self.source.content, name=self.source.name, **self.options)
+        table = self._read()
         if all((cells == cells.iloc[0]).all() for _, cells in table.frame.items()):
             raise InputError("Every column has only one value, so there is nothing to predict.")
         return table
 
     def table_like(self, first: Table) -> Table:
         """As a second file, whose columns are typed as they are in `first`."""
-        return read_table(self.source.content, name=self.source.name, **self.options, formats=first.formats)
+        return self._read(formats=first.formats)
+
+    def _read(self, **more: Any) -> Table:
+        source, options = self.source, dict(self.options)
+        if source.table:
+            if not options:
+                return source.table
+            options["kinds"] = {**source.table.kinds, **options.get("kinds", {})}
+        return read_table(source.content, name=source.name, **options, **more)
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def _with_table(workspace: Workspace, files: SavedFiles, source: Upload) -> Step
         return ask
     if files.lacks_validation:
         return ask
-    work = _work_of(files, Reading(source, found.reading), found, workspace.works)
+    work = work_of(files, Reading(source, found.reading), found, workspace.works)
 
     def restore() -> None:
         workspace.loaded.hold(work, found.table, found.study)
@@ -61,7 +61,7 @@ def _with_table(workspace: Workspace, files: SavedFiles, source: Upload) -> Step
     return restore
 
 
-def _work_of(files: SavedFiles, reading: Reading, found: Reopened, known: tuple[Work, ...]) -> Work:
+def work_of(files: SavedFiles, reading: Reading, found: Reopened, known: tuple[Work, ...]) -> Work:
     """Earlier work on the same table keeps its other targets."""
     model = files.saved.model
     explored = found.exploration
@@ -85,4 +85,4 @@ def _work_of(files: SavedFiles, reading: Reading, found: Reopened, known: tuple[
         test_file=Reading(files.test) if files.test else None,
         validation_file=Reading(files.validation) if files.validation else None,
     )
-    return work.choosing(saved=SavedTree(work.rows_key, model, explored.grown_on))
+    return work.choosing(saved=SavedTree(work.rows_key, model, found.grown_on))

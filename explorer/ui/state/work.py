@@ -10,16 +10,16 @@ from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any
 
+from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.data.date_parts import PART_LABELS, part_name
 from explorer.data.encode import describe_target
 from explorer.data.roles import Roles
-from explorer.data.row_set import RowSet
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
 from explorer.model import FittedTree
 from explorer.settings import CHOICES, PRESETS, choices
-from explorer.storage.attach import attach
+from explorer.storage.attach import adopt
 from explorer.table import Table
 from explorer.tree.edit import Edit
 from explorer.tree.names import Names
@@ -47,7 +47,7 @@ class SavedTree:
 
     rows_key: Hashable  # of the work that it belongs to
     model: FittedTree
-    grown_on: RowSet | None
+    grown_on: Array  # which of the training rows
 
 
 @dataclass(frozen=True)
@@ -149,7 +149,7 @@ class Work:
             table, chosen.target, chosen.task, ignore, self.holdout, test, self.roles_in_use, validation
         )
         if chosen.saved and chosen.saved.rows_key == self.rows_key:
-            attach(chosen.saved.model, study.trainer, chosen.saved.grown_on)
+            adopt(chosen.saved.model, study.trainer, chosen.saved.grown_on)
         return study
 
     def is_same_table(self, other: "Work") -> bool:

@@ -55,8 +55,7 @@ class Workspace:
     def __init__(self, reading: Reading, target: str | None = None) -> None:
         self.loaded = Loaded()
         table = self.loaded.table(reading)
-        self.history = History(Snapshot(Work.begin(reading, table, target, {})))
-        self._first = self.history.present
+        self.start_from(Snapshot(Work.begin(reading, table, target, {})))
         # Slow work that a click asked for. The shell does it, with progress and Cancel.
         self.pending: Reading | SavedFiles | None = None
         self.pending_edit: PendingEdit | None = None
@@ -66,6 +65,11 @@ class Workspace:
         self.cancelled: dict[str, Hashable] = {}  # the request that was cancelled, by the label of its run
         self.tabs: dict[str, str] = {}  # the key of the open tab, by the name of its row of tabs
         self._states: dict[tuple[Hashable, type], Any] = {}
+
+    def start_from(self, snapshot: Snapshot) -> None:
+        """With nothing before it for Undo to bring back."""
+        self.history = History(snapshot)
+        self._first = self.history.present
 
     def copy(self) -> "Workspace":
         """For a new tab, which starts from here and then goes its own way. The two share the table."""

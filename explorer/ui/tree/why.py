@@ -7,18 +7,16 @@ import pandas as pd
 import streamlit as st
 
 from explorer.base.wording import count, number
-from explorer.data.values import display_names, value_text
+from explorer.data.values import value_text
 from explorer.draw.axes import MOST_CATEGORIES, between_values
 from explorer.draw.node_distribution import MOST_CLASSES_NAMED, distribution_figure, threshold_figure
-from explorer.draw.scores import scores_figure
+from explorer.draw.node_scores import MOST_BARS, best_scores, is_its_columns_best, node_scores_figure
 from explorer.explain.arithmetic import class_steps, counts_table, no_split_reason, variance_steps
-from explorer.explain.choice import deciding_measure, ranked, shortlist, why_this_split
+from explorer.explain.choice import deciding_measure, ranked, why_this_split
 from explorer.explain.node import stop_reason
 from explorer.explain.scores import split_scores
 from explorer.explain.thresholds import threshold_curve
 from explorer.learn.scores import NodeScores
-from explorer.tree.counts import impurity
-from explorer.tree.split import split_at
 from explorer.tree.tree import Tree
 from explorer.ui.lookahead import greedy_alternative_button
 from explorer.ui.text import plain
@@ -30,7 +28,6 @@ from explorer.ui.widgets import PLOT_CONFIG, remembered, show
 from explorer.ui.window import page_width
 
 _TOP_COLUMNS = 6
-_MOST_BARS = 60
 _LEAST_FOR_TWO_PANES = 900  # pixels of page
 _NARROW = 680
 _TERMS = (
@@ -79,17 +76,9 @@ def _reasons(selection: Selection) -> None:
 
 
 def _bars(selection: Selection, table: pd.DataFrame) -> None:
-    page, tree, node = selection.page, selection.tree, selection.node
-    state, measure = page.state(TreeState), deciding_measure(page.learned)
-    table = ranked(table, measure)
-    top = shortlist(table, _MOST_BARS if state.all_columns else _TOP_COLUMNS)
-    if not _is_its_columns_best(selection):  # then no bar stands for the node's split
-        top = top.assign(chosen=False)
-    before = (
-        tree.node(node).spread ** 2
-        if tree.schema.regression
-        else float(impurity(tree.weighted[node], "gini"))
-    )
+    page, state = selection.page, selection.page.state(TreeState)
+    most = MOST_BARS if state.all_columns else _TOP_COLUMNS
+    top = best_scores(page.learned, selection.scores(), table, most)
     # A new chart after each click, or Plotly would take a second click on a bar to mean none.
     key = f"bars {state.n_previews}"
 
@@ -100,24 +89,14 @@ def _bars(selection: Selection, table: pd.DataFrame) -> None:
             state.n_previews += 1
             selection.set_column(state.previewed)
 
-    figure = scores_figure(
-        top, measure, before, display_names(tree.schema), page.dark, page_width() < _NARROW
-    )
+    is_narrow = page_width() < _NARROW
+    figure = node_scores_figure(page.learned, selection.node, top, page.dark, is_narrow, "Click to preview")
     with st.container(key="scores"):
         st.plotly_chart(
             figure, theme=None, key=key, config=PLOT_CONFIG, selection_mode="points", on_select=clicked
         )
     if state.all_columns and len(table) > len(top):
-        st.dataframe(table)
-
-
-def _is_its_columns_best(selection: Selection) -> bool:
-    """A split that was edited, rounded, imported or found by looking ahead may not be."""
-    tree, node = selection.tree, selection.node
-    if tree.is_leaf[node]:
-        return False
-    stump = selection.scores().best_splits[tree.split_columns[node]].stump
-    return len(stump) > 1 and split_at(stump, 0).test == split_at(tree, node).test
+        st.dataframe(ranked(table, deciding_measure(page.learned)))
 
 
 def _split_of(selection: Selection, scores: NodeScores, column_index: int) -> tuple[Tree, int]:
@@ -138,7 +117,7 @@ def _arithmetic(selection: Selection) -> None:
     sums = None if tree.schema.regression else scores.arithmetic(tree, node)
     table = counts_table(tree, node, sums)
     left.dataframe(table.round(4), hide_index=True)
-    is_best = tree is not selection.tree or _is_its_columns_best(selection)
+    is_best = tree is not selection.tree or is_its_columns_best(scores)
     steps = (
         variance_steps(table)
         if sums is None

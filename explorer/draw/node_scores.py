@@ -1,0 +1,42 @@
+"""Which columns' scores are drawn at a node, and their figure."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from explorer.data.values import display_names
+from explorer.draw.scores import scores_figure
+from explorer.explain.choice import deciding_measure, ranked, shortlist
+from explorer.learn.learned import LearnedTree
+from explorer.learn.scores import NodeScores
+from explorer.tree.counts import impurity
+from explorer.tree.split import split_at
+
+MOST_BARS = 60
+
+
+def best_scores(model: LearnedTree, scores: NodeScores, table: pd.DataFrame, most: int) -> pd.DataFrame:
+    """The rows of `table`, which is `split_scores(scores)`, that get a bar."""
+    top = shortlist(ranked(table, deciding_measure(model)), most)
+    return top if is_its_columns_best(scores) else top.assign(chosen=False)
+
+
+def node_scores_figure(
+    model: LearnedTree, node: int, top: pd.DataFrame, dark: bool, narrow: bool = False, hint: str = ""
+) -> go.Figure:
+    """`top` is from `best_scores`. `hint` ends each bar's hover text."""
+    tree = model.tree
+    before = (
+        tree.node(node).spread ** 2
+        if tree.schema.regression
+        else float(impurity(tree.weighted[node], "gini"))
+    )
+    return scores_figure(top, deciding_measure(model), before, display_names(tree.schema), dark, narrow, hint)
+
+
+def is_its_columns_best(scores: NodeScores) -> bool:
+    """A split that was edited, rounded, imported or found by looking ahead may not be."""
+    tree, node = scores.tree, scores.node
+    if tree.is_leaf[node]:
+        return False
+    stump = scores.best_splits[tree.split_columns[node]].stump
+    return len(stump) > 1 and split_at(stump, 0).test == split_at(tree, node).test
