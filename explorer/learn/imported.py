@@ -3,31 +3,20 @@
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.data.dataset import Dataset
-from explorer.learn.grower import grow, node_rows
-from explorer.learn.learner import Branch, Given, Learner, Reason
+from explorer.learn.learner import Given, Greedy, Learner, Reason
 from explorer.learn.plan import make_plan
 from explorer.learn.prune.validation import BY_VALIDATION, Validation
 from explorer.learn.trainer import Trainer
 from explorer.settings import Settings
-from explorer.tree.split import Split
 from explorer.tree.tree import Tree
 
 
-class Imported:
+class Imported(Greedy):
     """A learner whose tree is given. Below a hand split it grows greedily."""
 
     def __init__(self, tree: Tree, data: Dataset, rows: Array, settings: Settings) -> None:
         self.plan = make_plan(data, rows, settings)[0]
         self._tree = tree
-
-    def grow(self, max_leaves: int | None) -> Tree:
-        return self._tree
-
-    def grow_below(self, branch: Branch, split: Split, max_leaves: int | None) -> Tree:
-        return grow(self.plan, node_rows(self.plan, branch.rows, branch.fractions, branch.depth), split)
-
-    def loss(self, tree: Tree) -> Array:
-        return tree.mass(self.plan.settings.criterion)
 
     def reason(self, tree: Tree, node: int) -> Reason:
         return Given()
