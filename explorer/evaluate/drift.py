@@ -34,7 +34,8 @@ class Drift:
 
 def drift_of(model: FittedTree, later: Table | pd.DataFrame, study: Study | None = None) -> Drift:
     segments, rows = segments_of(model, study), rows_with_target(model, later)
-    then, now = segments.figures, figures_on(model.tree, rows)
+    then = segments.figures
+    now = figures_on(model.tree, rows).clustered(study.design_effect(model) if study else 1.0)
     codes = segments.codes
     leaves = segments.leaves[(then.rows + now.rows)[segments.leaves] > 0]
     limit = _limit(n_tests=2 * len(leaves))

@@ -35,6 +35,10 @@ class NodeFigures:
     def is_few(self) -> Array:
         return self.effective_rows < FEW_ROWS
 
+    def clustered(self, design_effect: float) -> "NodeFigures":
+        """For rows that come in groups, and so say less than as many independent ones."""
+        return replace(self, effective_rows=self.effective_rows / design_effect)
+
     def values_of(self, codes: Array) -> Array:
         """Each node's rate of the class given for it, or with zeros its mean."""
         return self.values[np.arange(len(codes)), codes]

@@ -106,8 +106,11 @@ def segments_of(model: FittedTree, study: Study | None = None, rate_of: int | No
     if isinstance(model, LearnedTree):
         plan = model.training.plan
         figures = figures.with_medians(model.tree, Rows.of(plan.data), plan.rows)
-    test = _measured(model, study.test) if study and len(study.test) else None
-    return Segments(model, class_code(model) if rate_of is None else rate_of, figures, test)
+    design_effect = study.design_effect(model) if study else 1.0
+    test = _measured(model, study.test).clustered(design_effect) if study and len(study.test) else None
+    return Segments(
+        model, class_code(model) if rate_of is None else rate_of, figures.clustered(design_effect), test
+    )
 
 
 def segments_on(

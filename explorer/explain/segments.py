@@ -18,7 +18,7 @@ from explorer.tree.conditions import path_conditions, walk
 Style = Literal["count", "percent", "ratio", "amount"]
 
 FEW_MARK = "*"
-FEW_NOTE = f"{FEW_MARK} On fewer than {FEW_ROWS} rows, so it may be chance."
+FEW_NOTE = f"{FEW_MARK} On fewer than {FEW_ROWS} independent rows, so it may be chance."
 _MOST_LABELS = 5
 _SMALL_NUMBERS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 

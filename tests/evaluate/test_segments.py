@@ -13,6 +13,7 @@ from explorer.explain.drift import bias_sentence, drift_sentence, drift_table
 from explorer.explain.segments import holding_sentence, lead_sentence, segments_frame
 from explorer.table import as_table
 from explorer.ui.samples import SAMPLES
+from tests.data.test_division import customers
 
 RATES = {"a": 0.05, "b": 0.1, "c": 0.4, "d": 0.7}
 
@@ -181,3 +182,12 @@ def test_of_many_classes_each_segment_gives_the_rate_of_its_own():
     assert table["rate"].to_dict() == pytest.approx(right.groupby(model.apply(frame)).mean().to_dict())
     assert "lift" not in table and "lift" in model.segments(positive="virginica")
     assert lead_sentence(segments_of(model.fitted)).startswith(f"With 3 segments, {right.mean():.0%} of rows")
+
+
+def test_twelve_copies_of_a_customer_give_the_interval_of_one():
+    study = Study(customers(0), "left")
+    segments = segments_of(study.fit({"max_leaves": 2}), study)
+    for table in (segments.table, segments.test_table):
+        for rows, rate, low, high in table[["rows", "rate", "low", "high"]].to_numpy():
+            people = stats.binomtest(round(rate * rows / 12), round(rows / 12)).proportion_ci(method="wilson")
+            assert (low, high) == pytest.approx(tuple(people), abs=0.005)
