@@ -28,7 +28,7 @@ WEKA = Path("/usr/share/java/weka.jar")
 def ours(frame, **settings):
     task = "regression" if frame["y"].dtype == float else "classification"
     settings = {"pruning": "none", "task": task} | settings
-    explorer.fit(frame.head(2_000), "y", **settings)  # compiling is measured on its own
+    explorer.fit(frame[:: len(frame) // 2_000 + 1], "y", **settings)  # compiling is measured on its own
     return seconds(lambda: explorer.fit(frame, "y", **settings))
 
 
