@@ -30,9 +30,6 @@ class Barred(StrEnum):
     BELOW_AVERAGE = "below average gain"
 
 
-NO_SPLIT = Barred.NO_SPLIT
-
-
 def split_gains(criterion: str, totals: Array, weights: Array, node_weight: float) -> Array:
     """The gain of each split, as the grower works it out.
 

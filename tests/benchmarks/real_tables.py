@@ -27,12 +27,7 @@ UNSEEN = [
     ("openintro", "military", "gender", None),
     ("mosaicData", "Birthdays", "births", "state year month day wday"),
     ("stevedata", "gss_wages", "maritalcat", None),
-    (
-        "stevedata",
-        "TV16",
-        "votetrump",
-        "state age female collegeed racef famincr ideo pid7na bornagain churchatd",
-    ),
+    ("causaldata", "mortgages", "home_ownership", None),
 ]
 
 

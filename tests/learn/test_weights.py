@@ -38,6 +38,9 @@ CASES = [
     ),
     *(("three classes", {"discretize": method, "pruning": "none"}) for method in CHOICES["discretize"]),
     ("number", {"discretize": "best_gain", "pruning": "none"}),
+    *((target, {"algorithm": "lookahead", "max_leaves": 6}) for target in TARGETS),
+    *(("two classes", {"algorithm": "lookahead", "max_leaves": 8, **pruning}) for pruning in PRUNINGS[1:]),
+    ("two classes", {"algorithm": "id3", "pruning": "entropy_loss", "alpha": 3.0}),
 ]
 
 
