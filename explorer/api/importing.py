@@ -13,10 +13,11 @@ from explorer.data.dataset import Dataset
 from explorer.data.roles import Roles
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
-from explorer.learn.imported import ImportedTrainer
-from explorer.learn.prune.validation import given_rows
+from explorer.learn.imported import ImportedTree
+from explorer.learn.prune.validation import BY_VALIDATION
 from explorer.storage.exploration import exploration_of
 from explorer.table import Table
+from explorer.table.values import merge_as_floats
 from explorer.tree.builder import TreeBuilder
 from explorer.tree.split import Split
 from explorer.tree.tree import Stop, Tree
@@ -50,12 +51,13 @@ def from_sklearn(
         if not np.allclose(weights, 1.0):
             roles = Roles(weights=add_column(frame, "weight", weights))
     task = "classification" if is_classifier else "regression"
-    study = Study(frame, name, task, holdout=Holdout("random", 0.0), roles=roles)
-    data = study.trainer.data
-    held = None if validation is None else given_rows(data.schema, validation)
-    trainer = ImportedTrainer(_tree(fitted.tree_, data), data, held)
+    study = Study(frame, name, task, holdout=Holdout("random", 0.0), roles=roles, validation_table=validation)
     options = _own_settings(fitted, is_classifier) | settings
-    return Model(trainer.fit(study.settings(options)), exploration_of(study, ""), study)
+    chosen = study.settings(options)
+    if chosen.pruning in BY_VALIDATION and validation is None:
+        raise InputError(f"The tree has seen all its rows, so {chosen.pruning} needs others as validation=.")
+    study.trainer.imported = ImportedTree(_tree(fitted.tree_, study.trainer.data), chosen)
+    return Model(study.fit(options), exploration_of(study, ""), study)
 
 
 def _check(fitted: Any) -> bool:
@@ -83,9 +85,14 @@ def _inputs(fitted: Any, X: Any) -> pd.DataFrame:
     if frame.shape[1] != fitted.n_features_in_:
         raise InputError(f"The tree has {fitted.n_features_in_:,} columns, and X has {frame.shape[1]:,}.")
     try:
-        return frame.astype({name: float for name, dtype in frame.dtypes.items() if dtype.kind not in "iuf"})
+        return frame.astype({name: float for name, cells in frame.items() if not _is_read_as_numbers(cells)})
     except (TypeError, ValueError):
         raise InputError("X must hold numbers, as the tree saw them. Give it after any encoding.") from None
+
+
+def _is_read_as_numbers(cells: pd.Series) -> bool:
+    """Whole numbers too long for a float, such as times in nanoseconds, would be taken for labels."""
+    return cells.dtype.kind == "f" or (cells.dtype.kind in "iu" and not merge_as_floats(cells))
 
 
 def _check_rows(source: Any, leaves: Array) -> None:

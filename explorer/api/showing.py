@@ -18,6 +18,7 @@ import pandas as pd
 from explorer.api.model import Model
 from explorer.base.errors import InputError
 from explorer.data.encode import target_cells
+from explorer.learn.imported import ImportedTree
 from explorer.storage.saved import to_json
 from explorer.table import Table, as_table
 
@@ -32,6 +33,7 @@ class Handover:
     target: str | None = None
     saved_tree: str | None = None  # as `Model.save` writes it
     validation: Table | None = None
+    imported: ImportedTree | None = None
 
 
 class App:
@@ -98,9 +100,12 @@ def _handover(data: Model | Table | pd.DataFrame, target: str | None) -> Handove
     if isinstance(data, Model):
         if target is not None:
             raise InputError("A model has its target already. Give target only with a table.")
-        table, validation = data.study.given if data.study else (None, None)
         saved_tree = to_json(data.fitted, data.exploration)
-        return Handover(table, None, saved_tree, None if validation is None else as_table(validation))
+        if data.study is None:
+            return Handover(saved_tree=saved_tree)
+        table, given = data.study.given
+        validation = None if given is None else as_table(given)
+        return Handover(table, None, saved_tree, validation, data.study.trainer.imported)
     if not isinstance(data, Table | pd.DataFrame):
         advice = " Give its model_." if hasattr(data, "model_") else ""
         raise InputError(f"show takes a model, a table or a DataFrame, not a {type(data).__name__}.{advice}")

@@ -58,5 +58,4 @@ def _same_splits(one: Tree, other: Tree) -> bool:
         np.array_equal(one.nodes[fields], other.nodes[fields])
         and np.array_equal(one.keys, other.keys)
         and np.allclose(one.shares[1:], other.shares[1:])
-        and np.allclose(one.means, other.means)  # an imported tree may hold medians
     )

@@ -1,14 +1,25 @@
 """Pruning and editing a tree that another program grew."""
 
+from dataclasses import dataclass, replace
+
 from explorer.base.arrays import Array
-from explorer.base.errors import InputError
 from explorer.data.dataset import Dataset
-from explorer.learn.learner import Given, Greedy, Learner, Reason
+from explorer.learn.learner import Given, Greedy, Reason
 from explorer.learn.plan import make_plan
-from explorer.learn.prune.validation import BY_VALIDATION, Validation
-from explorer.learn.trainer import Trainer
 from explorer.settings import Settings
 from explorer.tree.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class ImportedTree:
+    """It stands in for the tree that `settings` would grow, however that is then pruned."""
+
+    tree: Tree
+    settings: Settings
+
+    def stands_for(self, settings: Settings) -> bool:
+        own, other = (replace(one, max_grouped=None).for_growth() for one in (self.settings, settings))
+        return own == other
 
 
 class Imported(Greedy):
@@ -16,22 +27,7 @@ class Imported(Greedy):
 
     def __init__(self, tree: Tree, data: Dataset, rows: Array, settings: Settings) -> None:
         self.plan = make_plan(data, rows, settings)[0]
-        self._tree = tree
+        self._tree = replace(tree, schema=data.schema)
 
     def reason(self, tree: Tree, node: int) -> Reason:
         return Given()
-
-
-class ImportedTrainer(Trainer):
-    """Starts from `tree`, whose counts are those of `data`, whatever the settings of growth."""
-
-    def __init__(self, tree: Tree, data: Dataset, validation: Validation | None) -> None:
-        super().__init__(data, validation=validation)
-        self._tree = tree
-
-    def _learner(self, settings: Settings) -> tuple[Learner, Validation | None]:
-        if settings.pruning in BY_VALIDATION and self._validation is None:
-            raise InputError(
-                f"The tree has seen all its rows, so {settings.pruning} needs others as validation=."
-            )
-        return Imported(self._tree, self.data, self.rows, settings.for_growth()), self._validation

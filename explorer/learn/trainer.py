@@ -16,6 +16,7 @@ from explorer.data.partitions import SMALL_TABLE
 from explorer.learn.adopted import Adopted
 from explorer.learn.costs import cost_factors
 from explorer.learn.edits import Stages
+from explorer.learn.imported import Imported, ImportedTree
 from explorer.learn.learned import LearnedTree, Training
 from explorer.learn.learner import Greedy, Learner
 from explorer.learn.lookahead.learner import Lookahead
@@ -67,6 +68,7 @@ class Trainer:
         self._cache = LruCache(8)
         self._stages = LruCache(12)  # pruned and edited trees
         self._adopted: dict[Settings, Adopted] = {}
+        self.imported: ImportedTree | None = None  # counted on all the rows; set it before any fit
 
     def for_fold(self, rows: Array) -> "Trainer":
         """A trainer of some of the rows. It stands in for this one, so it chooses alpha in the same way."""
@@ -117,6 +119,9 @@ class Trainer:
         rows = self.rows
         held = self._validation
         holds_back = settings.pruning in BY_VALIDATION and held is None
+        if self.imported and self.imported.stands_for(settings) and not holds_back:
+            given = partial(Imported, self.imported.tree, self.data, rows, growth)
+            return self._cache.get(("imported", growth), given), held
         if adopted := self._adopted.get(_for_pruning(settings)):
             rows = adopted.rows
         elif holds_back:

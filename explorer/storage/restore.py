@@ -14,6 +14,7 @@ from explorer.base.wording import quoted
 from explorer.data.date_parts import PART_LABELS, part_name
 from explorer.data.schema import Schema
 from explorer.evaluate.study import Study
+from explorer.learn.imported import ImportedTree
 from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
 from explorer.settings import Settings
@@ -70,10 +71,11 @@ def reopen(
     return reopened
 
 
-def resume(saved: Saved, table: Table, validation: Table | None) -> Reopened:
+def resume(saved: Saved, table: Table, validation: Table | None, imported: ImportedTree | None) -> Reopened:
     """For `explorer.show`, whose table is the model's own. An imported tree's means may not be its rows'."""
     found = _for_table(saved, table)
     study = _study(saved.model, table, found, None, validation)
+    study.trainer.imported = imported
     rows = np.flatnonzero(found.grown_on.mask()) if found.grown_on else study.trainer.rows
     return Reopened(table, {}, found, study, adopt(saved.model, study.trainer, rows), None)
 

@@ -49,7 +49,7 @@ def workspace_of(given: Handover) -> Workspace:
         workspace = first_workspace(None, None)
         workspace.start_from(replace(workspace.history.present, opened=saved))
         return workspace
-    found = resume(saved, source.table, given.validation)
+    found = resume(saved, source.table, given.validation, given.imported)
     validation = Upload.of_table(given.validation, "Validation rows") if given.validation else None
     work = work_of(SavedFiles(saved, source, None, validation), Reading(source), found, ())
     workspace = Workspace(work.reading, work.choices.target)

@@ -82,6 +82,13 @@ def test_it_can_be_scored_pruned_edited_and_exported(iris):
     assert [module["predict"](row) for row in X.to_dict("records")] == fitted.predict(X).tolist()
 
 
+def test_times_in_nanoseconds_stay_a_column_of_numbers():
+    times = 1_700_000_000 * 10**9 + np.arange(40) // 2 * 10**15 + np.arange(40) % 2
+    X, y = pd.DataFrame({"time": times, "z": np.arange(40) % 3}), np.arange(40) // 10
+    fitted = DecisionTreeClassifier().fit(X, y)
+    assert explorer.from_sklearn(fitted, X, y).predict(X).tolist() == y.tolist()
+
+
 def test_anything_else_is_refused_by_name(iris):
     fitted, X, y = iris
     for arguments, message in [

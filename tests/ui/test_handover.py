@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_diabetes, load_wine
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
-from sklearn.tree import DecisionTreeRegressor
+from sklearn.tree import DecisionTreeRegressor, ExtraTreeClassifier
 
 import explorer
 from explorer.api.showing import _handover
@@ -69,6 +69,14 @@ def test_it_is_the_models_tree(kind):
         assert (text_of(tree), tree.names, tree.edits) == (model.to_text(), model.fitted.names, model.edits)
         assert not workspace.has_work
         workspace.loaded = type(workspace.loaded)()  # as after a visit to another table
+
+
+def test_the_app_prunes_the_imported_tree_and_not_one_of_its_own():
+    X, y = load_wine(return_X_y=True, as_frame=True)
+    whole, pruned = (ExtraTreeClassifier(random_state=0, ccp_alpha=alpha).fit(X, y) for alpha in (0, 0.03))
+    workspace = shown(explorer.from_sklearn(whole, X, y))
+    workspace.set_options("Prune", pruning="cost_complexity", alpha=0.03)
+    assert tree_of(workspace).predict(X).tolist() == pruned.predict(X).tolist() != whole.predict(X).tolist()
 
 
 def test_a_model_without_rows_opens_alone():

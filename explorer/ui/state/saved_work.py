@@ -85,4 +85,4 @@ def work_of(files: SavedFiles, reading: Reading, found: Reopened, known: tuple[W
         test_file=Reading(files.test) if files.test else None,
         validation_file=Reading(files.validation) if files.validation else None,
     )
-    return work.choosing(saved=SavedTree(work.rows_key, model, found.grown_on))
+    return work.choosing(saved=SavedTree(work.rows_key, model, found.grown_on, found.study.trainer.imported))

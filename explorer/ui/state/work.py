@@ -17,6 +17,7 @@ from explorer.data.encode import describe_target
 from explorer.data.roles import Roles
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
+from explorer.learn.imported import ImportedTree
 from explorer.model import FittedTree
 from explorer.settings import CHOICES, PRESETS, choices
 from explorer.storage.attach import adopt
@@ -48,6 +49,7 @@ class SavedTree:
     rows_key: Hashable  # of the work that it belongs to
     model: FittedTree
     grown_on: Array  # which of the training rows
+    imported: ImportedTree | None
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,7 @@ class Work:
             table, chosen.target, chosen.task, ignore, self.holdout, test, self.roles_in_use, validation
         )
         if chosen.saved and chosen.saved.rows_key == self.rows_key:
+            study.trainer.imported = chosen.saved.imported
             adopt(chosen.saved.model, study.trainer, chosen.saved.grown_on)
         return study
 
