@@ -16,7 +16,7 @@ class Split:
     """Either `cuts` (branch i takes values up to cut i, the last takes the rest) or `groups` of labels."""
 
     column: str
-    cuts: tuple[float, ...] = ()  # dates are seconds since 1970; infinity parts known from missing values
+    cuts: tuple[float, ...] = ()  # dates are seconds since 1970; infinity divides known from missing values
     groups: tuple[tuple[str, ...], ...] = ()
     other: int | None = None  # the branch of a label in no group; None treats it as missing
     missing: int | None = None  # the branch that takes missing values whole, if one does

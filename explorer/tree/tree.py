@@ -211,7 +211,8 @@ class Tree:
 
     def path(self, node: int) -> list[int]:
         """The nodes from the root to `node`."""
-        parents, path = self.nodes["parent"], [int(node)]
+        parents = self.parents
+        path = [int(node)]
         while path[-1] > 0:
             path.append(int(parents[path[-1]]))
         return path[::-1]
@@ -275,7 +276,7 @@ class Node:
 
     @property
     def cuts(self) -> Array:
-        """Ascending; branch i takes the values up to cut i. Infinity parts known from missing values."""
+        """Ascending; branch i takes the values up to cut i. Infinity divides known from missing values."""
         keys = self.tree.keys_of(self.number)["value"]
         return keys if self.tree.nodes["ordered"][self.number] else keys[:0]
 
