@@ -1,6 +1,5 @@
 """What a click left to be done before the page, and what there is to say about it, on every page."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -53,19 +52,12 @@ def _ask_for_file(workspace: Workspace, files: SavedFiles) -> None:
     done, name = (
         ("tested", explored.test_file) if files.lacks_test else ("validated", explored.validation_file)
     )
-
-    def receive(reading: Reading) -> None:
-        given = reading.source
-        workspace.pending = (
-            replace(files, test=given) if files.lacks_test else replace(files, validation=given)
-        )
-
     with st.container(horizontal=True, vertical_alignment="center", key="awaited"):
         named = f", “{name}”" if name else ""
         st.warning(
             plain(f"The saved work is not open yet. It was {done} on a second file{named}. Give that too.")
         )
-        uploader("Second file", "awaited file", receive, label_visibility="collapsed", width=260)
+        uploader("Second file", "awaited file", workspace.open, label_visibility="collapsed", width=260)
         st.button("Cancel", key="cancel awaited", on_click=setattr, args=(workspace, "awaited", None))
 
 

@@ -74,9 +74,11 @@ def _distribution(workspace: Workspace, study: Study | None, dark: bool) -> go.F
 
 
 def _in_use(study: Study) -> tuple[Array, Array]:
-    """The targets, and weights that add up to the number of real rows."""
-    sides = (study.train, study.test)
+    """The table's own targets, and weights that add up to the number of real rows."""
+    sides = [study.train] if study.holdout.method == "file" else [study.train, study.test]
     weights = np.concatenate(
         [np.ones(len(rows)) if rows.row_weights is None else rows.row_weights for rows in sides]
     )
-    return np.concatenate([rows.target for rows in sides]), weights * (study.n_rows / weights.sum())
+    return np.concatenate([rows.target for rows in sides]), weights * (
+        sum(rows.count for rows in sides) / weights.sum()
+    )

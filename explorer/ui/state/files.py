@@ -91,3 +91,6 @@ class SavedFiles:
     @property
     def lacks_validation(self) -> bool:
         return self.saved.exploration.validation_file is not None and self.validation is None
+
+    def with_next(self, file: Upload) -> "SavedFiles":
+        return replace(self, test=file) if self.lacks_test else replace(self, validation=file)

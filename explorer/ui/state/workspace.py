@@ -190,7 +190,9 @@ class Workspace:
     def open(self, reading: Reading) -> None:
         """Take an upload. A file that is here already comes back as it was left."""
         known = next((work for work in self.works if work.reading.source == reading.source), None)
-        if known and not self.opened:
+        if self.awaited and not reading.source.is_saved_work:
+            self.pending = self.awaited.with_next(reading.source)
+        elif known and not self.opened:
             self.use(f"Open {known.title}", known)
         else:
             self.request(reading)
