@@ -14,6 +14,7 @@ from explorer.base.wording import count, joined, percent
 from explorer.data.schema import DAY, UNSEEN, Column
 from explorer.data.values import amount_text, display_name, value_text
 from explorer.explain.conditions import answer_text, condition_text
+from explorer.explain.short_cuts import worded_tree
 from explorer.model import FittedTree
 from explorer.tree.conditions import Condition, conditions_by_last_use
 from explorer.tree.routing import leaves_of, outputs
@@ -109,7 +110,10 @@ class Case:
         return list(dict.fromkeys(tree.split_columns[tree.children_sum(self.fractions > 0) > 1].tolist()))
 
     def _clauses(self, leaf: int) -> str:
-        conditions = conditions_by_last_use(self.model.tree, leaf)
+        tree = worded_tree(self.model)
+        if set(leaves_of(tree, self.values)[0].tolist()) != set(self.leaves):
+            tree = self.model.tree  # the case lies between a cut and its short form
+        conditions = conditions_by_last_use(tree, leaf)
         text = joined([self._clause(condition) for condition in conditions[-_MOST_CLAUSES:]])
         n_omitted = len(conditions) - _MOST_CLAUSES
         return f"{text} (after {count(n_omitted, 'earlier condition')})" if n_omitted > 0 else text

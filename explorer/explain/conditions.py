@@ -11,7 +11,7 @@ from explorer.data.schema import ClassValue
 from explorer.data.values import display_name, value_text
 from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
-from explorer.table.dates import MONTHS
+from explorer.table.scales import is_cycle
 from explorer.tree.conditions import Condition, conditions_by_last_use, path_conditions
 from explorer.tree.tree import Tree
 
@@ -123,7 +123,7 @@ def _run_text(condition: Condition) -> str:
     labels = condition.labels if column.ordered else []
     if len(labels) < 2 or column.codes[labels[-1]] - column.codes[labels[0]] >= len(labels):
         return ""
-    has_top = column.part is None and column.labels[0].casefold() not in MONTHS  # no month is above another
+    has_top = column.part is None and not is_cycle(column.labels)
     if has_top and labels[-1] == column.labels[-1]:
         return f"{labels[0]} or above"
     if has_top and labels[0] == column.labels[0]:

@@ -8,6 +8,7 @@ from explorer.evaluate.difference import Pair, first_divergence
 from explorer.explain.choice import MEASURES, deciding_measure, why_this_split
 from explorer.explain.conditions import answer_text, short_rule
 from explorer.explain.node import stop_reason
+from explorer.explain.short_cuts import worded_tree
 from explorer.learn.learned import LearnedTree
 from explorer.tree.conditions import branch_conditions
 
@@ -31,7 +32,7 @@ def divergence(first: LearnedTree, second: LearnedTree) -> Divergence | None:
     if nodes is None:
         return None
     one, other = nodes
-    where = f"where {short_rule(first.tree, one, most=6)}" if one else "at the root"
+    where = f"where {short_rule(worded_tree(first), one, most=6)}" if one else "at the root"
     columns = first.tree.split_columns[one], second.tree.split_columns[other]
     return Divergence(nodes, where, (_reason(first, one, columns[1]), _reason(second, other, columns[0])))
 
@@ -58,7 +59,7 @@ def same_splits_note(first: LearnedTree, second: LearnedTree, has_test_rows: boo
 
 def _reason(model: LearnedTree, node: int, rival: int) -> str:
     """`rival` is the column that the other tree splits on, or -1."""
-    tree, scores = model.tree, model.scores_at(node)
+    tree, scores = worded_tree(model), model.scores_at(node)
     if tree.is_leaf[node]:
         return f"stops here. {stop_reason(model, node, scores)}"
     column = tree.node(node).column

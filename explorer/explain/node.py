@@ -7,6 +7,7 @@ from explorer.evaluate.study import Study
 from explorer.explain.conditions import label_sizes, short_rule
 from explorer.explain.headline import figure_text
 from explorer.explain.pruning_reasons import reason
+from explorer.explain.short_cuts import worded_tree
 from explorer.learn.learned import LearnedTree
 from explorer.learn.prune.pruned import Action
 from explorer.learn.scores import Barred, NodeScores
@@ -26,7 +27,7 @@ def describe_node(model: FittedTree, node: int, study: Study | None, width: floa
     start = f"{shorten(name, 16)}, where" if name else "Where"
     sizes = label_sizes(model)
     for most in range(_MOST_CONDITIONS, 0, -1):
-        sentence = f"{start} {short_rule(model.tree, node, most, 3, sizes)}: {figures}"
+        sentence = f"{start} {short_rule(worded_tree(model), node, most, 3, sizes)}: {figures}"
         if text_width(sentence) <= width:
             break
     return sentence

@@ -12,8 +12,10 @@ from explorer.evaluate.node_figures import FEW_ROWS
 from explorer.evaluate.segments import Segments
 from explorer.explain.conditions import label_sizes, largest_first, rule_text
 from explorer.explain.headline import figure_text
+from explorer.explain.short_cuts import worded_tree
 from explorer.model import FittedTree
 from explorer.tree.conditions import path_conditions, walk
+from explorer.tree.tree import Tree
 
 Style = Literal["count", "percent", "ratio", "amount"]
 
@@ -178,23 +180,22 @@ def shortened_note(segments: Segments, n_shown: int) -> str:
 
 def segment_texts(model: FittedTree, leaves: Iterable[int]) -> list[str]:
     """Each one's rule with long lists of categories shortened, after its name if it has one."""
-    sizes, texts = label_sizes(model), []
+    tree, sizes, texts = worded_tree(model), label_sizes(model), []
     for leaf in leaves:
-        rule = rule_text(largest_first(path_conditions(model.tree, leaf), sizes), _MOST_LABELS)
+        rule = rule_text(largest_first(path_conditions(tree, leaf), sizes), _MOST_LABELS)
         texts.append(f"{model.segment_names[leaf]}: {rule}" if leaf in model.segment_names else rule)
     return texts
 
 
-def leaf_rules(model: FittedTree, most_labels: int | None = None) -> dict[int, str]:
+def leaf_rules(tree: Tree, most_labels: int | None = None) -> dict[int, str]:
     """{leaf: its merged conditions}, from left to right."""
-    tree = model.tree
     return {node: rule_text(path, most_labels) for node, _, path in walk(tree) if tree.is_leaf[node]}
 
 
 def segments_frame(segments: Segments) -> pd.DataFrame:
     """See `Model.segments`."""
     model, leaves = segments.model, segments.leaves.tolist()
-    rules, predicted = leaf_rules(model), model.node_predictions[leaves]
+    rules, predicted = leaf_rules(worded_tree(model)), model.node_predictions[leaves]
     words = {
         "name": [model.segment_names.get(leaf, "") for leaf in leaves],
         "rule": [rules[leaf] for leaf in leaves],

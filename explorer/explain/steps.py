@@ -14,6 +14,7 @@ from explorer.data.values import display_name
 from explorer.evaluate.outcome import outcome_of
 from explorer.evaluate.study import Study
 from explorer.explain.conditions import short_rule
+from explorer.explain.short_cuts import worded_tree
 from explorer.learn.learned import LearnedTree
 from explorer.tree.tree import Stop, Tree
 
@@ -117,7 +118,7 @@ def _pruning(model: LearnedTree, shown: Collection[int], made: frozenset[int]) -
 
 
 def step_sentence(steps: Steps, number: int) -> str:
-    step, tree = steps.steps[number], steps.model.unpruned.tree
+    step, tree = steps.steps[number], worded_tree(steps.model.unpruned)
     changed = count(len(step.made ^ steps.steps[number - 1].made), "split")
     who = f"the rows where {short_rule(tree, step.node, 2, most_labels=3)}" if step.node else "all rows"
     match step.stage:

@@ -27,7 +27,7 @@ def node_values(model: FittedTree) -> list[ClassValue]:
 
 def to_rules(model: FittedTree) -> pd.DataFrame:
     """A row a leaf, indexed by node."""
-    rules, figures = leaf_rules(model), tree_figures(model.tree)
+    rules, figures = leaf_rules(model.tree), tree_figures(model.tree)
     columns: dict[str, Any] = {
         "prediction": node_values(model),
         "training_rows": figures.rows,

@@ -35,6 +35,14 @@ OPPOSITES = (
 )
 QUALITIES = ("important", "likely", "satisfied", "useful", "helpful", "confident", "interested", "happy")
 # Steps are parted by " < ", and the names of one step by "|".
+CYCLES = (
+    " < ".join(f"{names.replace(' ', '|')}|{number}月" for number, names in enumerate(MONTH_NAMES, start=1)),
+    "mon|monday|montag|lundi|lunes|周一|星期一 < tue|tues|tuesday|dienstag|mardi|martes|周二|星期二"
+    " < wed|wednesday|mittwoch|mercredi|miércoles|周三|星期三"
+    " < thu|thur|thurs|thursday|donnerstag|jeudi|jueves|周四|星期四"
+    " < fri|friday|freitag|vendredi|viernes|周五|星期五 < sat|saturday|samstag|samedi|sábado|周六|星期六"
+    " < sun|sunday|sonntag|dimanche|domingo|周日|星期日|星期天",
+)
 SCALES = (
     *(
         " < ".join(
@@ -82,12 +90,7 @@ SCALES = (
     "sehr niedrig|sehr gering < niedrig|gering < mittel < hoch < sehr hoch",
     "muy bajo|muy baja < bajo|baja < medio|media < alto|alta < muy alto|muy alta",
     "très faible < faible < moyen|moyenne < élevé|élevée < très élevé|très élevée",
-    " < ".join(f"{names.replace(' ', '|')}|{number}月" for number, names in enumerate(MONTH_NAMES, start=1)),
-    "mon|monday|montag|lundi|lunes|周一|星期一 < tue|tues|tuesday|dienstag|mardi|martes|周二|星期二"
-    " < wed|wednesday|mittwoch|mercredi|miércoles|周三|星期三"
-    " < thu|thur|thurs|thursday|donnerstag|jeudi|jueves|周四|星期四"
-    " < fri|friday|freitag|vendredi|viernes|周五|星期五 < sat|saturday|samstag|samedi|sábado|周六|星期六"
-    " < sun|sunday|sonntag|dimanche|domingo|周日|星期日|星期天",
+    *CYCLES,
 )
 RANKS = [
     {name: rank for rank, names in enumerate(scale.split(" < ")) for name in names.split("|")}
@@ -122,11 +125,19 @@ def natural_order(labels: Sequence[str]) -> tuple[str, ...]:
     return _on_scale(texts) or _in_bands(texts)
 
 
+def is_cycle(labels: Sequence[str]) -> bool:
+    """Months and weekdays follow one another, but none is above another."""
+    words = {_word(label.lower()) for label in labels}
+    return any(words <= ranks.keys() for ranks in RANKS[-len(CYCLES) :])
+
+
+def _word(text: str) -> str:
+    """Surveys often number their answers: "4 - Agree"."""
+    return re.sub(r"^\d+ ?[-.=:)] ?|\.$", "", text).replace("-", " ")
+
+
 def _on_scale(texts: dict[str, str]) -> tuple[str, ...]:
-    # Surveys often number their answers: "4 - Agree".
-    words = {
-        label: re.sub(r"^\d+ ?[-.=:)] ?|\.$", "", text).replace("-", " ") for label, text in texts.items()
-    }
+    words = {label: _word(text) for label, text in texts.items()}
     for ranks in RANKS:
         found = {label: ranks[word] for label, word in words.items() if word in ranks}
         if len(set(found.values())) == len(texts):

@@ -13,6 +13,7 @@ from explorer.draw.folding import Folding, whole_tree
 from explorer.draw.look import Marks
 from explorer.evaluate.difference import parting_nodes, shares_from
 from explorer.explain.comparison import lit_sentence, parting_sentence
+from explorer.explain.short_cuts import worded_tree
 from explorer.learn.learned import LearnedTree
 from explorer.tree.tree import Tree
 from explorer.ui.compare.contest import Contest
@@ -122,7 +123,9 @@ def _sentence(
             st.markdown(plain(parting_sentence(models, partings)) + hint, width="stretch")
         else:
             name, model = list(models.items())[source]
-            st.markdown(plain(lit_sentence(name, model.tree, views[source].selected)), width="stretch")
+            st.markdown(
+                plain(lit_sentence(name, worded_tree(model), views[source].selected)), width="stretch"
+            )
             st.button("Clear", type="tertiary", on_click=views[source].select, args=(0,))
         if (code := views[0].look.rate_of) is not None:  # the legend can lie below the window
             st.caption(plain(f"Share of “{shorten(contest.study.schema.labels[code], 12)}”"), width="content")

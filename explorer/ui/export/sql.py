@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from explorer.base.errors import InputError
 from explorer.base.wording import count, shorten
 from explorer.explain.conditions import prediction_text
+from explorer.explain.short_cuts import worded_tree
 from explorer.export.dialects import DIALECTS
 from explorer.export.rules import leaf_rules, node_values
 from explorer.export.sheets import to_csv
@@ -157,7 +158,7 @@ def _leaves(page: Page, dialect: str, columns: ColumnTypes | None, bar: DeltaGen
 
 
 def _clauses(model: FittedTree, dialect: str, columns: ColumnTypes | None) -> pd.DataFrame:
-    rules = leaf_rules(model, most_labels=20)
+    rules = leaf_rules(worded_tree(model), most_labels=20)
     values = node_values(model)
     clauses = {
         "rule": rules,

@@ -10,6 +10,7 @@ from explorer.base.wording import count
 from explorer.draw.look import Marks
 from explorer.explain.conditions import short_rule
 from explorer.explain.pruning import Cuts
+from explorer.explain.short_cuts import worded_tree
 from explorer.learn.learned import LearnedTree
 from explorer.ui.part_view import part_view, reopen
 from explorer.ui.shell import Page
@@ -69,7 +70,7 @@ def _stage(page: Page) -> str:
 
 def _cut_list(cuts: Cuts, view: TreeView) -> None:
     """In a large tree, the cuts lie far below what is in view."""
-    grown = cuts.model.training.grown
+    grown = worded_tree(cuts.model.unpruned)
     nodes = np.flatnonzero(cuts.made)
     largest = nodes[np.argsort(-grown.leaves_below[nodes], kind="stable")[:_CUTS_LISTED]].tolist()
 

@@ -24,6 +24,7 @@ from explorer.explain.segments import (
     value_name,
     value_texts,
 )
+from explorer.explain.short_cuts import worded_tree
 from explorer.export.segment_sheet import segments_xlsx
 from explorer.export.sheets import to_csv
 from explorer.export.svg import svg_of
@@ -211,4 +212,4 @@ def _one_segment(page: Page, leaf: int) -> None:
             rows = lambda: to_csv(segment_rows(model, study, leaf))  # noqa: E731
             download("Download its rows", rows, file_name(page, f"-segment-{leaf}.csv"))
         with st.popover("Whole rule", type="tertiary"):
-            st.text(whole_rule(model.tree, leaf))
+            st.text(whole_rule(worded_tree(model), leaf))

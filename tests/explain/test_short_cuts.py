@@ -1,0 +1,36 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import explorer
+from explorer.explain.short_cuts import worded_tree
+from explorer.model import FittedTree
+
+
+def measurements():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"a": random.normal(60, 9, 400), "b": random.normal(0, 0.01, 400)})
+    frame["y"] = np.where(frame["a"] + 600 * frame["b"] + random.normal(0, 3, 400) > 62, "yes", "no")
+    frame.loc[::9, "b"] = np.nan
+    return frame
+
+
+@pytest.mark.parametrize("algorithm", ["cart", "c45", "id3"])
+def test_cuts_are_short_and_every_training_row_keeps_its_leaf(algorithm):
+    frame = measurements()
+    model = explorer.fit(frame, target="y", algorithm=algorithm, pruning="none")
+    worded = FittedTree(worded_tree(model.fitted), model.fitted.settings)
+    assert np.array_equal(worded.predict_proba(frame), model.predict_proba(frame))
+    long_number = r"\.\d{9}"
+    assert not re.search(long_number, " ".join(model.segments(frame)["rule"]))
+    assert re.search(long_number, model.to_sql(table="t"))
+
+
+def test_weekdays_from_a_file_are_never_above_one_another(tmp_path):
+    days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+    frame = pd.DataFrame({"day": days * 9, "busy": (["no"] * 4 + ["yes"] * 3) * 9})
+    frame.to_csv(tmp_path / "days.csv", index=False)
+    model = explorer.fit(explorer.read_table(tmp_path / "days.csv"), target="busy")
+    assert list(model.to_rules()["rule"]) == ["day is Monday to Thursday", "day is Friday to Sunday"]
