@@ -13,7 +13,7 @@ def test_predictions_follow_the_cutoff(visit):
     visitor.main.get_by_role("slider", name="Cutoff").press("Home")
     expect(visitor.main).to_contain_text("a recall of 100.0%")
     visitor.go("Tree")
-    assert "survived" in visitor.cards() and "died" not in visitor.cards()
+    assert "→ survived" in visitor.cards() and "→ died" not in visitor.cards()
     visitor.go("Accuracy")
     visitor.click("Reset")
     expect(visitor.main).to_contain_text(usual)

@@ -83,7 +83,7 @@ def test_a_click_shades_its_rows_in_the_other_trees(visit):
     visitor.click_card("age ≤ 9.5", "side-c")
     assert "the 35 training rows where sex = male and age ≤ 9.5, in CART" in visitor.text()
     assert chart(visitor, "side-a").screenshot() != before
-    visitor.click_card("female", "side-a")
+    visitor.click_card("sex: female", "side-a")
     assert "the 357 training rows where sex = female, in ID3" in visitor.text()
     visitor.click_card("age ≤ 9.5", "side-c")
     assert "in CART" in visitor.text()

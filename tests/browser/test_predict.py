@@ -19,7 +19,7 @@ def test_a_deep_path_is_in_view_from_its_root_to_its_leaf(visit):
         assert in_window(visitor, chart(visitor, "case")) and smallest_text(visitor, "case") >= 11
         cards = visitor.cards("case")
         assert "14%" in cards  # the root's rate
-        assert re.search(r"churn is “(\w+)”", visitor.text())[1] in cards
+        assert "→ " + re.search(r"churn is “(\w+)”", visitor.text())[1] in cards
 
 
 def test_fields_show_long_labels_and_times_whole(visit, tmp_path):
