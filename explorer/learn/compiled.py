@@ -8,4 +8,5 @@ from explorer.kernels.growth import grow_subtree
 
 def is_compiled() -> bool:
     kernel: Any = grow_subtree
-    return bool(kernel.signatures) or any(Path(kernel.stats.cache_path).glob(f"*{kernel.__qualname__}*.nbc"))
+    cache = kernel.stats.cache_path  # None where no folder is writable
+    return bool(kernel.signatures or (cache and any(Path(cache).glob(f"*{kernel.__qualname__}*.nbc"))))

@@ -26,7 +26,8 @@ def serve(port: int) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     run, script, *flags = streamlit_arguments(["--port", str(port), "--no-browser"])
     # As a flag, the address outranks any environment variable.
-    streamlit([run, script, f"--server.address={LOOPBACK}", *flags], prog_name="streamlit")
+    own = [f"--server.address={LOOPBACK}", "--logger.level=warning"]
+    streamlit([run, script, *own, *flags], prog_name="streamlit")
 
 
 def _end_with_parent() -> None:
