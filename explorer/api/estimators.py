@@ -61,6 +61,14 @@ class _TreeEstimator(BaseEstimator):
         sources = {column.name: column.input.name for column in self.model_.schema.columns}
         return self.model_.importance().groupby(sources).sum().reindex(self._names, fill_value=0.0).to_numpy()
 
+    def _settings(self, target: Array) -> dict[str, Any]:
+        settings = {setting: value for setting, value in self.get_params().items() if value is not None}
+        weights = settings.get("class_weight")
+        # A fold may lack a class. As in scikit-learn, that is no misspelling if all the others are named.
+        if isinstance(weights, dict) and (present := set(pd.unique(target))) <= weights.keys():
+            settings["class_weight"] = {label: one for label, one in weights.items() if label in present}
+        return settings
+
     def _predict(self, X: Any) -> Array:
         frame = self._frame(X, reset=False)
         return self.model_.predict(frame) if self.model_ else np.full(len(frame), self._only_value)
@@ -98,7 +106,7 @@ class _TreeEstimator(BaseEstimator):
         if (counted == counted[0]).all():  # as in a fold without the rare class; a search must go on
             self._only_value = counted[0]
             return self
-        settings = {setting: value for setting, value in self.get_params().items() if value is not None}
+        settings = self._settings(counted)
         self.model_ = fit(frame, add_column(frame, name, target), task=task, **roles, **settings)
         return self
 
@@ -136,7 +144,9 @@ class TreeRegressor(RegressorMixin, _TreeEstimator):
     """A tree that predicts a number. The fitted `explorer.Model` is `model_`, or None for a constant y."""
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        return self._fit(X, name_of(y), self._target(y, dtype="numeric"), "regression", sample_weight, groups)
+        return self._fit(
+            X, name_of(y), self._target(y, dtype=np.float64), "regression", sample_weight, groups
+        )
 
     def predict(self, X: Any) -> Array:
         return self._predict(X).astype(float)

@@ -15,13 +15,18 @@ def as_frame(data: Any, names: Sequence[str] | None = None) -> pd.DataFrame:
     if not isinstance(data, pd.DataFrame):
         if np.ndim(data) != 2:
             raise InputError(f"Expected a DataFrame or an array of rows, not {type(data).__name__}.")
-        data = pd.DataFrame(data.toarray() if hasattr(data, "toarray") else data).infer_objects()
+        data = pd.DataFrame(data.toarray() if is_sparse(data) else data).infer_objects()
         names = [f"x{i}" for i in data.columns] if names is None else names
     if names is None:
         names = [str(name) for name in data.columns]
     if len(names) != data.shape[1]:
         raise InputError(f"The tree has {len(names):,} columns, and these rows have {data.shape[1]:,}.")
     return data.set_axis(list(names), axis="columns").reset_index(drop=True)
+
+
+def is_sparse(data: Any) -> bool:
+    """Without importing SciPy's sparse package, which is slow."""
+    return hasattr(type(data), "toarray")
 
 
 def add_column(frame: pd.DataFrame, name: object, values: Any) -> str:

@@ -40,6 +40,8 @@ def from_sklearn(
     """
     is_classifier = _check(fitted)
     frame, target = _inputs(fitted, X), np.ravel(y)
+    if not is_classifier:
+        target = pd.to_numeric(target, errors="coerce").astype(float)  # it takes True for 1
     name = add_column(frame, name_of(y), target)
     roles = Roles()
     leaves = fitted.tree_.apply(np.ascontiguousarray(frame.drop(columns=name).to_numpy(np.float32)))
@@ -105,7 +107,7 @@ def _check_rows(source: Any, leaves: Array) -> None:
 
 def _check_means(source: Any, leaves: Array, target: pd.Series) -> None:
     """However its rows were sampled or weighed, a leaf predicts within the range of their targets."""
-    ranges = pd.to_numeric(target, errors="coerce").astype(float).groupby(leaves).agg(["min", "max"])
+    ranges = target.groupby(leaves).agg(["min", "max"])
     means = source.value[ranges.index, 0, 0]
     slack = 1e-6 * np.abs(means).max()
     if not ((ranges["min"] - slack <= means) & (means <= ranges["max"] + slack)).all():

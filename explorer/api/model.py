@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from explorer.api.frames import as_frame
+from explorer.api.frames import as_frame, is_sparse
 from explorer.base.arrays import Array
 from explorer.base.files import write_whole
 from explorer.base.wording import count
@@ -278,6 +278,6 @@ class Model:
 
     def _named(self, data: Table | pd.DataFrame | Array) -> Table | pd.DataFrame:
         """An array's columns are those that the tree could use, in order."""
-        if not isinstance(data, np.ndarray):
+        if not (isinstance(data, np.ndarray) or is_sparse(data)):
             return data
         return as_frame(data, [column.name for column in self.schema.inputs(self.schema.columns)])

@@ -4,8 +4,6 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-import clevercsv
-
 from explorer.base.errors import InputError
 from explorer.table.limits import MAX_BYTES
 
@@ -36,6 +34,8 @@ def is_separator(text: str) -> bool:
 
 
 def guess_separator(lines: Sequence[str]) -> str:
+    import clevercsv  # slow to import, and a DataFrame needs none of it
+
     sample = "".join(line for line in lines if line.strip())[:SAMPLE_CHARACTERS].replace("\0", "")
     dialect = clevercsv.Detector().detect(sample, delimiters=[*",;\t|，", SPACE])
     return dialect.delimiter if dialect and dialect.delimiter else WHOLE_LINE

@@ -6,8 +6,6 @@ import re
 from pathlib import Path
 from typing import IO, Any
 
-import chardet
-
 from explorer.base.errors import InputError
 from explorer.base.wording import quoted
 from explorer.table.limits import MAX_BYTES, check_size
@@ -87,6 +85,8 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str, list[Notice]
 
 
 def _likeliest_encoding(data: bytes) -> str:
+    import chardet  # slow to import, and a DataFrame needs none of it
+
     found = chardet.detect(
         data, max_bytes=max(1, len(data)), include_encodings=LIKELY_ENCODINGS, compat_names=False
     )["encoding"]

@@ -8,7 +8,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import explorer
@@ -82,6 +82,20 @@ def test_a_fold_with_a_constant_target_predicts_that_value():
     assert weighted.predict_proba(X[:1]).tolist() == [[0, 1]]
 
 
+def test_class_weights_may_name_a_class_that_a_fold_lacks():
+    X, y = np.zeros((3, 1)), ["a", "a", "b"]
+    weighted = explorer.TreeClassifier(class_weight={"a": 1, "b": 5, "c": 9}).fit(X, y)
+    assert weighted.predict(X).tolist() == ["b"] * 3
+    with pytest.raises(explorer.InputError, match="not a class"):
+        explorer.TreeClassifier(class_weight={"a": 1, "B": 5}).fit(X, y)
+
+
+def test_true_and_false_can_be_regressed_on():
+    X, y = np.zeros((4, 1)), np.array([True, False, False, False])
+    imported = explorer.from_sklearn(DecisionTreeRegressor().fit(X, y), X, y)
+    assert explorer.TreeRegressor().fit(X, y).predict(X)[0] == imported.predict(X)[0] == 0.25
+
+
 def test_a_column_transformers_sparse_output_is_taken(titanic):
     X, y = titanic
     encoder = make_column_transformer((OneHotEncoder(), ["sex", "class"]), sparse_threshold=1)
@@ -89,7 +103,7 @@ def test_a_column_transformers_sparse_output_is_taken(titanic):
     rows = encoder.transform(X)
     theirs = DecisionTreeClassifier().fit(rows, y)
     assert ours.predict(X).tolist() == theirs.predict(rows).tolist()
-    assert explorer.from_sklearn(theirs, rows, y).predict(rows.toarray()).tolist() == ours.predict(X).tolist()
+    assert explorer.from_sklearn(theirs, rows, y).predict(rows).tolist() == ours.predict(X).tolist()
 
 
 def test_metadata_routing_brings_groups_to_the_search_and_the_tree():

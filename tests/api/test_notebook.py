@@ -72,7 +72,7 @@ def test_show_refuses_bad_input_before_it_starts(iris):
 def test_only_what_is_used_is_imported():
     code = (
         "import sys, explorer; print('pandas' in sys.modules); from explorer import fit, show, from_sklearn;"
-        "print({'streamlit', 'sklearn', 'plotly', 'networkx', 'PIL', 'sqlglot'} & sys.modules.keys())"
+        "print({'streamlit', 'sklearn', 'plotly', 'networkx', 'PIL', 'clevercsv'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "False\nset()\n"
 
