@@ -12,6 +12,7 @@ from explorer.data.schema import Column
 from explorer.data.values import display_name, value_text
 from explorer.draw.lettering import SMALL, width_of, wrap
 from explorer.draw.shapes import Group
+from explorer.explain.short_cuts import worded_tree
 from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
 from explorer.tree.conditions import Condition, own_conditions
@@ -78,32 +79,31 @@ class Answers:
 
     def __getitem__(self, child: int) -> Answer:
         if child not in self._known:
-            tree = self.model.tree
+            tree = worded_tree(self.model)
             conditions = own_conditions(tree, [child])
-            values = self._values(int(tree.parents[child]), list(conditions.values()))
-            self._known.update(_answers(conditions, values))
+            codes = self._codes(int(tree.parents[child]), list(conditions.values()))
+            self._known.update(_answers(conditions, codes))
         return self._known[child]
 
-    def _values(self, node: int, conditions: list[Condition]) -> Array:
-        """The split column's known values at a node, if the rows are at hand and would change the words."""
+    def _codes(self, node: int, conditions: list[Condition]) -> Array:
+        """The known categories of a node's rows, if those are at hand and there is a group to name."""
         split = self.model.tree.node(node)
         has_group = any(condition.n_labels > 1 for condition in conditions)
-        has_long_cut = split.column.kind == "numeric" and any(map(_is_long, split.cuts))
-        if not (isinstance(self.model, LearnedTree) and (has_group or has_long_cut)):
-            return np.empty(0)
+        if not (isinstance(self.model, LearnedTree) and has_group):
+            return np.empty(0, int)
         plan = self.model.training.plan
         rows = rows_at(self.model.tree, node, plan.data.values, plan.rows)[0]
         values = plan.data.values[split.column_index][rows]
-        return values[~np.isnan(values)]
+        return values[values >= 0].astype(int)
 
 
 _KNOWN: WeakKeyDictionary[Tree, dict[int, Answer]] = WeakKeyDictionary()
 
 
-def _answers(conditions: dict[int, Condition], values: Array) -> dict[int, Answer]:
+def _answers(conditions: dict[int, Condition], codes: Array) -> dict[int, Answer]:
     column = next(iter(conditions.values())).column
     by_label = column.kind == "categorical"
-    sizes = np.bincount(values[values >= 0].astype(int), minlength=len(column.labels)) if by_label else values
+    sizes = np.bincount(codes, minlength=len(column.labels))
     answers = {}
     for child, condition in conditions.items():
         words, labels = "", []
@@ -112,7 +112,7 @@ def _answers(conditions: dict[int, Condition], values: Array) -> dict[int, Answe
         elif condition.takes_every_value:
             words = "any value" if condition.missing else "known"
         elif not by_label:
-            words = _range_text(condition, values)
+            words = _range_text(condition)
         elif _is_run(condition):
             words = f"{condition.labels[0]} to {condition.labels[-1]}"
         else:
@@ -133,37 +133,16 @@ def _is_run(condition: Condition) -> bool:
     return codes[-1] - codes[0] + 1 == len(codes)
 
 
-def _range_text(condition: Condition, values: Array) -> str:
+def _range_text(condition: Condition) -> str:
     sides = [(">", condition.low), ("≤", condition.high)]
     return ", ".join(
-        f"{sign} {_cut_text(cut, condition.column, values)}" for sign, cut in sides if math.isfinite(cut)
+        f"{sign} {_cut_text(cut, condition.column)}" for sign, cut in sides if math.isfinite(cut)
     )
 
 
-def _cut_text(cut: float, column: Column, values: Array) -> str:
+def _cut_text(cut: float, column: Column) -> str:
     """Thousands are grouped like the row counts beside them, unless they look like years."""
-    if column.kind != "numeric":
-        return value_text(cut, column)
-    cut = short_cut(cut, values)
     text = value_text(cut, column)
-    return text if cut in _YEARS else text.replace(f"{abs(cut):.15g}", f"{abs(cut):,.15g}", 1)
-
-
-def _is_long(cut: float) -> bool:
-    return float(f"{cut:.4g}") != cut
-
-
-def short_cut(cut: float, values: Array) -> float:
-    """The number near `cut` with fewest digits, at least three, that parts `values` in the same way."""
-    below, above = values[values <= cut], values[values > cut]
-    if not (len(below) and len(above) and _is_long(cut)):
-        return cut
-    low, high = below.max(), above.min()
-    magnitude = math.floor(math.log10(abs(cut)))
-    for decimals in range(max(2 - magnitude, 0), 15 - magnitude):
-        nearest = round(cut, decimals)
-        # A cut at a row's own value can only move upwards.
-        for candidate in (nearest, round(nearest + 10.0**-decimals, decimals)):
-            if low <= candidate < high:
-                return candidate
-    return cut
+    if column.kind != "numeric" or cut in _YEARS:
+        return text
+    return text.replace(f"{abs(cut):.15g}", f"{abs(cut):,.15g}", 1)

@@ -14,6 +14,7 @@ from explorer.draw.answers import Answers
 from explorer.draw.look import Look, Marks
 from explorer.draw.theme import Theme, blend
 from explorer.explain.conditions import rule_lines
+from explorer.explain.short_cuts import worded_tree
 from explorer.model import FittedTree
 
 _STRONGEST_TINT = 0.5  # text stays legible on it
@@ -144,7 +145,7 @@ class Summary:
     def hover(self, node: int) -> tuple[str, ...]:
         tree, marks = self.model.tree, self.marks
         lines = [self.model.segment_names.get(node, "")]
-        lines += rule_lines(tree, node, most_labels=_MOST_LABELS) or ["All rows"]
+        lines += rule_lines(worded_tree(self.model), node, most_labels=_MOST_LABELS) or ["All rows"]
         lines.append(f"{self.rows(node)}, {percent(tree.total_weights[node] / tree.total_weights[0])} of all")
         lines += self.effective_rows(node)
         if self.model.schema.regression:

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 from explorer.base.wording import shorten_apart, text_width
-from explorer.draw.answers import short_cut
 from explorer.draw.axes import between_values
 from explorer.draw.folding import Folding
 from explorer.draw.look import Look, Marks
@@ -69,14 +68,16 @@ def test_dates_stay_whole():
     assert answers(whole(model))[0] == "≤ 2025-09-16"
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_a_shortened_threshold_moves_no_row(seed):
+@pytest.mark.parametrize("algorithm", ["cart", "c45"])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_shortened_threshold_moves_no_row(seed, algorithm):
     random = np.random.default_rng(seed)
-    values = np.sort(random.normal(size=200) * 10.0 ** random.integers(-4, 9))
-    for cut in [*values[:-1:7], *((values[1:] + values[:-1]) / 2)[::7]]:
-        short = short_cut(float(cut), values)
-        assert ((values <= short) == (values <= cut)).all()
-        assert len(repr(short)) < len(repr(float(cut)))
+    values = random.normal(size=200) * 10.0 ** random.integers(-3, 9)
+    is_low = values <= np.quantile(values, random.uniform(0.2, 0.8))
+    model = fit({"x": values, "y": is_low}, algorithm=algorithm)
+    drawn = float(answers(whole(model))[0].removeprefix("≤ ").replace(",", ""))
+    assert ((values <= drawn) == is_low).all()
+    assert drawn != model.tree.node(0).cuts[0]
 
 
 def test_a_threshold_is_shortened_only_where_the_rows_are_known():

@@ -62,6 +62,7 @@ def editor(selection: Selection) -> None:
             args=("Hand back", lambda tree: tree.hand_back(node)),
             help="Remove the hand edits at this node and below it.",
         )
+        st.space("stretch")  # this one is about the whole tree
         round_cuts_button(page)
 
 

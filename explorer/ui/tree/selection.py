@@ -13,6 +13,7 @@ from explorer.draw.folding import whole_tree
 from explorer.draw.picture import fits
 from explorer.explain.conditions import condition_text, whole_rule
 from explorer.explain.node import describe_node
+from explorer.explain.short_cuts import worded_tree
 from explorer.learn.scores import NodeScores
 from explorer.tree.conditions import own_conditions
 from explorer.tree.tree import Tree
@@ -128,7 +129,7 @@ def select(page: Page, n_cautions: int) -> Selection:
 
 def breadcrumb(selection: Selection) -> None:
     """The way back up, when a subtree has the focus."""
-    tree, view = selection.tree, selection.view
+    tree, view = worded_tree(selection.page.model), selection.view
     above = tree.path(view.folding.root)[:-1]
     with st.container(horizontal=True, gap="xsmall", key="breadcrumb", width="content", wrap=False):
         for node in above if len(above) <= 6 else [0, *above[-5:]]:
@@ -143,12 +144,16 @@ def breadcrumb(selection: Selection) -> None:
 
 def node_bar(selection: Selection) -> None:
     page, tree, view, node = selection.page, selection.tree, selection.view, selection.node
-    paths = page.remember(("paths", len(tree) > _ALL_LISTED and view.folding), lambda: _paths(tree, view))
+    paths = page.remember(
+        ("paths", len(tree) > _ALL_LISTED and view.folding), lambda: _paths(worded_tree(page.model), view)
+    )
     room = max(page_width() - _BESIDE_THE_SENTENCE, 500) / 14
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="node-bar"):
         st.markdown(
             plain(describe_node(page.model, node, page.study, room)),
-            help=plain(f"The whole rule: {whole_rule(tree, node)}") if tree.depths[node] > 1 else None,
+            help=plain(f"The whole rule: {whole_rule(worded_tree(page.model), node)}")
+            if tree.depths[node] > 1
+            else None,
             width="stretch",
         )
         bound(
