@@ -15,7 +15,7 @@ from explorer.data.schema import Column, Schema
 from explorer.data.values import display_name
 from explorer.settings import Settings
 from explorer.table import Table
-from explorer.tree.decision import DecisionRule, cost_matrix
+from explorer.tree.decision import DecisionRule, cost_matrix, without_unseen
 from explorer.tree.edit import Edit
 from explorer.tree.names import Names
 from explorer.tree.routing import in_batches, outputs
@@ -92,7 +92,8 @@ class FittedTree:
 
     @cached_property
     def decision_rule(self) -> DecisionRule:
-        return DecisionRule(len(self.schema.classes), self.positive, self.settings.cutoff, self.costs)
+        costs = without_unseen(self.costs, self.tree.counts[0])
+        return DecisionRule(len(self.schema.classes), self.positive, self.settings.cutoff, costs)
 
     def decide(self, outputs: Array) -> Array:
         """From rows of `Tree.outputs`, the predicted class codes or numbers."""

@@ -29,7 +29,7 @@ from explorer.export.sql import ColumnTypes, to_sql
 from explorer.learn.learned import with_rows
 from explorer.model import FittedTree
 from explorer.settings import Settings
-from explorer.storage.exploration import Exploration, after_recount
+from explorer.storage.exploration import Exploration, after_recount, with_every_row, with_grown_on
 from explorer.storage.saved import to_json
 from explorer.table import Table, as_table
 from explorer.tree.edit import Edit
@@ -60,7 +60,7 @@ class Model:
 
     def __reduce__(self) -> tuple[type["Model"], tuple[FittedTree, Exploration]]:
         """A pickle, like a saved file, holds no rows."""
-        return Model, (self.fitted.without_rows(), self.exploration)
+        return Model, (self.fitted.without_rows(), with_grown_on(self.exploration, self.fitted))
 
     def __copy__(self) -> "Model":
         return self
@@ -160,7 +160,7 @@ class Model:
         """The same splits, with every count, rate and mean taken from these rows. It cannot be edited."""
         table = as_table(data)
         counted = recount(self.fitted, table, np.arange(len(table.frame)))
-        return Model(counted, after_recount(self.exploration))
+        return Model(counted, with_every_row(after_recount(self.exploration)))
 
     def undo(self) -> "Model":
         return replace(self, fitted=with_rows(self.fitted).undo())

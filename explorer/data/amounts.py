@@ -1,4 +1,4 @@
-"""Reading a column of row frequencies or survey weights."""
+"""Row frequencies and survey weights."""
 
 from typing import Literal
 
@@ -44,3 +44,9 @@ def row_amounts(table: Table, name: str, role: Role, rows: Array | None = None) 
     if amounts.sum() > MOST_REAL_ROWS:
         raise InputError(f"“{name}” adds up to more than {MOST_REAL_ROWS:,} rows. Use it as weights instead.")
     return amounts
+
+
+def scaled_weights(weights: Array, frequency: Array | None, rows: Array | None = None) -> Array:
+    """Survey weights, scaled so that `rows` (by default all) weigh as much as they would without."""
+    some = slice(None) if rows is None else rows
+    return weights / np.average(weights[some], weights=None if frequency is None else frequency[some])

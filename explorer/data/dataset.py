@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.base.arrays import Array
+from explorer.data.amounts import scaled_weights
 from explorer.data.schema import Schema
 
 
@@ -54,14 +55,7 @@ class Dataset:
         return rows if self.row_weights is None else rows[self.row_weights[rows] > 0]
 
     def scaled_weights(self, rows: Array) -> Array | None:
-        """Every row's survey weight, scaled so that `rows` weigh as much as they would without."""
-        if self.weights is None:
-            return None
-        return self.weights * (self.count(rows) / (self.weights[rows] @ self.row_counts(rows)))
-
-    def with_frequency(self, frequency: Array) -> "Dataset":
-        """The same rows with other frequencies, such as a fold's share of each. The cells are not copied."""
-        return replace(self, frequency=np.asarray(frequency, dtype=np.float64))
+        return None if self.weights is None else scaled_weights(self.weights, self.frequency, rows)
 
     def only(self, column_index: int) -> "Dataset":
         """The same rows with one column."""

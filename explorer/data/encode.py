@@ -87,7 +87,7 @@ def describe_target(table: Table, target: str, task: str, rows: Array | None = N
             "categorical", markers=form.markers, labels=tuple(map(str, classes)), keep_case=True
         )
     elif form.ordered:
-        classes.sort(key=form.labels.index)
+        classes.sort(key=cells.cat.categories.get_loc)  # a test file may have steps that the format lacks
     return Schema((), Column(target, form, tuple(map(str, classes))), tuple(classes))
 
 
@@ -253,14 +253,12 @@ def _labels_present(cells: pd.Series) -> tuple[str, ...]:
     return tuple(categories[present[:-1]].tolist())
 
 
-def with_own_classes(data: Dataset, original: pd.Series, rows: Array) -> Dataset:
-    """With the classes as a DataFrame held them, so that True is predicted as True and not as "True"."""
-    schema = data.schema
-    if schema.target.kind != "categorical":
-        return data
-    example = np.zeros(len(schema.classes), np.int64)
-    example[data.classes] = rows
-    own = [v.item() if isinstance(v, np.generic) else v for v in original.take(example).tolist()]
-    plain = all(isinstance(value, ClassValue) and value not in (np.inf, -np.inf) for value in own)
-    is_distinct = len(set(map(str, own))) == len(own) == np.count_nonzero(np.bincount(data.classes))
-    return replace(data, schema=replace(schema, classes=tuple(own))) if plain and is_distinct else data
+def own_classes(table: Table, target: str, original: pd.DataFrame) -> dict[str, ClassValue]:
+    """Each label's value in the DataFrame behind `table`, so that True is not predicted as "True"."""
+    if table.kinds[target] != "categorical":
+        return {}
+    examples = table.frame[target].drop_duplicates().dropna()
+    cells = original.iloc[:, list(table.kinds).index(target)].take(examples.index).tolist()
+    own = [value.item() if isinstance(value, np.generic) else value for value in cells]
+    is_plain = all(isinstance(value, ClassValue) and value not in (np.inf, -np.inf) for value in own)
+    return dict(zip(examples, own, strict=True)) if is_plain and len(set(map(str, own))) == len(own) else {}

@@ -1,7 +1,7 @@
 """The names and labels that give meaning to a tree's numbers."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
+from explorer.data.amounts import Role
 from explorer.data.date_parts import DatePart, part_cells
 from explorer.table.conform import conform
 from explorer.table.formats import ColumnFormat
@@ -94,9 +95,21 @@ class Schema:
         return not self.classes
 
     @property
+    def roles(self) -> dict[Role, str]:
+        """The columns that count or weigh the rows."""
+        names: dict[Role, str | None] = {"frequency": self.frequency, "weights": self.weights}
+        return {role: name for role, name in names.items() if name is not None}
+
+    @property
     def labels(self) -> tuple[str, ...]:
         """The classes as text."""
         return self.target.labels
+
+    def with_classes(self, values: Mapping[str, ClassValue]) -> "Schema":
+        """Predicting these values in place of the labels, if every label has one."""
+        if self.regression or not values.keys() >= set(self.labels):
+            return self
+        return replace(self, classes=tuple(values[label] for label in self.labels))
 
     @cached_property
     def _column_indices(self) -> dict[str, int]:

@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from explorer.draw.theme import figure, theme
-from explorer.evaluate.study import Outcome
+from explorer.evaluate.outcome import Outcome
 
 MOST_POINTS = 2_000
 

@@ -73,7 +73,7 @@ def score(
 
     def test_all(partition: Partition) -> list[float]:
         # One trainer for all, so that trees which differ in pruning grow once.
-        trainer = Trainer(data, partition[0], division=whole.division)
+        trainer = Trainer(data, partition[0], whole.validation, whole.division)
         outcomes = [contender.test(trainer, partition[1]) for contender in made]
         job.progress = next(done) / (scheme.folds or scheme.repeats)
         return [outcome.error if costs is None else outcome.cost(costs) for outcome in outcomes]

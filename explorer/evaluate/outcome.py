@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.base.arrays import Array
+from explorer.data.amounts import scaled_weights
 from explorer.data.dataset import Dataset
 from explorer.model import FittedTree
 from explorer.tree.routing import outputs
@@ -140,5 +141,4 @@ def pooled(outcomes: Sequence[Outcome], helds: Sequence[Array], rows: Rows) -> O
 def _row_weights(frequency: Array | None, weights: Array | None) -> Array | None:
     if weights is None or not len(weights):
         return frequency
-    counts = np.ones(len(weights)) if frequency is None else frequency
-    return counts * weights * (counts.sum() / (counts @ weights))
+    return scaled_weights(weights, frequency) * (1.0 if frequency is None else frequency)

@@ -9,12 +9,43 @@ from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.data.amounts import Role, row_amounts
 from explorer.data.division import Division
-from explorer.data.encode import describe_target, target_cells
+from explorer.data.encode import describe_target, target_cells, task_of
 from explorer.data.roles import Roles
 from explorer.data.units import Units, units_of
 from explorer.evaluate.holdout import Holdout
 from explorer.table import Table
 from explorer.table.combine import stack
+
+
+@dataclass(frozen=True, eq=False)
+class UsableRows:
+    """Those that have a target, are not left out, and count for more than 0."""
+
+    table: Table  # with the target blank in every other row, so that a class which only those have is none
+    target: str
+    task: str
+    roles: Roles
+    own: Array  # of the main table
+    from_file: Array  # of a second file of test rows
+
+    def frequency(self, rows: Array) -> Array | None:
+        return amounts(self.table, self.roles, "frequency", rows)
+
+    def strata(self, rows: Array) -> Array | None:
+        schema = describe_target(self.table, self.target, self.task)
+        return None if schema.regression else schema.encode_target(self.table)[rows].astype(np.int64)
+
+    def validates(self) -> Array:
+        """Whether each of `own` is marked as a validation row."""
+        condition = self.roles.validation
+        if condition is None:
+            return np.zeros(len(self.own), dtype=bool)
+        marked = condition.mask(self.table)[self.own]
+        if not marked.any():
+            raise InputError(
+                f"No row is marked for validation by “{condition.column}”. Choose another value."
+            )
+        return marked
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +71,21 @@ def amounts(table: Table, roles: Roles, role: Role, rows: Array) -> Array | None
     return None if name is None else row_amounts(table, name, role, rows)
 
 
-def rows_in_use(table: Table, target: str, roles: Roles, n_own: int) -> Array:
-    """Those that have a target, are not left out, and count for more than 0."""
-    has_target = target_cells(table, target).notna().to_numpy()
-    rows = np.flatnonzero(has_target & ~roles.leaves_out(table, n_own))
-    if has_target.any() and not len(rows):
+def usable_rows(table: Table, target: str, task: str, roles: Roles, n_own: int) -> UsableRows:
+    """Rows from `n_own` on came from a second file. They are test rows, and have no say in the task."""
+    rows = _counting_rows(table, target, roles, n_own)
+    own = rows[rows < n_own]
+    if not len(own):
         raise InputError("Every row is left out. Bring some back on the Data page.")
+    task = task_of(_with_target_in(table, target, own), target, task, roles.frequency)
+    return UsableRows(_with_target_in(table, target, rows), target, task, roles, own, rows[rows >= n_own])
+
+
+def _counting_rows(table: Table, target: str, roles: Roles, n_own: int) -> Array:
+    has_target = target_cells(table, target).notna().to_numpy()
+    if not has_target[:n_own].any():
+        raise InputError(f"No rows have a value for “{target}”. Pick another target.")
+    rows = np.flatnonzero(has_target & ~roles.leaves_out(table, n_own))
     for role in ("frequency", "weights"):
         if (found := amounts(table, roles, role, rows)) is not None:
             if len(rows) and not found.any():
@@ -56,8 +96,7 @@ def rows_in_use(table: Table, target: str, roles: Roles, n_own: int) -> Array:
     return rows
 
 
-def with_target_in(table: Table, target: str, rows: Array) -> Table:
-    """With the target blank in every other row, so that a class which only those have is no class."""
+def _with_target_in(table: Table, target: str, rows: Array) -> Table:
     cells = table.frame[target]
     if len(rows) == cells.count():
         return table
@@ -66,40 +105,19 @@ def with_target_in(table: Table, target: str, rows: Array) -> Table:
     return replace(table, frame=table.frame.assign(**{target: cells.where(in_use)}))
 
 
-def sides_of(
-    table: Table,
-    target: str,
-    task: str,
-    rows: Array,
-    n_own: int,
-    holdout: Holdout,
-    roles: Roles,
-    division: Division,
-) -> Sides:
-    """Rows from `n_own` on came from a second file. `division` is by row of the first."""
-    own, from_file = rows[rows < n_own], rows[rows >= n_own]
-    validates = roles.validation.mask(table)[own] if roles.validation else np.zeros(len(own), dtype=bool)
-    if roles.validation and not validates.any():
-        raise InputError(
-            f"No row is marked for validation by “{roles.validation.column}”. Choose another value."
-        )
-    free = own[~validates]
-    units = units_of(free, amounts(table, roles, "frequency", free), division, holdout.seed)
-
-    def strata() -> Array | None:
-        described = describe_target(table, target, task)
-        return (
-            None if described.regression else described.encode_target(table)[units.numbers].astype(np.int64)
-        )
-
-    is_test = holdout.test_mask(units, strata)
+def sides_of(usable: UsableRows, holdout: Holdout, division: Division) -> Sides:
+    """`division` is by row of the main table."""
+    validates = usable.validates()
+    free = usable.own[~validates]
+    units = units_of(free, usable.frequency(free), division, holdout.seed)
+    is_test = holdout.test_mask(units, lambda: usable.strata(units.numbers))
     training = units.take(np.flatnonzero(~is_test))
     if len(training.numbers) < 2:
-        raise InputError("Fewer than two rows are left to learn from. Lower the test share.")
+        raise InputError("Fewer than two rows are left to learn from. Use more rows, or set fewer aside.")
     test = units.take(np.flatnonzero(is_test))
-    if len(from_file):
-        test = Units(from_file, amounts(table, roles, "frequency", from_file), Division())
-    return Sides(training, test, own[validates], units, is_test)
+    if len(usable.from_file):
+        test = Units(usable.from_file, usable.frequency(usable.from_file), Division())
+    return Sides(training, test, usable.own[validates], units, is_test)
 
 
 def clocks(table: Table, column: str, rows: Array) -> list[str]:

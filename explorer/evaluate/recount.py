@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
-from explorer.data.amounts import row_amounts
+from explorer.data.amounts import row_amounts, scaled_weights
 from explorer.evaluate.outcome import Rows
 from explorer.model import FittedTree
 from explorer.table import Table
@@ -14,26 +14,23 @@ from explorer.tree.recount import recounted
 
 
 def encoded_rows(model: FittedTree, table: Table, numbers: Array) -> Rows:
-    """Those of the rows that have a target which the tree knows, with the counts and weights that it had."""
+    """Those of the rows that have a target which the tree knows, and that count for more than 0."""
     schema = model.schema
     target = schema.encode_target(table.frame.take(numbers))
-    known = ~np.isnan(target) if schema.regression else target >= 0
-    numbers = numbers[known]
-    frequency = row_amounts(table, schema.frequency, "frequency", numbers) if schema.frequency else None
-    weights = row_amounts(table, schema.weights, "weights", numbers) if schema.weights else None
+    kept = ~np.isnan(target) if schema.regression else target >= 0
+    for role, name in schema.roles.items():
+        kept[kept] = row_amounts(table, name, role, numbers[kept]) > 0
+    numbers = numbers[kept]
+    amounts = {role: row_amounts(table, name, role, numbers) for role, name in schema.roles.items()}
     values = schema.encode(table.frame.take(numbers), model.tree.used_columns)
-    return Rows(numbers, values, target[known], frequency, weights)
+    return Rows(numbers, values, target[kept], amounts.get("frequency"), amounts.get("weights"))
 
 
 def recount(model: FittedTree, table: Table, numbers: Array) -> FittedTree:
     """The same splits, with every count, rate and mean from those rows of the table."""
     rows = encoded_rows(model, table, numbers)
-    if not rows.count or (rows.weights is not None and not rows.weights.any()):
+    if not len(rows):
         raise InputError(f"No row has a value of “{model.schema.target.name}” that the tree can count.")
-    weights = rows.weights
-    if weights is not None:
-        weights = weights * (
-            rows.count / (weights if rows.frequency is None else weights * rows.frequency).sum()
-        )
+    weights = None if rows.weights is None else scaled_weights(rows.weights, rows.frequency)
     tree = recounted(model.tree, rows.values, rows.target, None, rows.frequency, weights)
     return replace(model.without_rows(), tree=tree, is_recounted=True)

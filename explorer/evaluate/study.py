@@ -12,23 +12,16 @@ from explorer.base.arrays import Array
 from explorer.base.cache import LruCache
 from explorer.base.threads import map_threads
 from explorer.data.dataset import Dataset
-from explorer.data.encode import encode, listed_names, task_of, with_own_classes
+from explorer.data.encode import encode, listed_names, own_classes
 from explorer.data.partitions import SMALL_TABLE, Partition
 from explorer.data.roles import Roles
-from explorer.data.schema import Schema
+from explorer.data.schema import ClassValue, Schema
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.outcome import Outcome, Rows, outcome_of, pooled
-from explorer.evaluate.preparation import (
-    amounts,
-    clocks,
-    rows_in_use,
-    sides_of,
-    with_target_in,
-    with_test_file,
-)
+from explorer.evaluate.preparation import UsableRows, amounts, clocks, sides_of, usable_rows, with_test_file
 from explorer.evaluate.recount import recount
 from explorer.learn.learned import LearnedTree
-from explorer.learn.prune.validation import Validation, given_rows
+from explorer.learn.prune.validation import given_rows
 from explorer.learn.trainer import N_FOLDS, Trainer
 from explorer.model import FittedTree
 from explorer.settings import Settings, make_settings
@@ -50,53 +43,56 @@ class Study:
         test_table: Table | None = None,
         roles: Roles | None = None,
         validation_table: Table | pd.DataFrame | None = None,
+        classes: Mapping[str, ClassValue] | None = None,
     ) -> None:
-        own, target = as_table(data), str(target)
+        """`classes` gives the value to predict for each label; by default, that which a DataFrame has."""
+        own = as_table(data)
         self.holdout = holdout or Holdout()
         self.roles = roles or Roles()
         self.ignore = tuple(listed_names(ignore))
-        self.division = self.holdout.division(own, target)
+        self.division = self.holdout.division(own, str(target))
         self.given = own, validation_table
-        unused = [*self.ignore, *self.holdout.left_out(self.division)]
-        unused += [self.roles.validation.column] if self.roles.validation else []
         self.table = own
         if test_table is not None and self.holdout.method == "file":
-            self.table = with_test_file(own, test_table, unused, self.roles)
-        rows = rows_in_use(self.table, target, self.roles, len(own.frame))
-        in_use = with_target_in(self.table, target, rows)
-        self.task = task_of(in_use, target, task, self.roles.frequency)
-        self.sides = sides_of(
-            in_use, target, self.task, rows, len(own.frame), self.holdout, self.roles, self.division
-        )
-        training = self.sides.training
-        encoded = self._encode(in_use, target, unused)
-        if isinstance(data, pd.DataFrame):
-            encoded = with_own_classes(encoded, data.iloc[:, list(own.kinds).index(target)], training.numbers)
-        validation = self._validation(encoded.schema, validation_table)
-        self.trainer = Trainer(encoded, validation=validation, division=training.division)
-        self.train = replace(Rows.of(encoded, training.numbers), groups=self._groups(training.numbers))
+            self.table = with_test_file(own, test_table, self._unused, self.roles)
+        usable = usable_rows(self.table, str(target), task, self.roles, len(own.frame))
+        self.task = usable.task
+        self.sides = sides_of(usable, self.holdout, self.division)
+        if classes is None and isinstance(data, pd.DataFrame):
+            classes = own_classes(own, usable.target, data)
+        self.trainer = self._trainer(usable, classes or {}, validation_table)
         self._models = LruCache(12)
         self._results = LruCache(24)
 
-    def _encode(self, table: Table, target: str, unused: list[str]) -> Dataset:
-        training, roles = self.sides.training, self.roles
+    @property
+    def _unused(self) -> list[str]:
+        marks_validation = [self.roles.validation.column] if self.roles.validation else []
+        return [*self.ignore, *self.holdout.left_out(self.division), *marks_validation]
+
+    def _trainer(
+        self, usable: UsableRows, classes: Mapping[str, ClassValue], validation: Table | pd.DataFrame | None
+    ) -> Trainer:
+        training = self.sides.training
+        data = self._encode(usable)
+        data = replace(data, schema=data.schema.with_classes(classes), frequency=training.frequency)
+        if validation is None and len(self.sides.validation):
+            validation = self.table.frame.take(self.sides.validation)
+        held = None if validation is None else given_rows(data.schema, validation)
+        return Trainer(data, validation=held, division=training.division)
+
+    def _encode(self, usable: UsableRows) -> Dataset:
+        table, numbers, unused = usable.table, self.sides.training.numbers, self._unused
         dates = [name for name, kind in table.kinds.items() if kind == "date" and name not in unused]
-        encoded = encode(
+        return encode(
             table,
-            target,
-            self.task,
+            usable.target,
+            usable.task,
             [*unused, *self.replaced_by_parts],
-            None if np.array_equal(training.numbers, np.arange(len(table.frame))) else training.numbers,
-            frequency=roles.frequency,
-            weights=roles.weights,
+            None if np.array_equal(numbers, np.arange(len(table.frame))) else numbers,
+            frequency=self.roles.frequency,
+            weights=self.roles.weights,
             date_parts=dates if self.has_date_parts else False,
         )
-        return replace(encoded, frequency=training.frequency)
-
-    def _validation(self, schema: Schema, given: Table | pd.DataFrame | None) -> Validation | None:
-        if given is None and len(self.sides.validation):
-            given = self.table.frame.take(self.sides.validation)
-        return None if given is None else given_rows(schema, given)
 
     @property
     def has_date_parts(self) -> bool:
@@ -106,22 +102,23 @@ class Study:
     def replaced_by_parts(self) -> list[str]:
         """The date that orders the rows, and its twins. Every later row lies beyond the last cut on them."""
         column = self.division.column
-        if (
-            not self.has_date_parts
-            or self.holdout.keep_column
-            or self.division.method != "time"
-            or not column
-        ):
+        if column is None or self.division.method != "time" or self.table.kinds[column] != "date":
             return []
-        return (
-            clocks(self.table, column, self.sides.training.numbers)
-            if self.table.kinds[column] == "date"
-            else []
-        )
+        is_replaced = self.has_date_parts and not self.holdout.keep_column
+        return clocks(self.table, column, self.sides.training.numbers) if is_replaced else []
+
+    @cached_property
+    def train(self) -> Rows:
+        numbers = self.sides.training.numbers
+        return replace(Rows.of(self.trainer.data, numbers), groups=self._groups(numbers))
 
     @cached_property
     def test(self) -> Rows:
-        return self._encoded(self.sides.test.numbers, self.sides.test.frequency)
+        numbers, frequency = self.sides.test.numbers, self.sides.test.frequency
+        cells = self.table.frame.take(numbers)
+        weights = amounts(self.table, self.roles, "weights", numbers)
+        target = self.schema.encode_target(cells)
+        return Rows(numbers, self.schema.encode(cells), target, frequency, weights, self._groups(numbers))
 
     def _groups(self, numbers: Array) -> Array | None:
         if self.division.method != "groups":
@@ -136,11 +133,6 @@ class Study:
         if found.regression:
             return found.design_effect(found.truth - found.predicted)
         return found.design_effect((found.truth == model.positive) - found.outputs[:, model.positive])
-
-    def _encoded(self, numbers: Array, frequency: Array | None) -> Rows:
-        cells, weights = self.table.frame.take(numbers), amounts(self.table, self.roles, "weights", numbers)
-        target = self.schema.encode_target(cells)
-        return Rows(numbers, self.schema.encode(cells), target, frequency, weights, self._groups(numbers))
 
     @property
     def schema(self) -> Schema:

@@ -12,7 +12,7 @@ from explorer.base.errors import InputError
 from explorer.base.wording import count, error_text, free_name, quoted
 from explorer.data.amounts import Role, row_amounts
 from explorer.data.schema import UNSEEN, Schema
-from explorer.evaluate.study import Outcome
+from explorer.evaluate.outcome import Outcome
 from explorer.explain.row_rule import row_rule
 from explorer.export.sheets import to_csv, to_xlsx
 from explorer.model import FittedTree

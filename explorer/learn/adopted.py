@@ -37,19 +37,19 @@ class Adopted:
         if _same_splits(shown, regrown.shown):
             return regrown
         grown = shown if plan.settings.searches else grown_on(shown, plan, plan.rows)
-        places = np.flatnonzero(grown.origins >= 0)  # both trees are numbered level by level
+        grown_nodes = np.flatnonzero(grown.origins >= 0)  # both trees are numbered level by level
         grown = with_origins(grown, np.arange(len(grown)))
-        cuts = places[shown.is_leaf & ~grown.is_leaf[places]]
+        cuts = grown_nodes[shown.is_leaf & ~grown.is_leaf[grown_nodes]]
         decisions = editor.prune(grown).decisions
         decisions["action"] = Action.KEPT
-        decisions["action"][places[~shown.is_leaf]] = Action.GIVEN
+        decisions["action"][grown_nodes[~shown.is_leaf]] = Action.GIVEN
         decisions["action"][cuts] = Action.CUT
         if self.model.settings.pruning == "none":
             loss = editor.loss(grown)
             decisions["action"][cuts] = Action.LIMITED
             decisions["without"] = loss
             decisions["within"] = grown.sum_upwards(loss * grown.is_leaf)
-        return Stages(grown, with_origins(shown, places), decisions)
+        return Stages(grown, with_origins(shown, grown_nodes), decisions)
 
 
 def _same_splits(one: Tree, other: Tree) -> bool:

@@ -19,24 +19,26 @@ class Stages:
 
     def with_branch(self, node: int, branch: "Stages") -> "Stages":
         """With `branch` in the place of a shown node."""
-        place, raised = self.place_in_grown(node)
+        grown_node, raised = self.node_in_grown(node)
         if raised is not None:  # the grown tree has no node with these rows, so it takes the raised branch
             settled = subtree(self.shown, raised).as_grown()
             as_shown = Stages(settled, settled, self.decisions[subtree(self.shown, raised).origins])
             return self.with_branch(raised, as_shown).with_branch(node, branch)
         offset = len(self.grown)
-        grown = graft([self.grown, with_origins(branch.grown, branch.grown.origins + offset)], [(0, place)])
+        grown = graft(
+            [self.grown, with_origins(branch.grown, branch.grown.origins + offset)], [(0, grown_node)]
+        )
         shown = graft([self.shown, with_origins(branch.shown, branch.shown.origins + offset)], [(0, node)])
         return renumbered(grown, shown, np.concatenate([self.decisions, branch.decisions]))
 
-    def place_in_grown(self, node: int) -> tuple[int, int | None]:
+    def node_in_grown(self, node: int) -> tuple[int, int | None]:
         """The grown node that has its rows, and None; or those of a raised ancestor, and that ancestor."""
-        place = 0
+        grown_node = 0
         for parent, child in pairwise(self.shown.path(node)):
-            if self.shown.origins[parent] != place:
-                return place, parent
-            place = self.grown.children(place)[self.shown.children(parent).index(child)]
-        return place, None
+            if self.shown.origins[parent] != grown_node:
+                return grown_node, parent
+            grown_node = self.grown.children(grown_node)[self.shown.children(parent).index(child)]
+        return grown_node, None
 
 
 def renumbered(grown: Tree, shown: Tree, decisions: Array) -> Stages:

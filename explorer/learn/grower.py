@@ -16,9 +16,10 @@ from explorer.kernels.growth import Task, grow_subtree, make_scratch
 from explorer.kernels.pruning import cheapest_subtree
 from explorer.kernels.records import Problem
 from explorer.learn.blocks import NodeRows, one_column
+from explorer.learn.costs import deciding_costs
 from explorer.learn.plan import Plan
 from explorer.tree.counts import packed
-from explorer.tree.decision import cost_matrix, least_costs
+from explorer.tree.decision import least_costs
 from explorer.tree.split import Split, split_records, with_label_splits
 from explorer.tree.tree import Tree, graft
 
@@ -46,7 +47,7 @@ def grow(plan: Plan, start: NodeRows, forced: Split | None = None) -> Tree:
     """Grow a tree. A `forced` first split is made whatever the limits say."""
     tree = _Growth(plan, plan.problem, start, forced).run()[0]
     if plan.rules.collapses:
-        costs = cost_matrix(plan.settings.costs, tree.schema.labels)
+        costs = deciding_costs(plan, plan.settings.costs)
         tree = _collapsed(tree, costs, keep_root=forced is not None)
     return tree.as_grown()
 

@@ -91,5 +91,6 @@ def _has_split(tree: Tree, node: int, split: Split) -> bool:
 
 def _as_grown_before(stages: Stages, node: int, split: Split) -> Tree | None:
     """The branch that pruning took from a node, if it began with this split."""
-    place, raised = stages.place_in_grown(node)
-    return subtree(stages.grown, place) if raised is None and _has_split(stages.grown, place, split) else None
+    grown_node, raised = stages.node_in_grown(node)
+    is_same = raised is None and _has_split(stages.grown, grown_node, split)
+    return subtree(stages.grown, grown_node) if is_same else None

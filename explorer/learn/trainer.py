@@ -10,8 +10,8 @@ import numpy as np
 from explorer.base.arrays import Array
 from explorer.base.cache import LruCache
 from explorer.base.threads import map_threads
+from explorer.data.dataset import Dataset
 from explorer.data.division import Division
-from explorer.data.encode import Dataset
 from explorer.data.partitions import SMALL_TABLE
 from explorer.learn.adopted import Adopted
 from explorer.learn.costs import cost_factors
@@ -24,10 +24,7 @@ from explorer.learn.lookahead.search import MOST_LEAVES
 from explorer.learn.lookahead.size import N_SIZE_FOLDS, SizeChecks, choose_size
 from explorer.learn.prune.grouping import choose_limit, limits_to_try
 from explorer.learn.prune.pruner import Pruner
-from explorer.learn.prune.validation import (
-    BY_VALIDATION,
-    Validation,
-)
+from explorer.learn.prune.validation import BY_VALIDATION, Validation
 from explorer.learn.prune.weakest_link import Checks, PruningPath
 from explorer.learn.replay import Editor
 from explorer.learn.row_order import by_content
@@ -63,7 +60,7 @@ class Trainer:
         self.data = data
         self.rows = np.arange(len(data)) if rows is None else rows  # ascending
         self.division = division or Division()
-        self._validation = validation
+        self.validation = validation
         self._is_large = len(self.rows) >= LARGE_TABLE
         self._cache = LruCache(8)
         self._stages = LruCache(12)  # pruned and edited trees
@@ -72,7 +69,7 @@ class Trainer:
 
     def for_fold(self, rows: Array) -> "Trainer":
         """A trainer of some of the rows. It stands in for this one, so it chooses alpha in the same way."""
-        trainer = Trainer(self.data, rows, division=self.division)
+        trainer = Trainer(self.data, rows, self.validation, self.division)
         trainer._is_large = self._is_large
         return trainer
 
@@ -107,17 +104,21 @@ class Trainer:
             regrow = partial(self._edited, unedited, editor, settings, saved.edits)
             stages = self._replayed(key, lambda: adopted.stages(regrow(), editor), editor, later)
             strength = saved.strength
+            is_recounted = saved.is_recounted
         else:
             stages = self._edited(unedited, editor, settings, edits)
+            is_recounted = False
         training = Training(learner, stages.grown, stages.decisions, self.fit)
         max_grouped = learner.plan.settings.max_grouped
-        return LearnedTree(stages.shown, settings, edits, strength, max_grouped, training=training)
+        return LearnedTree(
+            stages.shown, settings, edits, strength, max_grouped, is_recounted=is_recounted, training=training
+        )
 
     def _learner(self, settings: Settings) -> tuple[Learner, Validation | None]:
         """With the rows that it leaves for validation."""
         growth = self._growth(settings)
         rows = self.rows
-        held = self._validation
+        held = self.validation
         holds_back = settings.pruning in BY_VALIDATION and held is None
         if self.imported and self.imported.stands_for(settings) and not holds_back:
             given = partial(Imported, self.imported.tree, self.data, rows, growth)

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
-from explorer.data.encode import Dataset
+from explorer.data.dataset import Dataset
 from explorer.data.row_set import RowSet
 from explorer.learn.learned import LearnedTree
 from explorer.learn.prune.validation import BY_VALIDATION
@@ -34,6 +34,8 @@ def attach(model: FittedTree, trainer: Trainer, grown_on: RowSet | None = None) 
         if _counts_agree(tree, trainer.data, rows):
             return adopt(model, trainer, rows)
     n_learned = round(tree.rows[0])
+    if model.is_recounted and n_learned != trainer.data.count():
+        raise OtherRows(f"it was recounted on {n_learned:,} rows, and this gives {trainer.data.count():,}")
     if model.settings.pruning not in BY_VALIDATION and n_learned != trainer.data.count():
         raise OtherRows(f"it had {n_learned:,} training rows, and this gives {trainer.data.count():,}")
     raise OtherRows("other rows reach its leaves")
@@ -61,7 +63,9 @@ def _on_columns_of(tree: Tree, data: Dataset) -> Tree:
     for column_index in tree.used_columns:
         saved, found = tree.schema.columns[column_index], schema.columns[indices[column_index]]
         codes = np.array([found.codes.get(label, -1) for label in saved.labels], dtype=np.int64)
-        if saved.kind != found.kind or (np.diff(codes, prepend=-1) <= 0).any():
+        if (saved.kind, saved.ordered) != (found.kind, found.ordered) or (
+            np.diff(codes, prepend=-1) <= 0
+        ).any():
             raise OtherRows(f"“{saved.name}” has other values")
         if saved.labels:  # a recounted tree's rows have labels that it never learned
             own = key_columns == column_index

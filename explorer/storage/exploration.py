@@ -8,6 +8,8 @@ from explorer.data.roles import Roles
 from explorer.data.row_set import RowSet
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
+from explorer.learn.learned import LearnedTree
+from explorer.model import FittedTree
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,23 @@ def exploration_of(
     )
 
 
+def with_grown_on(found: Exploration, model: FittedTree) -> Exploration:
+    """For a model that is about to lose its rows."""
+    if not isinstance(model, LearnedTree):
+        return found
+    plan = model.training.plan
+    is_some = len(plan.rows) < len(plan.data)
+    return replace(found, grown_on=RowSet.of(plan.rows, len(plan.data)) if is_some else None)
+
+
 def after_recount(found: Exploration) -> Exploration:
     """For a tree that `Study.recounted` gave: no rows are set aside any more."""
     holdout = replace(found.holdout, share=0.0, saved=None)
-    return replace(found, holdout=holdout, grown_on=None, roles=replace(found.roles, validation=None))
+    if holdout.method == "file":
+        holdout = Holdout("random" if holdout.keep_column else "auto", 0.0, holdout.seed)
+    roles = replace(found.roles, validation=None)
+    return replace(found, holdout=holdout, test_file=None, roles=roles, grown_on=None)
+
+
+def with_every_row(found: Exploration) -> Exploration:
+    return replace(found, roles=replace(found.roles, left_out=(), picked_out=()))

@@ -12,7 +12,6 @@ from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.base.wording import quoted
 from explorer.data.date_parts import PART_LABELS, part_name
-from explorer.data.schema import Schema
 from explorer.evaluate.study import Study
 from explorer.learn.imported import ImportedTree
 from explorer.learn.learned import LearnedTree
@@ -22,9 +21,9 @@ from explorer.storage import version_1
 from explorer.storage.attach import OtherRows, adopt, attach
 from explorer.storage.exploration import Exploration
 from explorer.storage.saved import Saved
-from explorer.table import Table, as_table, read_table
+from explorer.storage.saved_columns import read_as_saved, typed_as_saved
+from explorer.table import Table, read_table
 from explorer.table.source import Source, load_bytes
-from explorer.table.table import with_text_names
 
 Result = TypeVar("Result")
 
@@ -55,7 +54,7 @@ def reopen(
     """For the app, with the test rows."""
 
     def with_reading(options: Mapping[str, Any]) -> Reopened:
-        table, reading = _read(saved.model.schema, content, name, options)
+        table, reading = read_as_saved(saved.model.schema, content, name, options)
         found = _for_table(saved, table)
         test_table, validation_table = (
             None if second is None else read_table(second, formats=table.formats)
@@ -86,16 +85,14 @@ def with_its_table(
     """For `explorer.load`, which has no use for the test rows."""
     model, schema = saved.model, saved.model.schema
 
-    def attached(data: Table | pd.DataFrame) -> tuple[LearnedTree, Study]:
-        found = _for_table(saved, as_table(data))
-        study = _study(model, data, found, None, validation)
+    def attached(table: Table) -> tuple[LearnedTree, Study]:
+        found = _for_table(saved, table)
+        study = _study(model, table, found, None, validation)
         return attach(model, study.trainer, found.grown_on), study
 
-    if isinstance(data, pd.DataFrame):
-        return attached(_with_saved_kinds(with_text_names(data), schema))
-    if isinstance(data, Table):
-        return _first_that_fits(attached, [data, _with_saved_kinds(data.frame, schema)])
-    read = partial(_read, schema, bytes(load_bytes(data)[0]), None)
+    if isinstance(data, Table | pd.DataFrame):
+        return attached(typed_as_saved(data, schema))
+    read = partial(read_as_saved, schema, bytes(load_bytes(data)[0]), None)
     return _first_that_fits(lambda options: attached(read(options)[0]), _readings(saved.exploration))
 
 
@@ -114,14 +111,22 @@ def task_of(model: FittedTree) -> str:
 
 def _study(
     model: FittedTree,
-    data: Table | pd.DataFrame,
+    table: Table,
     found: Exploration,
     test_table: Table | None,
     validation: Table | pd.DataFrame | None,
 ) -> Study:
-    target = model.schema.target.name
+    schema = model.schema
     return Study(
-        data, target, task_of(model), found.ignore, found.holdout, test_table, found.roles, validation
+        table,
+        schema.target.name,
+        task_of(model),
+        found.ignore,
+        found.holdout,
+        test_table,
+        found.roles,
+        validation,
+        classes=dict(zip(schema.labels, schema.classes, strict=True)),
     )
 
 
@@ -138,30 +143,6 @@ def _first_that_fits(attempt: Callable[[Any], Result], ways: Iterable[Any]) -> R
         except InputError as error:
             errors.append(error)
     raise errors[0]
-
-
-def _read(
-    schema: Schema, content: bytes, name: str | None, options: Mapping[str, Any]
-) -> tuple[Table, dict[str, Any]]:
-    """The table with the saved tree's kinds, and the reading options that this took."""
-    reading = dict(options)
-    table = read_table(content, name=name, **reading)
-    # A target that was read as an identifier is saved as categorical, so those two do not differ.
-    typed = tuple(schema.inputs(schema.columns)) + (schema.target,) * (
-        table.kinds.get(schema.target.name) != "identifier"
-    )
-    kinds = {c.name: c.kind for c in typed if table.kinds.get(c.name, c.kind) != c.kind}
-    if kinds:
-        reading["kinds"] = {**reading.get("kinds", {}), **kinds}
-        table = read_table(content, name=name, **reading)
-    return table, reading
-
-
-def _with_saved_kinds(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
-    """Labels stay labels, in an order only if they had one, whatever a guess would now make of them."""
-    labelled = (c for c in (*schema.columns, schema.target) if c.kind == "categorical" and c.name in frame)
-    unordered = (column.name for column in labelled if not column.format.ordered)
-    return frame.assign(**{name: frame[name].astype("category").cat.as_unordered() for name in unordered})
 
 
 def _for_table(saved: Saved, table: Table) -> Exploration:

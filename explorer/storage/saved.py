@@ -10,14 +10,12 @@ import msgspec
 
 from explorer.base.errors import InputError
 from explorer.data.partitions import SMALL_TABLE
-from explorer.data.row_set import RowSet
 from explorer.data.schema import Column, Schema
-from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
 from explorer.settings import Settings, make_settings
 from explorer.storage import version_1
 from explorer.storage.damage import Damaged, entry
-from explorer.storage.exploration import Exploration
+from explorer.storage.exploration import Exploration, with_grown_on
 from explorer.storage.saved_tree import INFINITY, check_split, tree_from_plain, tree_to_plain
 from explorer.table.options import given_options
 from explorer.table.source import Source, load_bytes
@@ -36,10 +34,6 @@ class Saved:
 
 
 def to_json(model: FittedTree, exploration: Exploration) -> str:
-    if isinstance(model, LearnedTree):
-        plan = model.training.plan
-        grown_on = RowSet.of(plan.rows, len(plan.data)) if len(plan.rows) < len(plan.data) else None
-        exploration = replace(exploration, grown_on=grown_on)
     described = {
         "format": FORMAT,
         "version": VERSION,
@@ -50,7 +44,7 @@ def to_json(model: FittedTree, exploration: Exploration) -> str:
         "edits": model.edits,
         "names": model.names,
         "recounted": model.is_recounted,
-        "exploration": exploration,
+        "exploration": with_grown_on(exploration, model),
     }
     plain = json.dumps(msgspec.to_builtins(described, enc_hook=lambda number: number.item()))
     content = json.loads(plain, parse_constant=lambda _: INFINITY) | {"tree": tree_to_plain(model.tree)}

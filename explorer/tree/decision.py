@@ -25,6 +25,16 @@ def cost_matrix(costs: Costs | None, labels: Sequence[str]) -> Array | None:
     return matrix
 
 
+def without_unseen(costs: Array | None, class_counts: Array) -> Array | None:
+    """With the worst cost for predicting a class that no training row has, so that it never is.
+
+    Such a class comes from the test rows. Of two classes it is never predicted as it is.
+    """
+    if costs is None or len(costs) == 2:
+        return costs
+    return np.where(class_counts > 0, costs, costs.max())
+
+
 def least_costs(weights: Array, costs: Array | None) -> Array:
     """For each row of class weights, the cost of its best prediction; without costs, its errors."""
     return weights.sum(axis=1) - weights.max(axis=1) if costs is None else (weights @ costs).min(axis=1)

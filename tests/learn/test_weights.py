@@ -1,5 +1,6 @@
 """Row frequencies against repeated rows, and survey weights against scikit-learn and plain sums."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -89,7 +90,7 @@ def test_hand_splits_follow_the_frequencies(algorithm):
 def test_a_share_of_each_frequency_gives_the_tree_of_those_rows():
     frame = counted_table(1, "three classes").drop(columns="w").assign(n=5)
     share = np.random.default_rng(0).binomial(5, 0.3, len(frame))
-    data = encode(frame, "y", frequency="n").with_frequency(share)
+    data = replace(encode(frame, "y", frequency="n"), frequency=share.astype(float))
     expected = learned(encode(repeated(frame.assign(n=share)), "y"), algorithm="c45")
     assert (share == 0).any()
     assert_same_tree(learned(data, algorithm="c45").tree, expected.tree)

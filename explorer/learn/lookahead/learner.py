@@ -11,7 +11,7 @@ from explorer.base.cache import LruCache
 from explorer.base.threads import current_job
 from explorer.data.dataset import Dataset
 from explorer.kernels.sizes.search import GINI_WEIGHT
-from explorer.learn.costs import cost_factors, with_class_weight
+from explorer.learn.costs import cost_factors, deciding_costs, with_class_weight
 from explorer.learn.grower import grow, node_rows
 from explorer.learn.learner import BestScore, Branch, Reason, grown_on
 from explorer.learn.lookahead.sample import binned
@@ -22,7 +22,7 @@ from explorer.learn.prune.size_limit import best_of_size
 from explorer.learn.scores import NodeScores
 from explorer.settings import Settings
 from explorer.tree.builder import TreeBuilder
-from explorer.tree.decision import cost_matrix, least_costs
+from explorer.tree.decision import least_costs
 from explorer.tree.routing import rows_at
 from explorer.tree.split import Split, split_at
 from explorer.tree.tree import CLOSE, Stop, Tree
@@ -88,7 +88,7 @@ class Lookahead:
         greedy = split_at(best.stump, 0)
         leaves = int(tree.leaves_below[node])
         other = self.grow_below(Branch(*scores.members, int(tree.depths[node])), greedy, leaves)
-        costs = cost_matrix(self.plan.settings.costs, tree.schema.labels)
+        costs = deciding_costs(self.plan, self.plan.settings.costs)
         own_errors = float(tree.sum_upwards(errors(tree, costs) * tree.is_leaf)[node])
         return LookedAhead(greedy, leaves, own_errors, over_leaves(other, errors(other, costs)))
 

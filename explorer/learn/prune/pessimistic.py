@@ -27,6 +27,7 @@ def pessimistic(grown: Tree, plan: Plan, settings: Settings) -> Pruned:
         draft = attempt(grown, plan, settings, room, decisions)
         current_job().check()
         if draft is not None:
+            draft.nodes["depth"][0] = grown.depths[0]  # a branch raised to the root brings its own
             tree = replace(grown, nodes=draft.nodes, stored_counts=draft.counts, keys=draft.keys, survey=None)
             return Pruned(plan.with_real_rows(tree.cut(), plan.rows), decisions)
         room *= 4

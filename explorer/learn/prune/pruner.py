@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from explorer.base.arrays import Array
-from explorer.learn.costs import as_judged, cost_factors, with_class_weight
+from explorer.learn.costs import as_judged, cost_factors, deciding_costs, with_class_weight
 from explorer.learn.plan import Plan
 from explorer.learn.prune.merge_leaves import merge_leaves
 from explorer.learn.prune.pessimistic import pessimistic
@@ -13,7 +13,6 @@ from explorer.learn.prune.pruned import Pruned, unpruned
 from explorer.learn.prune.validation import Validation, reduced_error, validation_stop
 from explorer.learn.prune.weakest_link import Checks, PruningPath, choose_alpha
 from explorer.settings import Settings
-from explorer.tree.decision import cost_matrix
 from explorer.tree.tree import Tree
 
 
@@ -30,7 +29,7 @@ class Pruner:
 
     def prune(self, grown: Tree, alpha: float | None) -> Pruned:
         """For the rules that charge for leaves, an `alpha` of None is chosen by cross-validation."""
-        costs = cost_matrix(self.settings.costs, grown.schema.labels)
+        costs = deciding_costs(self.plan, self.settings.costs)
         match self.settings.pruning:
             case "validation_stop" if self.held:
                 return validation_stop(grown, self.held, costs)

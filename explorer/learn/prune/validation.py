@@ -7,7 +7,7 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
-from explorer.data.amounts import Role, row_amounts
+from explorer.data.amounts import row_amounts
 from explorer.data.schema import Schema
 from explorer.kernels.records import CUT, DECISION
 from explorer.learn.edits import protected_nodes
@@ -42,10 +42,9 @@ def given_rows(schema: Schema, data: Table | pd.DataFrame) -> Validation:
 def _row_weights(schema: Schema, data: Table | pd.DataFrame, rows: Array) -> Array | None:
     """From the columns that had those roles in training, where the validation rows have them too."""
     frame = data.frame if isinstance(data, Table) else data
-    roles: dict[Role, str | None] = {"frequency": schema.frequency, "weights": schema.weights}
     weights = None
-    for role, name in roles.items():
-        if name is not None and name in frame:
+    for role, name in schema.roles.items():
+        if name in frame:
             table = data if isinstance(data, Table) else as_table(frame[[name]])
             weights = np.ones(len(frame)) if weights is None else weights
             weights[rows] *= row_amounts(table, name, role, rows)

@@ -9,7 +9,7 @@ from explorer.base.wording import number
 from explorer.draw.confusion import confusion_figure
 from explorer.draw.predicted_actual import MOST_POINTS, predicted_actual_figure
 from explorer.evaluate.metrics import class_scores, confusion, regression_scores
-from explorer.evaluate.study import Outcome
+from explorer.evaluate.outcome import Outcome
 from explorer.explain.accuracy import tested_rows
 from explorer.explain.pruning import before_note
 from explorer.ui.accuracy.summary import Stages

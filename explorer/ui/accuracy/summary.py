@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from explorer.evaluate.study import Outcome
+from explorer.evaluate.outcome import Outcome
 from explorer.explain.accuracy import accuracy_sentence
 from explorer.ui.shell import Page
 from explorer.ui.widgets import lead, remembered

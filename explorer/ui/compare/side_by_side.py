@@ -9,8 +9,9 @@ import streamlit as st
 from explorer.base.wording import error_name, error_text, shorten, text_width
 from explorer.evaluate.contenders import ONE_LEAF
 from explorer.evaluate.metrics import error_estimate, roc
+from explorer.evaluate.outcome import Outcome
 from explorer.evaluate.standings import Standing, scikit_learn_standing, standing
-from explorer.evaluate.study import Outcome, Study
+from explorer.evaluate.study import Study
 from explorer.explain.lookahead import against_cart
 from explorer.tree.decision import Costs
 from explorer.ui.compare.contest import Contest, choose_yardsticks

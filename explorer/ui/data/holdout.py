@@ -9,7 +9,8 @@ import streamlit as st
 
 from explorer.base.wording import number, percent, shorten
 from explorer.evaluate.holdout import Holdout
-from explorer.evaluate.study import Rows, Study
+from explorer.evaluate.outcome import Rows
+from explorer.evaluate.study import Study
 from explorer.profile.columns import profile_column
 from explorer.ui.data.findings import Findings
 from explorer.ui.data.second_file import second_file

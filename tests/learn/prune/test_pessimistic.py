@@ -137,3 +137,11 @@ def test_cancelled_pruning_gives_no_half_pruned_tree():
     job.cancel()
     with pytest.raises(Cancelled):
         job.run(lambda: pessimistic(model.unpruned.tree, model.fitted.training.plan, model.settings))
+
+
+def test_a_branch_that_is_raised_to_the_root_starts_at_depth_0():
+    random = np.random.default_rng(100)
+    frame = pd.DataFrame({name: random.choice(list("aaabc"), 40) for name in "pqry"})
+    model = explorer.fit(frame, "y", algorithm="id3", pruning="pessimistic")
+    assert model.tree.split_columns[0] not in (-1, model.unpruned.tree.split_columns[0])
+    assert model.tree.depths[0] == 0

@@ -1,0 +1,55 @@
+"""Test rows have no say in a tree, and given validation rows have theirs in every fold."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import explorer
+from explorer.evaluate.comparison import score
+from explorer.evaluate.holdout import Holdout
+from explorer.evaluate.scheme import Scheme
+from explorer.evaluate.study import Study
+from explorer.table import as_table
+
+
+def rows(classes, n=200, seed=0):
+    random = np.random.default_rng(seed)
+    x = random.random(n)
+    codes = ((x + random.normal(0, 0.3, n)).clip(0, 0.999) * len(classes)).astype(int)
+    return pd.DataFrame({"x": x.round(2), "z": random.integers(5, size=n), "y": np.take(classes, codes)})
+
+
+def with_file(frame, test):
+    return Study(frame, "y", holdout=Holdout("file"), test_table=as_table(test))
+
+
+def test_a_test_file_cannot_turn_classes_into_a_number():
+    frame = rows([0, 1, 2])
+    assert with_file(frame, frame.head(3).assign(y=[0, 1, 1.5])).task == "classification"
+
+
+@pytest.mark.parametrize("algorithm", ["c45", "cart", "lookahead"])
+@pytest.mark.parametrize("pruning", ["pessimistic", "cost_complexity", "reduced_error"])
+def test_a_class_that_only_test_rows_have_changes_no_tree_and_is_never_predicted(algorithm, pruning):
+    frame = rows(["a", "b"])
+    options = {"algorithm": algorithm, "pruning": pruning, "costs": {("a", "b"): 9, ("b", "a"): 4}}
+    plain, with_new = (with_file(frame, frame.head(2).assign(y=["a", y])).fit(options) for y in "bc")
+    assert with_new.tree.keys.tolist() == plain.tree.keys.tolist()
+    assert with_new.predict(frame).tolist() == plain.predict(frame).tolist()
+
+
+def test_a_test_file_may_add_a_step_to_an_ordered_target():
+    frame = rows(["Low", "Medium", "High"])
+    table = explorer.read_table(frame.to_csv(index=False).encode())
+    study = with_file(table, frame.head(2).assign(y=["Low", "Extreme"]))
+    assert study.schema.labels == ("Low", "Medium", "High", "Extreme")
+
+
+def test_folds_and_repeats_prune_on_the_given_validation_rows():
+    frame = pd.DataFrame({"x": range(100), "y": ["a"] * 40 + ["b"] * 60})
+    study = Study(frame, "y", holdout=Holdout(share=0.0), validation_table=frame.assign(y="b"))
+    options = {"pruning": "reduced_error"}
+    model = study.fit(options)
+    assert model.n_leaves == 1
+    assert study.test_outcome(model).error == pytest.approx(0.4)
+    assert score(study, {"pruned": options}, Scheme(3))["pruned"].tolist() == pytest.approx([0.6] * 3)
