@@ -108,7 +108,7 @@ def test_a_tree_3000_levels_deep():
     last = len(model.tree) - 1
     assert (model.depth, model.n_leaves) == (3_000, 3_001)
     assert model.predict(frame).tolist() == frame["y"].tolist()
-    assert rule_text(path_conditions(model.tree, last)) == "x > 2999"
+    assert rule_text(path_conditions(model.tree, last)) == "x > 2,999"
     assert sum(1 for _ in walk(model.tree)) == 6_001
     assert model.make_leaf(model.tree.path(last)[-2]).depth == 2_999
     for settings in ({"alpha": 0.01}, {"pruning": "pessimistic", "subtree_raising": False}):
