@@ -31,6 +31,7 @@ class Answer:
     labels: tuple[str, ...] = ()  # in the column's order
     largest: tuple[str, ...] = ()  # those that training rows have here, largest first
     or_missing: bool = False
+    has_other: bool = False  # whether one of the column's own labels is "other"
 
     def text(self, width: float) -> str:
         """Naming as many labels as fit in `width` pixels, and always the largest."""
@@ -56,7 +57,7 @@ class Answer:
         most = len(self.largest) if len(self.largest) <= _MOST_NAMED else _MOST_NAMED_OF_MORE
         for n_named in range(most, 0, -1):
             n_others = len(self.labels) - n_named
-            if n_named < len(self.largest):
+            if n_named < len(self.largest) or (n_others and self.has_other):
                 text = f"{', '.join(self.largest[:n_named])} +{n_others:,}"
             else:
                 named = [label for label in self.labels if label in self.largest]
@@ -104,6 +105,7 @@ def _answers(conditions: dict[int, Condition], codes: Array) -> dict[int, Answer
     column = next(iter(conditions.values())).column
     by_label = column.kind == "categorical"
     sizes = np.bincount(codes, minlength=len(column.labels))
+    has_other = any(label.lower() == "other" for label in column.labels)
     answers = {}
     for child, condition in conditions.items():
         words, labels = "", []
@@ -120,7 +122,12 @@ def _answers(conditions: dict[int, Condition], codes: Array) -> dict[int, Answer
         present = [label for label in labels if sizes[column.codes[label]]] or labels
         largest = sorted(present, key=lambda label: -sizes[column.codes[label]])
         answers[child] = Answer(
-            display_name(column), words, tuple(labels), tuple(largest), condition.also_takes_missing
+            display_name(column),
+            words,
+            tuple(labels),
+            tuple(largest),
+            condition.also_takes_missing,
+            has_other,
         )
     return answers
 

@@ -11,17 +11,18 @@ from explorer.evaluate.pruning_effect import Effect
 _HEIGHT = 96
 
 
-def error_axis(regression: bool) -> dict[str, Any]:
-    return {"ticklabelstandoff": 3, "fixedrange": True, "tickformat": "" if regression else ".2~%"}
+def error_axis(is_amount: bool) -> dict[str, Any]:
+    return {"ticklabelstandoff": 3, "fixedrange": True, "tickformat": "" if is_amount else ".2~%"}
 
 
 def before_after_figure(
     effect: Effect, baseline: float, test_name: str, regression: bool, dark: bool
 ) -> go.Figure:
     colours = theme(dark)
+    is_amount = regression or effect.after.is_cost
     estimates = [effect.before.train, effect.after.train, effect.before.test, effect.after.test]
     positions = [0, 1, 2.15, 3.15]
-    texts = [[error_text(x, regression) for x in estimate] for estimate in estimates]
+    texts = [[error_text(x, is_amount) for x in estimate] for estimate in estimates]
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -49,7 +50,7 @@ def before_after_figure(
         [bars],
         _HEIGHT,
         dark,
-        xaxis=error_axis(regression) | {"range": [0, end], "showticklabels": False},
+        xaxis=error_axis(is_amount) | {"range": [0, end], "showticklabels": False},
         yaxis={
             "tickvals": positions,
             "ticktext": labels,
@@ -64,7 +65,7 @@ def before_after_figure(
         ],
         annotations=[
             {
-                "text": f"guessing {error_text(baseline, regression)}",
+                "text": f"guessing {error_text(baseline, is_amount)}",
                 "xanchor": "right",
                 "font": {"size": 12},
                 "x": baseline,

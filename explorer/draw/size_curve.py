@@ -25,7 +25,8 @@ def size_figure(
     dark: bool,
 ) -> go.Figure:
     colours = theme(dark)
-    regression = study.schema.regression
+    is_amount = study.schema.regression or in_use.is_cost
+    title = "Cost of a row" if in_use.is_cost else "RMSE" if is_amount else "Error"
     leaves = [size.effect.after.leaves for size in sizes]
 
     def curve(name: str, errors: list[float], colour: str, dash: str) -> dict[str, Any]:
@@ -37,7 +38,7 @@ def size_figure(
             "mode": "lines+markers" if len(leaves) < 12 else "lines",
             "line": {"color": colour, "dash": dash, "width": 2},
             "hovertext": [
-                f"{count(n, 'leaf', 'leaves')}: {name} {error_text(error, regression)}"
+                f"{count(n, 'leaf', 'leaves')}: {name} {error_text(error, is_amount)}"
                 for n, error in zip(leaves, errors, strict=True)
             ],
             "hoverinfo": "text",
@@ -85,8 +86,7 @@ def size_figure(
             "fixedrange": True,
         }
         | {"tickvals": ticks, "ticktext": [f"{tick:,}" for tick in ticks], "tickangle": 0},
-        yaxis=error_axis(regression)
-        | {"title": {"text": "RMSE" if regression else "Error", "font": {"size": 13}}},
+        yaxis=error_axis(is_amount) | {"title": {"text": title, "font": {"size": 13}}},
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 12}},
         margin={"l": 0, "r": 8, "t": 24, "b": 0},
         shapes=[{"type": "line", "x0": shown, "x1": shown, "yref": "paper", "y0": 0, "y1": 1, "line": line}],

@@ -13,6 +13,7 @@ from explorer.draw.shapes import Box, Card, Line, Picture, Point, Text
 from explorer.draw.theme import DARK, figure, literal
 
 _CLEAR = "rgba(0,0,0,0)"
+_LEAST_WIDTH = 150  # Streamlit stretches a narrower chart to this, beyond its frame
 _UNDIMMED = {"marker": {"opacity": 1}}
 _POSITIONS = {"start": "middle right", "middle": "middle center", "end": "middle left"}
 
@@ -24,7 +25,9 @@ def tree_figure(picture: Picture) -> go.Figure:
     A click's `customdata` is the card's kind and node.
     """
     shapes = list(picture.shapes())
-    width, height = math.ceil(picture.width), math.ceil(picture.height)
+    width = max(math.ceil(picture.width), _LEAST_WIDTH)
+    height = math.ceil(picture.height)
+    spare = (width - math.ceil(picture.width)) / 2
     hidden = {"visible": False, "fixedrange": True}
     return figure(
         [
@@ -36,7 +39,7 @@ def tree_figure(picture: Picture) -> go.Figure:
         height,
         picture.theme == DARK,
         width=width,
-        xaxis=hidden | {"range": [0, width]},
+        xaxis=hidden | {"range": [-spare, width - spare]},
         yaxis=hidden | {"range": [height, 0]},
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
         barmode="overlay",

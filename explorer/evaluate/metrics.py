@@ -50,6 +50,13 @@ def error_estimate(outcome: Outcome) -> Estimate:
     return Estimate(mean, *map(float, wilson_interval(mean, n_rows)))
 
 
+def cost_estimate(outcome: Outcome, costs: Array) -> Estimate:
+    """The mean cost of a row, with its t interval."""
+    mean = outcome.cost(costs)
+    reach = _reach(costs[outcome.truth.astype(np.int64), outcome.predicted], outcome)
+    return Estimate(mean, max(mean - reach, 0.0), mean + reach)
+
+
 def wilson_interval(rate: Any, n_rows: Any) -> tuple[Any, Any]:
     """Of a rate or an array of them. SciPy's takes whole counts only, and an effective size is not one."""
     z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)

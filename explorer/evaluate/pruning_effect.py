@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from explorer.evaluate.metrics import Estimate, beyond_noise, error_estimate, mean_class_error
+from explorer.evaluate.metrics import Estimate, beyond_noise, cost_estimate, error_estimate, mean_class_error
 from explorer.evaluate.outcome import Outcome
 from explorer.evaluate.study import Study
 from explorer.learn.learned import LearnedTree
+from explorer.model import FittedTree
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Figures:
     train: Estimate
     test: Estimate  # see `Study.test_name`
     by_class: float | None = None  # the classes' mean test error, if weights or a cutoff aim at that
-    cost: float | None = None  # of a test row, if errors have costs
+    is_cost: bool = False  # errors have costs, so `train` and `test` are the cost of a row
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,16 @@ class Effect:
     beyond_noise: bool  # the change in test error
 
 
+def loss_of(model: FittedTree, outcome: Outcome) -> Estimate:
+    """What the tree is judged by: the cost of a row if errors have costs, and otherwise the error."""
+    return error_estimate(outcome) if model.costs is None else cost_estimate(outcome, model.costs)
+
+
 def figures_of(model: LearnedTree, train: Outcome, test: Outcome) -> Figures:
     weighs = model.settings.class_weight is not None or model.settings.cutoff is not None
     by_class = mean_class_error(test) if weighs else None
-    cost = None if model.costs is None else test.cost(model.costs)
-    return Figures(model.n_leaves, model.depth, error_estimate(train), error_estimate(test), by_class, cost)
+    estimates = loss_of(model, train), loss_of(model, test)
+    return Figures(model.n_leaves, model.depth, *estimates, by_class, model.costs is not None)
 
 
 def measure(study: Study, model: LearnedTree) -> Figures:

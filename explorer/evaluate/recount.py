@@ -11,6 +11,7 @@ from explorer.evaluate.outcome import Rows
 from explorer.model import FittedTree
 from explorer.table import Table
 from explorer.tree.recount import recounted
+from explorer.tree.short_cuts import short_keys
 
 
 def encoded_rows(model: FittedTree, table: Table, numbers: Array) -> Rows:
@@ -33,4 +34,6 @@ def recount(model: FittedTree, table: Table, numbers: Array) -> FittedTree:
         raise InputError(f"No row has a value of “{model.schema.target.name}” that the tree can count.")
     weights = None if rows.weights is None else scaled_weights(rows.weights, rows.frequency)
     tree = recounted(model.tree, rows.values, rows.target, None, rows.frequency, weights)
-    return replace(model.without_rows(), tree=tree, is_recounted=True)
+    return replace(
+        model.without_rows(), tree=tree, is_recounted=True, short_keys=short_keys(tree, rows.values)
+    )

@@ -8,7 +8,6 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
-from explorer.base.wording import free_name
 from explorer.data.values import display_name
 from explorer.evaluate.node_figures import NodeFigures, figures_on, rows_with_target, tree_figures
 from explorer.evaluate.outcome import Rows
@@ -16,7 +15,6 @@ from explorer.evaluate.study import Study
 from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
 from explorer.table import Table
-from explorer.tree.routing import rows_at
 
 _NEARLY_ALL = 0.95
 
@@ -141,27 +139,3 @@ def class_code(model: FittedTree, positive: object = None) -> int | None:
         if positive in known:
             return known.index(positive)
     raise InputError(f"“{positive}” is not a class of “{display_name(schema.target)}”.")
-
-
-def segment_rows(model: FittedTree, study: Study, leaf: int) -> pd.DataFrame:
-    """The table's training and test rows that reach the leaf, in the table's order.
-
-    Added columns give each one's place in the table, its role and, unless all count once, how much it counts.
-    """
-    found = []
-    for role, rows in (("training", study.train), ("test", study.test)):
-        positions, parts = rows_at(model.tree, leaf, rows.values)
-        roles = np.full(len(positions), role, dtype=object)
-        if rows is study.train and isinstance(model, LearnedTree):
-            roles[~np.isin(positions, model.training.plan.rows)] = "validation"
-        amounts = parts if rows.frequency is None else parts * rows.frequency[positions]
-        found.append(
-            pd.DataFrame({"row": rows.numbers[positions] + 1, "used for": roles, "counts for": amounts})
-        )
-    # A line of a table of counts is held in several parts.
-    added = pd.concat(found).groupby(["row", "used for"], as_index=False).sum()
-    added = added[added["counts for"] > 0].reset_index(drop=True)
-    cells = study.table.frame.take(added["row"] - 1).reset_index(drop=True)
-    if (added["counts for"] == 1).all():
-        del added["counts for"]
-    return pd.concat([cells, added.rename(columns=lambda name: free_name(name, cells.columns))], axis=1)

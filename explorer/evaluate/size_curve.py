@@ -12,7 +12,7 @@ from explorer.base.threads import map_threads
 from explorer.data.partitions import Partition
 from explorer.evaluate.metrics import beyond_noise
 from explorer.evaluate.outcome import Outcome, outcome_of, pooled
-from explorer.evaluate.pruning_effect import Effect, figures_of
+from explorer.evaluate.pruning_effect import Effect, figures_of, loss_of
 from explorer.evaluate.study import Study
 from explorer.learn.costs import cost_factors
 from explorer.learn.learned import LearnedTree
@@ -29,7 +29,7 @@ Options = dict[str, Any]
 class Size:
     options: Options  # the settings to change in order to adopt it
     effect: Effect
-    cross_validated: float  # the error within the training rows
+    cross_validated: float  # the error or cost within the training rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +82,7 @@ def _pruned_sizes(study: Study, whole: LearnedTree, wanted_leaves: int) -> SizeC
         sized = model_with(options)
         train, test, checked = _outcomes(study, sized, [(path.tree_at(alpha), rows) for path, rows in checks])
         effect = Effect(before, figures_of(sized, train, test), beyond_noise(whole_test, test))
-        return Size(options, effect, checked.error)
+        return Size(options, effect, loss_of(sized, checked).value)
 
     sizes = map_threads(size, _spread_alphas(pruning_path, wanted_leaves), len(study.train), report=True)
     return SizeCurve(whole, tuple(sizes), model_with)
@@ -106,7 +106,7 @@ def _searched_sizes(study: Study, whole: LearnedTree) -> SizeCurve:
         sized = _refitted(whole, options)
         train, test, checked = _outcomes(study, sized, [(trees[limit - 1], rows) for trees, rows in checks])
         figures = figures_of(sized, train, test)
-        return Size(options, Effect(figures, figures, False), checked.error)
+        return Size(options, Effect(figures, figures, False), loss_of(sized, checked).value)
 
     sizes: dict[int, Size] = {}
     for found in map_threads(size, limits, len(study.train), report=True):

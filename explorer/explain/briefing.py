@@ -26,6 +26,7 @@ from explorer.explain.segments import (
     subject,
     value_name,
     value_texts,
+    weights_note,
 )
 from explorer.model import FittedTree
 
@@ -77,7 +78,7 @@ def segment_table(segments: Segments, most: int) -> TextTable:
             (f"{heading} on test rows", value_texts(segments, test)),
         ]
         few |= test["few_rows"].any()
-    notes = [note] if (note := shortened_note(segments, len(table))) else []
+    notes = [note for note in (shortened_note(segments, len(table)), weights_note(model)) if note]
     if "lift" in table and not model.schema.regression:
         notes.append(f"Lift is the rate as a multiple of the overall {percent(segments.overall)}.")
     rows = [list(row) for row in zip(*(cells for _, cells in columns), strict=True)]

@@ -132,12 +132,13 @@ class Case:
 
     def _evidence(self, leaf: int) -> str:
         tree = self.model.tree
-        rows = count(tree.rows[leaf], "training row")
+        rows = count(tree.rows[leaf], "row" if self.model.is_recounted else "training row")
         if tree.rows[leaf] == 0:
             return "No training row was like it, so the tree falls back on the node above."
         if tree.schema.regression:
-            return f"The prediction is the mean of the {rows} like it."
+            return f"The prediction is the {'weighted ' * tree.is_weighted}mean of the {rows} like it."
         share = percent(tree.weighted_counts[leaf, int(self.predicted)] / tree.total_weights[leaf])
+        share += " (weighted)" * tree.is_weighted
         return f"Of the {rows} like it, {share} were “{predicted_text(self.model, self.predicted)}”."
 
     def _adjustment(self) -> str:

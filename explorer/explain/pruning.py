@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.base.arrays import Array
-from explorer.base.wording import count, error_name, error_text, number, percent
+from explorer.base.wording import count, error_name, error_text, percent
 from explorer.evaluate.pruning_effect import Effect, Figures
 from explorer.evaluate.study import Study
 from explorer.explain.pruning_reasons import lost_splits, reason
@@ -15,12 +15,9 @@ from explorer.learn.prune.pruned import Action
 
 
 def sentence(effect: Effect, study: Study, pruning: str, max_leaves: int | None = None) -> str:
-    before, after, regression = effect.before, effect.after, study.schema.regression
-    name, leaves = error_name(regression, study.test_name), count(before.leaves, "leaf", "leaves")
-    old, new = (error_text(figures.test.value, regression) for figures in (before, after))
-    if before.cost is not None and after.cost is not None:
-        name = f"the {study.test_name} cost of a row"
-        old, new = number(before.cost), number(after.cost)
+    before, after = effect.before, effect.after
+    name, leaves = _test_name(after, study), count(before.leaves, "leaf", "leaves")
+    old, new = (_test_text(figures, study) for figures in (before, after))
     if after.leaves == before.leaves:
         start = "Pruning is off" if pruning == "none" else "Pruning removed nothing"
         other_trees = (
@@ -31,9 +28,9 @@ def sentence(effect: Effect, study: Study, pruning: str, max_leaves: int | None 
     start = f"{cause} cut {leaves} to {after.leaves:,}; {name}"
     if old == new:
         return f"{start} stayed at {new}."
-    if before.cost is not None and after.cost is not None:
-        return f"{start} {'rose' if after.cost > before.cost else 'fell'} from {old} to {new}."
     rose = after.test.value > before.test.value
+    if after.is_cost:
+        return f"{start} {'rose' if rose else 'fell'} from {old} to {new}."
     ending = "" if effect.beyond_noise else ", which is within noise"
     if rose and effect.beyond_noise and max_leaves is None:
         ending = ", so pruning hurt"
@@ -45,12 +42,19 @@ def sentence(effect: Effect, study: Study, pruning: str, max_leaves: int | None 
 
 def searched_size_sentence(figures: Figures, study: Study) -> str:
     """For Lookahead, which finds a tree for each size and so has nothing to prune."""
-    regression = study.schema.regression
-    score = f"{error_name(regression, study.test_name)} is {error_text(figures.test.value, regression)}"
-    if figures.cost is not None:
-        score = f"the {study.test_name} cost of a row is {number(figures.cost)}"
+    score = f"{_test_name(figures, study)} is {_test_text(figures, study)}"
     size = count(figures.leaves, "leaf", "leaves")
     return f"Lookahead searches each size instead of pruning. With {size}, {score}."
+
+
+def _test_name(figures: Figures, study: Study) -> str:
+    if figures.is_cost:
+        return f"the {study.test_name} cost of a row"
+    return error_name(study.schema.regression, study.test_name)
+
+
+def _test_text(figures: Figures, study: Study) -> str:
+    return error_text(figures.test.value, study.schema.regression or figures.is_cost)
 
 
 def before_note(model: LearnedTree, study: Study) -> str:

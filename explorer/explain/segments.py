@@ -172,6 +172,11 @@ def interval_texts(segments: Segments, table: pd.DataFrame) -> list[str]:
     ]
 
 
+def weights_note(model: FittedTree) -> str:
+    name = model.schema.weights
+    return f"Rows are real rows; the other figures are weighted by “{name}”." if name else ""
+
+
 def shortened_note(segments: Segments, n_shown: int) -> str:
     """Empty if every segment with rows is shown."""
     n_segments = int((segments.table["rows"] > 0).sum())

@@ -57,8 +57,8 @@ def rows_sentences(model: FittedTree, study: Study | None) -> list[str]:
         sentences.append(f"Parts of {quoted(dates)}, such as the month and the weekday, served as columns.")
     if study is None:
         return sentences
-    if len(study.test):
-        sentences.append(f"{_test_rows(study)} set aside to test it ({count(study.test.count, 'row')}).")
+    if len(study.test):  # it goes on from the first sentence
+        sentences.insert(1, f"{_test_rows(study)} set aside to test it ({count(study.test.count, 'row')}).")
     if study.roles.left_out or study.roles.picked_out:
         choices = [_choice_text(condition, study.table) for condition in study.roles.left_out]
         picked = (

@@ -9,7 +9,7 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
-from explorer.base.wording import count, error_text, free_name, quoted
+from explorer.base.wording import count, error_text, free_name, number, quoted
 from explorer.data.amounts import Role, row_amounts
 from explorer.data.schema import UNSEEN, Schema
 from explorer.evaluate.outcome import Outcome
@@ -47,6 +47,7 @@ class Scored:
     unseen: tuple[Unseen, ...]
     outcome: Outcome | None  # for the rows that have a target
     notices: tuple[str, ...]
+    costs: Array | None
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -60,9 +61,14 @@ class Scored:
         error = error_text(outcome.error, outcome.regression)
         if outcome.regression:
             return f"{text} The typical error (RMSE){rows} is {error}."
-        if outcome.row_weights is not None:  # the error is then no share of the file's rows
+        if self.costs is not None and (outcome.truth >= 0).all():  # a new class has no cost
+            text += f" Errors{rows} cost {number(outcome.cost(self.costs))} a row."
+        if outcome.weights is not None:  # the error is then no share of the file's rows
             return f"{text} The weighted error{rows} is {error}."
-        return f"{text} The error{rows} is {error}: {int(outcome.losses.sum()):,} wrong."
+        wrong = f"{round(outcome.error * outcome.count):,}"
+        if outcome.frequency is not None:
+            wrong += f" of the {outcome.count:,} that they stand for are"
+        return f"{text} The error{rows} is {error}: {wrong} wrong."
 
     def to_csv(self) -> bytes:
         """A file of semicolons stays one, for the spreadsheet that wrote it."""
@@ -113,7 +119,8 @@ def score_file(model: FittedTree, source: Source, **reading: Any) -> Scored:
     added.columns = _free_names(list(added.columns), list(cells.columns))
     probabilities = tuple(added.columns[1 : 1 + len(schema.classes)])
     unseen = _unseen(model, frame, values)
-    return Scored(table, frame, cells, added, probabilities, unseen, outcome, tuple(dict.fromkeys(notices)))
+    distinct = tuple(dict.fromkeys(notices))
+    return Scored(table, frame, cells, added, probabilities, unseen, outcome, distinct, model.costs)
 
 
 def _file_names(schema: Schema, wanted: list[str], header: list[str]) -> dict[str, str]:

@@ -21,31 +21,47 @@ class Profile:
     summary: str  # the range, or the commonest labels
 
 
-def profile_columns(table: Table) -> dict[str, Profile]:
-    columns = [(table.frame[name], table.formats[name]) for name in table.kinds]
+def profile_columns(table: Table, frequency: str | None = None) -> dict[str, Profile]:
+    """With `frequency`, that column says how many rows each line stands for."""
+    counts = None if frequency is None else table.frame[frequency].fillna(0).to_numpy(np.float64)
+    columns = [
+        (table.frame[name], table.formats[name], None if name == frequency else counts)
+        for name in table.kinds
+    ]
     profiles = map_threads(lambda column: profile_column(*column), columns, len(table.frame), report=True)
     return dict(zip(table.kinds, profiles, strict=True))
 
 
-def profile_column(cells: pd.Series, form: ColumnFormat | None = None) -> Profile:
+def profile_column(
+    cells: pd.Series, form: ColumnFormat | None = None, amounts: Array | None = None
+) -> Profile:
     if cells.dtype.kind in "ifM":
-        return _ordered_profile(cells.to_numpy(), form)
-    counts = cells.value_counts()
-    counts = counts[counts > 0]
+        return _ordered_profile(cells.to_numpy(), form, amounts)
+    if amounts is None:
+        counts = cells.value_counts()
+    else:
+        counts = pd.Series(amounts, cells.index).groupby(cells).sum().sort_values(ascending=False)
+    counts = counts[counts > 0].astype(np.int64)
     summary = ", ".join(label[:40] for label in counts.index[:3]) + (", …" if len(counts) > 3 else "")
     bars = tuple(counts.iloc[:MOST_BARS].tolist())
-    return Profile(1 - int(counts.sum()) / len(cells), len(counts), bars, summary)
+    return Profile(_share(cells.isna().to_numpy(), amounts), len(counts), bars, summary)
 
 
-def _ordered_profile(values: Array, form: ColumnFormat | None) -> Profile:
-    known = np.sort(values[np.isfinite(values)])
+def _share(marked: Array, amounts: Array | None) -> float:
+    return float(np.average(marked, weights=amounts))
+
+
+def _ordered_profile(values: Array, form: ColumnFormat | None, amounts: Array | None) -> Profile:
+    is_known = np.isfinite(values)
+    known = np.sort(values[is_known])
     if not len(known):
         return Profile(1.0, 0, (), "")
     distinct = 1 + int(np.count_nonzero(known[1:] != known[:-1]))
-    numbers = known.astype(np.float64)
-    bars = np.histogram(numbers, histogram_edges(numbers, MOST_BARS))[0]
+    numbers = values[is_known].astype(np.float64)
+    weights = None if amounts is None else amounts[is_known]
+    bars = np.histogram(numbers, histogram_edges(numbers, MOST_BARS), weights=weights)[0].astype(np.int64)
     summary = " to ".join(dict.fromkeys(_value_text(end, form) for end in known[[0, -1]]))
-    return Profile(1 - len(known) / len(values), distinct, tuple(bars.tolist()), summary)
+    return Profile(_share(~is_known, amounts), distinct, tuple(bars.tolist()), summary)
 
 
 def _value_text(value: np.generic, form: ColumnFormat | None) -> str:

@@ -1,7 +1,6 @@
 """A tree on a page: it can be clicked, unfolded and focused."""
 
 import html
-import math
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from weakref import ref
@@ -157,11 +156,11 @@ def show_tree(
     if legend:
         show_legend(picture)
     chart = f"tree {view.key} {view.version}"
-    st.html(f"<style>{_style(view, picture)}</style>")
+    st.html(f"<style>{_style(view, picture, figure.layout.width)}</style>")
     with st.container(key=f"scroll-{view.key}"):
         st.plotly_chart(
             figure,
-            width=math.ceil(picture.width),
+            width=figure.layout.width,
             theme=None,
             key=chart,
             config=PLOT_CONFIG,
@@ -184,10 +183,10 @@ def _drawn(page: Page, model: FittedTree, view: TreeView, marks: Marks | None) -
     return view.picture, view.drawn[1]
 
 
-def _style(view: TreeView, picture: Picture) -> str:
+def _style(view: TreeView, picture: Picture, width: int) -> str:
     """A ring around the selected card. As a style, it follows `view.selected` with no change of figure."""
     frame = f".st-key-scroll-{view.key}"
-    rules = f"{frame} > div {{ min-width: {math.ceil(picture.width)}px }}"
+    rules = f"{frame} > div {{ min-width: {width}px }}"
     # Only the Tree page has panels about the root; elsewhere it means that nothing is selected.
     if (view.selected or view.key == MAIN) and (card := picture.card_of(view.selected)):
         bar = f"{frame} {card_selector(picture, card)}"

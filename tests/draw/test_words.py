@@ -7,6 +7,7 @@ from explorer.draw.axes import between_values
 from explorer.draw.folding import Folding
 from explorer.draw.look import Look, Marks
 from explorer.draw.picture import make_picture
+from explorer.draw.tree import tree_figure
 from tests.draw.trees import answers, fit, sample, whole, words
 
 
@@ -50,6 +51,20 @@ def test_a_group_is_named_by_its_largest_member_and_listed_in_full():
 def test_few_labels_are_named_rather_than_negated_and_gaps_are_told():
     picture = whole(fit({"spots": ["no", "dark", "pale", "tiny", None], "y": [1, 0, 0, 0, 0]}))
     assert sorted(answers(picture)) == ["dark, pale or tiny or missing", "no"]
+
+
+def test_other_means_only_the_category_of_that_name():
+    table = {"age": [1] * 8 + [9] * 8, "home": ["own"] * 5 + ["other"] * 3 + ["rent"] * 8}
+    picture = whole(fit(table | {"y": list("aaaaabbb") + ["c"] * 8}))
+    assert sorted(answers(picture)[2:]) == ["other", "own +1"]
+
+
+def test_a_narrow_picture_is_centred_in_the_narrowest_chart():
+    picture = whole(fit({"x": [1, 1], "y": [0, 1]}))
+    layout = tree_figure(picture).layout
+    low, high = layout.xaxis.range
+    assert picture.width < layout.width == high - low == 150
+    assert (low + high) / 2 == pytest.approx(picture.width / 2, abs=1)
 
 
 def test_long_names_wrap_and_lose_nothing():

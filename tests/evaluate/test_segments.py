@@ -7,7 +7,8 @@ from scipy import stats
 
 import explorer
 from explorer.evaluate.drift import drift_of
-from explorer.evaluate.segments import segment_rows, segments_of, segments_on
+from explorer.evaluate.node_rows import segment_rows
+from explorer.evaluate.segments import segments_of, segments_on
 from explorer.evaluate.study import Study
 from explorer.explain.drift import bias_sentence, drift_sentence, drift_table
 from explorer.explain.segments import holding_sentence, lead_sentence, segments_frame

@@ -11,8 +11,9 @@ from explorer.evaluate.study import Study
 from explorer.explain.pruning_reasons import removed_nodes
 from explorer.learn import learner
 from explorer.learn.trainer import Trainer
-from explorer.table import as_table
+from explorer.table import as_table, read_table
 from explorer.tree import routing
+from explorer.ui.samples import SAMPLES
 from tests.learn.tables import assert_same_tree, random_table
 
 
@@ -93,3 +94,14 @@ def test_a_lone_leaf_has_one_size():
     study = study_of()
     (size,) = size_curve(study, study.fit({"max_depth": 0})).sizes
     assert size.effect.after.test.value == study.test_outcome(study.baseline).error
+
+
+def test_with_costs_the_curve_gives_the_cost_of_a_row():
+    study = Study(read_table(SAMPLES["Titanic"].path), SAMPLES["Titanic"].target)
+    curve = size_curve(study, study.fit({"costs": {("survived", "died"): 5}}))
+    rows = study.table.frame.take(study.test.numbers)
+    for size in curve.sizes[:4]:
+        predicted, actual = curve.model_at(size).predict(rows), rows[SAMPLES["Titanic"].target]
+        cost = ((predicted != actual) * np.where(actual == "survived", 5, 1)).mean()
+        assert size.effect.after.test.value == pytest.approx(cost)
+        assert size.cross_validated == pytest.approx(cost, abs=0.2)

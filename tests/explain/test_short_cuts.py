@@ -28,6 +28,14 @@ def test_cuts_are_short_and_every_training_row_keeps_its_leaf(algorithm):
     assert re.search(long_number, model.to_sql(table="t"))
 
 
+def test_a_recounted_tree_has_short_cuts_too():
+    frame = measurements()
+    model = explorer.fit(frame.head(300), target="y", max_depth=3).recount(frame)
+    worded = FittedTree(worded_tree(model.fitted), model.fitted.settings)
+    assert np.array_equal(worded.predict_proba(frame), model.predict_proba(frame))
+    assert not re.search(r"\.\d{9}", " ".join(model.segments(frame)["rule"]))
+
+
 def test_weekdays_from_a_file_are_never_above_one_another(tmp_path):
     days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
     frame = pd.DataFrame({"day": days * 9, "busy": (["no"] * 4 + ["yes"] * 3) * 9})

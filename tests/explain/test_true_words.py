@@ -18,6 +18,7 @@ from explorer.explain.node import LINE, describe_node, stop_reason
 from explorer.explain.pruning import Cuts, before_note, sentence
 from explorer.explain.segments import segment_texts
 from explorer.explain.settings import method_sentences
+from explorer.explain.short_cuts import worded_tree
 from explorer.explain.steps import growth_steps, step_sentence
 from explorer.tree.conditions import path_conditions
 from explorer.ui.samples import SAMPLES
@@ -35,7 +36,7 @@ def titanic():
 def test_a_shortened_rule_ends_in_the_nodes_own_condition_and_counts_the_rest():
     study = study_of("Diabetes")
     model = study.fit({"pruning": "none"})
-    tree = model.tree
+    tree = worded_tree(model)
     assert max(len(path_conditions(tree, node)) for node in range(len(tree))) > 5
     for node in range(1, len(tree), 3):
         conditions = {condition.column.name: condition for condition in path_conditions(tree, node)}

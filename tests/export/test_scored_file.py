@@ -123,3 +123,13 @@ def test_counts_act_in_the_error():
     model = explorer.fit(frame, "y", frequency="n", pruning="none").fitted
     assert score_file(model, b"x,n,y\n1,9,a\n1,1,b\n").outcome.error == pytest.approx(0.1)
     assert score_file(model, b"x,y\n1,a\n1,b\n").outcome.error == 0.5
+
+
+def test_the_summary_counts_a_lines_rows_and_gives_the_cost():
+    data = b"sex,saved,n\nm,no,60\nm,yes,10\nf,no,5\nf,yes,25\n"
+    options = {"frequency": "n", "costs": {("yes", "no"): 3}, "pruning": "none"}
+    model = explorer.fit(explorer.read_table(data), target="saved", **options)
+    assert score_file(model.fitted, data).summary("a.csv") == (
+        "Predicted 4 rows of a.csv. Errors cost 0.35 a row. "
+        "The error is 15.0%: 15 of the 100 that they stand for are wrong."
+    )

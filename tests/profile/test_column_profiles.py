@@ -42,3 +42,12 @@ def test_bars_hold_every_row_of_extreme_columns(values):
 def test_a_range_of_times_reads_as_on_a_clock():
     table = read_table(b"at,y\n06:00,a\n09:00,a\n16:58,b\n")
     assert profile_columns(table)["at"].summary == "06:00 to 16:58"
+
+
+def test_a_table_of_counts_has_the_profile_of_its_repeated_rows():
+    lines = {b"m,30,": 5, b"f,40,": 2, b"f,,": 1, b",35,": 2}
+    counted = b"sex,age,n\n" + b"".join(b"%s%d\n" % line for line in lines.items())
+    repeated = b"sex,age,n\n" + b"".join((line + b"1\n") * n for line, n in lines.items())
+    found, expected = profile_columns(read_table(counted), "n"), profile_columns(read_table(repeated))
+    assert (found["sex"], found["age"]) == (expected["sex"], expected["age"])
+    assert found["sex"].bars == (5, 3)

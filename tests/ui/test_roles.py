@@ -64,6 +64,10 @@ def test_roles_are_guessed_from_names_and_values(name, values, role):
     assert role_guesses(as_table(pd.DataFrame({name: values}))) == [RoleGuess(name, role)] * bool(role)
 
 
+def test_a_weight_beside_a_height_is_no_survey_weight():
+    assert role_guesses(as_table(pd.DataFrame({"height": [147, 175], "weight": [62, 59.7]}))) == []
+
+
 @pytest.mark.parametrize("page", ["data", "tree"])
 def test_a_weight_that_the_tree_splits_on_is_named_and_takes_one_click(page):
     weight = CHANCE.uniform(1, 3, 200).round(2)

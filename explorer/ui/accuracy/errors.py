@@ -45,12 +45,13 @@ def show_classes(page: Page, stages: Stages) -> None:
 
 def show_matrices(page: Page, stages: Stages, height: int | None = None) -> None:
     hint = "Right predictions lie on the diagonal. A cell's shade is its share of the actual class."
+    weighted = " · weighted" * page.model.tree.is_weighted
     for pane, (name, outcome) in zip(st.columns(len(stages.named)), stages.named.items(), strict=True):
         counts = confusion(outcome)
         shown = _commonest(counts)
         labels = [page.model.schema.labels[code] for code in shown]
         with pane:
-            st.markdown(f"**{name if stages.unpruned else 'Confusion matrix'}**", help=hint)
+            st.markdown(f"**{name if stages.unpruned else 'Confusion matrix'}**{weighted}", help=hint)
             show(confusion_figure(counts[np.ix_(shown, shown)], labels, page.dark, height), f"matrix {name}")
 
 
@@ -107,4 +108,5 @@ def _score_text(name: str, score: float) -> str:
 def show_small_print(page: Page, stages: Stages, more: str) -> None:
     study = page.need_study()
     before = before_note(page.learned, study) if stages.unpruned else ""
-    st.caption(plain(f"On {tested_rows(study)}. {more} {before}"))
+    weighted = f", weighted by “{study.schema.weights}”" if study.schema.weights else ""
+    st.caption(plain(f"On {tested_rows(study)}{weighted}. {more} {before}"))

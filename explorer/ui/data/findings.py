@@ -11,7 +11,7 @@ from explorer.table import Table
 from explorer.ui.waiting import wait_for
 
 # Apart, so that ignoring a column does not profile the table again.
-_profiles: WeakKeyDictionary[Table, dict[str, Profile]] = WeakKeyDictionary()
+_profiles: WeakKeyDictionary[Table, dict[str | None, dict[str, Profile]]] = WeakKeyDictionary()
 _scores: WeakKeyDictionary[Study, tuple[dict[str, float], list[Trap]]] = WeakKeyDictionary()
 
 
@@ -31,10 +31,12 @@ def gains_and_leaks(study: Study) -> tuple[dict[str, float], list[Trap]]:
 
 def examine(table: Table, study: Study | None) -> Findings:
     def find() -> Findings:
-        if table not in _profiles:
-            _profiles[table] = profile_columns(table)
+        frequency = study.schema.frequency if study else None
+        by_frequency = _profiles.setdefault(table, {})
+        if frequency not in by_frequency:
+            by_frequency[frequency] = profile_columns(table, frequency)
         if study is None:
-            return Findings(_profiles[table])
-        return Findings(_profiles[table], *gains_and_leaks(study))
+            return Findings(by_frequency[frequency])
+        return Findings(by_frequency[frequency], *gains_and_leaks(study))
 
     return wait_for("Examining the columns", find, (id(table), id(study)))

@@ -1,12 +1,9 @@
 """The first rows of the table, where single rows can be left out."""
 
-from typing import Any
-
-import pandas as pd
 import streamlit as st
 
 from explorer.base.wording import count
-from explorer.table import Table
+from explorer.ui.readable import readable
 from explorer.ui.state.workspace import Workspace
 
 PREVIEW_ROWS = 1_000
@@ -17,7 +14,7 @@ ROW_HEIGHT = 32
 def preview_tab(workspace: Workspace) -> None:
     table = workspace.table
     picked = set(workspace.roles.picked_out)
-    shown, looks = _first_rows(table)
+    shown, looks = readable(table.frame.head(min(PREVIEW_ROWS, PREVIEW_CELLS // len(table.kinds))), table)
     if (left_out := workspace.left_out[: len(shown)]).any():
         shown.insert(0, "note", ["left out" if is_out else "" for is_out in left_out])
         looks["note"] = st.column_config.TextColumn("Note", width=70, pinned=True)
@@ -49,22 +46,3 @@ def preview_tab(workspace: Workspace) -> None:
                     args=(label,),
                     kwargs={"picked_out": tuple(sorted(after))},
                 )
-
-
-def _first_rows(table: Table) -> tuple[pd.DataFrame, dict[str, Any]]:
-    head = table.frame.head(min(PREVIEW_ROWS, PREVIEW_CELLS // len(table.kinds)))
-    # As plain text, since a Categorical would send all its labels. Numbered, since "_index" is reserved.
-    shown = head.astype({name: "str" for name, kind in table.kinds.items() if kind == "categorical"})
-    for name, form in table.formats.items():
-        if form.time_format:
-            shown[name] = head[name].map(form.number_text, na_action="ignore")
-    looks = {str(position): _look(shown[name]) for position, name in enumerate(table.kinds)}
-    return shown.set_axis(list(looks), axis="columns").set_axis(range(1, len(head) + 1)), looks
-
-
-def _look(cells: pd.Series) -> Any:
-    if cells.dtype.kind == "M" and cells.dt.normalize().equals(cells):
-        return st.column_config.DateColumn(cells.name, format="YYYY-MM-DD")
-    if cells.dtype.kind in "fi":
-        return st.column_config.NumberColumn(cells.name, format="%.15g")  # "plain" shows 3800 as 3799.99…
-    return st.column_config.Column(cells.name)

@@ -71,7 +71,8 @@ def _reasons(page: Page, case: Case, entries: Entries) -> DeltaGenerator:
 def _truth(page: Page, entries: Entries) -> str:
     schema = page.model.schema
     actual = entries.cell(schema.target.name)
-    if actual is None or entries.state.own:
+    is_nobody = schema.frequency is not None and entries.cell(schema.frequency) == 0
+    if actual is None or entries.state.own or is_nobody:
         return ""
     text = value_text(actual, schema.target) if schema.regression else f"“{label_of(actual)}”"
     return f" In the table, this row has {text}."

@@ -52,11 +52,11 @@ def _rows(page: Page, options: dict[str, Any]) -> list[_Row]:
 def show_methods(page: Page) -> None:
     study = page.need_study()
     options = dict(page.workspace.options)
-    regression = study.schema.regression
     rows = page.prepare("Trying each method", None, lambda: _rows(page, options))
-    test = f"{error_name(regression, study.test_name.capitalize())} (95% interval)"
+    loss = "cost" if rows[0].figures.is_cost else error_name(study.schema.regression)
+    test = f"{study.test_name.capitalize()} {loss} (95% interval)"
     test += "; by class" * (rows[0].figures.by_class is not None)
-    headings = ["Leaves", "Depth", error_name(regression, "Training"), test]
+    headings = ["Leaves", "Depth", f"Training {loss}", test]
     with st.container(key="headings-of-methods"):
         name, figures, _ = st.columns(_WIDTHS)
     name.markdown("**Method**")
@@ -73,13 +73,13 @@ def show_methods(page: Page) -> None:
 
 def _show_row(page: Page, row: _Row, headings: list[str]) -> None:
     figures = row.figures
-    regression = page.model.schema.regression
-    value, low, high = (error_text(error, regression) for error in figures.test)
+    is_amount = page.model.schema.regression or figures.is_cost
+    value, low, high = (error_text(error, is_amount) for error in figures.test)
     by_class = "" if figures.by_class is None else f"; {percent(figures.by_class)}"
     texts = [
         f"{figures.leaves:,}",
         f"{figures.depth:,}",
-        error_text(figures.train.value, regression),
+        error_text(figures.train.value, is_amount),
         f"{value} <small>({low} to {high})</small>{by_class}",
     ]
     with st.container(key=f"method {row.name}"):

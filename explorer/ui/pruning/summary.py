@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from explorer.evaluate.costs import cheapest_guess
 from explorer.evaluate.pruning_effect import Effect, effect_of
 from explorer.evaluate.size_curve import Size
 from explorer.explain.pruning import searched_size_sentence, sentence
@@ -10,12 +11,16 @@ from explorer.ui.waiting import wait_for
 
 
 def measured(page: Page) -> tuple[Effect, float]:
-    """What the pruning in use does, and the baseline's test error."""
+    """What the pruning in use does, and the baseline's test error or cost."""
     study = page.need_study()
     model = page.learned
-    return page.remember(
-        "pruning effect", lambda: (effect_of(study, model), study.test_outcome(study.baseline).error)
-    )
+
+    def guessing() -> float:
+        if model.costs is None:
+            return study.test_outcome(study.baseline).error
+        return cheapest_guess(study, model.costs).cost
+
+    return page.remember("pruning effect", lambda: (effect_of(study, model), guessing()))
 
 
 def show_summary(page: Page, preview: Size | None) -> None:

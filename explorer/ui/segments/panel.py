@@ -5,12 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from explorer.base.wording import text_width
 from explorer.draw.gains import gains_picture
-from explorer.evaluate.segments import Segments, class_code, segment_rows, segments_of
+from explorer.evaluate.node_rows import segment_rows
+from explorer.evaluate.segments import Segments, class_code, segments_of
 from explorer.explain.conditions import whole_rule
 from explorer.explain.segments import (
     FEW_MARK,
@@ -23,6 +25,7 @@ from explorer.explain.segments import (
     shortened_note,
     value_name,
     value_texts,
+    weights_note,
 )
 from explorer.explain.short_cuts import worded_tree
 from explorer.export.segment_sheet import segments_xlsx
@@ -117,7 +120,8 @@ def _shown(segments: Segments, table: pd.DataFrame) -> pd.DataFrame:
         shown["prediction"] = [model.schema.labels[code] for code in model.node_predictions[table.index]]
     for key in _FOR_NUMBERS if model.schema.regression else _FOR_CLASSES:
         if key == "interval":
-            shown[key] = interval_texts(segments, table) + table["few_rows"].map({True: FEW_MARK, False: ""})
+            marks = np.where(table["few_rows"] & table["low"].notna(), FEW_MARK, "")
+            shown[key] = np.char.add(interval_texts(segments, table), marks)
         elif key in table and table[key].notna().any():
             values = table[key] * (100 if known[key].style == "percent" else 1)
             shown[key] = values.map(_rounded) if known[key].style == "amount" else values
@@ -163,7 +167,7 @@ def _table(
         selection_default={"selection": {"rows": [picked]}},
     )
     hint = "Tick a segment to name it or download its rows. Point at a heading for its meaning."
-    st.caption(plain(f"{shortened_note(segments, len(shown))} {hint} {FEW_NOTE}"))
+    st.caption(plain(f"{shortened_note(segments, len(shown))} {weights_note(page.model)} {hint} {FEW_NOTE}"))
     return leaves[picked]
 
 

@@ -14,6 +14,8 @@ _WEIGHT_NAME = re.compile(
     r"(.*[ _.]|final|per|hh)?wt|wt[ _.].*|.*wgt.*|权重",
     re.IGNORECASE,
 )
+# Beside one of these, a plain "weight" is in kilograms.
+_SIZE_NAME = re.compile(r"height|length|bmi", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -25,9 +27,10 @@ class RoleGuess:
 def role_guesses(table: Table) -> list[RoleGuess]:
     """By its name, if its values would be accepted."""
     guesses = []
+    has_sizes = any(_SIZE_NAME.search(name) for name in table.kinds)
     for name, kind in table.kinds.items():
         is_count = _COUNT_NAME.fullmatch(name)
-        is_weight = _WEIGHT_NAME.fullmatch(name)
+        is_weight = _WEIGHT_NAME.fullmatch(name) and not (has_sizes and name.lower() in ("weight", "wt"))
         if kind != "numeric" or not (is_count or is_weight):
             continue
         cells = table.frame[name]

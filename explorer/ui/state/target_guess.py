@@ -26,8 +26,11 @@ def likely_target(table: Table, apart_from: Collection[str] = ()) -> str:
     if not usable:
         return list(table.kinds)[-1]
     for is_likely in (
-        lambda name: _is_named_target(name, usable),
+        # "Class" can also be a passenger's or a pupil's, so an event goes before it.
+        lambda name: _is_named_target(name, usable) and name.lower() != "class",
+        lambda name: _is_named_target(name, usable) and name == usable[-1],
         lambda name: _EVENT.search(_words(name)) and head[name].nunique() == 2,
+        lambda name: _is_named_target(name, usable),
     ):
         if likely := [name for name in usable if is_likely(name)]:
             return likely[-1]

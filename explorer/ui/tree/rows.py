@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from explorer.base.wording import count, free_name, percent
+from explorer.base.wording import count, percent
 from explorer.data.values import display_name, value_text
 from explorer.draw.shares import shares_figure
+from explorer.evaluate.node_rows import amounts_at, lines_of
 from explorer.evaluate.stability import RESAMPLES, resampled_splits
-from explorer.evaluate.study import Study
 from explorer.export.sheets import to_csv
-from explorer.tree.routing import rows_at
 from explorer.tree.tree import Tree
+from explorer.ui.readable import readable
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
 from explorer.ui.tree.state import TreeState
@@ -37,25 +37,21 @@ def rows(selection: Selection) -> None:
         source, among = (
             (study.test, None) if part == "Test" else (study.train, selection.page.learned.training.plan.rows)
         )
-        found, weights = rows_at(tree, node, source.values, among)
-        numbers = source.numbers[found]
-        cut_short = f", of which the first {_MOST_SHOWN:,} are shown" if len(found) > _MOST_SHOWN else ""
-        st.caption(f"{count(len(found), 'row')}{cut_short}.", width="stretch")
+        amounts = amounts_at(tree, node, source, among)
+        size = count(len(amounts), "row")
+        if study.schema.frequency:
+            size = f"{count(amounts.sum(), 'row')}, in {count(len(amounts), 'line')} of the table"
+        cut_short = f", of which the first {_MOST_SHOWN:,} are shown" * (len(amounts) > _MOST_SHOWN)
+        st.caption(f"{size}{cut_short}.", width="stretch")
         st.download_button(
             "Download these rows",
-            lambda: to_csv(_frame(study, numbers, weights)),
+            lambda: to_csv(lines_of(study, amounts)),
             f"node-{node}-{part.lower()}-rows.csv",
             "text/csv",
             on_click="ignore",
         )
-    st.dataframe(_frame(study, numbers[:_MOST_SHOWN], weights[:_MOST_SHOWN]), hide_index=True, height=280)
-
-
-def _frame(study: Study, numbers: np.ndarray, weights: np.ndarray) -> pd.DataFrame:
-    frame = study.table.frame.take(numbers)
-    if (weights < 1).any():  # a row with a missing value can be here in part
-        frame.insert(0, free_name("part of row here", frame.columns), weights)
-    return frame
+    shown, looks = readable(lines_of(study, amounts.head(_MOST_SHOWN)), study.table)
+    st.dataframe(shown, column_config=looks, placeholder="", hide_index=True, height=280)
 
 
 def stability(selection: Selection) -> None:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from explorer.base.folders import APP_FOLDER
 from explorer.base.wording import count, error_name, error_text
+from explorer.evaluate.pruning_effect import loss_of
 from explorer.evaluate.study import Study
 from explorer.explain.headline import headline
 from explorer.learn.lookahead.learner import MOST_LEAVES
@@ -84,7 +85,11 @@ def _leaves(page: Page, study: Study) -> None:
             if model.settings.searches
             else study.fit(options | {"max_leaves": NO_LIMIT}, edits).n_leaves
         )
-        return max(most, model.n_leaves), automatic.n_leaves, study.test_outcome(automatic).error
+        return (
+            max(most, model.n_leaves),
+            automatic.n_leaves,
+            loss_of(automatic, study.test_outcome(automatic)).value,
+        )
 
     most, usual, usual_error = page.remember("sizes", lambda: wait_for("Sizing the tree", measure, id(model)))
     if most < 2:
@@ -100,20 +105,20 @@ def _leaves(page: Page, study: Study) -> None:
         options=sizes_to_offer(most, size, usual),
         label_visibility="collapsed",
     )
-    regression = model.schema.regression
-    error = (
-        f"{error_name(regression, study.test_name)} {error_text(study.test_outcome(model).error, regression)}"
-    )
+    is_amount = model.schema.regression or model.costs is not None
+    name = error_name(model.schema.regression) if model.costs is None else "cost"
+    loss = loss_of(model, study.test_outcome(model)).value
+    error = f"{study.test_name} {name} {error_text(loss, is_amount)}"
     st.html(
         f'<div class="cost"><b>{count(model.n_leaves, "leaf", "leaves")}</b>, {error}</div>', width="content"
     )
     if limit is not None:
         st.button(
-            f"↺ {usual:,}: {error_text(usual_error, regression)}",
+            f"↺ {usual:,}: {error_text(usual_error, is_amount)}",
             key="automatic-size",
             type="tertiary",
             on_click=lambda: workspace.set_options("Automatic size", max_leaves=None),
-            help="Return to the automatic size, which has this many leaves and this error.",
+            help=f"Return to the automatic size, which has this many leaves and this {name}.",
         )
 
 

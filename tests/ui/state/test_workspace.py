@@ -168,6 +168,8 @@ def test_a_copy_goes_its_own_way():
         ({"age": "123", "fee": "456", "constant": "111"}, "fee"),
         ({"Age": "123", "Attrition": "yny", "OverTime": "nny", "YearsWithManager": "456"}, "Attrition"),
         ({"age": "123", "IsFraud": "010", "amount": "456"}, "IsFraud"),
+        ({"Class": "123", "Survived": "yny", "Age": "aac"}, "Survived"),
+        ({"died": "yny", "class": "123"}, "class"),
         ({"left_arm": "123", "height": "456"}, "height"),
         ({"smoker": "yny", "age": "123", "charges": "456"}, "charges"),
     ],
