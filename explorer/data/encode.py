@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -257,8 +258,15 @@ def own_classes(table: Table, target: str, original: pd.DataFrame) -> dict[str, 
     """Each label's value in the DataFrame behind `table`, so that True is not predicted as "True"."""
     if table.kinds[target] != "categorical":
         return {}
-    examples = table.frame[target].drop_duplicates().dropna()
-    cells = original.iloc[:, list(table.kinds).index(target)].take(examples.index).tolist()
-    own = [value.item() if isinstance(value, np.generic) else value for value in cells]
-    is_plain = all(isinstance(value, ClassValue) and value not in (np.inf, -np.inf) for value in own)
-    return dict(zip(examples, own, strict=True)) if is_plain and len(set(map(str, own))) == len(own) else {}
+    labelled = table.frame[target].array
+    given = original[original.columns[list(table.kinds).index(target)]].array
+    last_rows = np.full(len(labelled.categories) + 1, -1)  # the last entry takes the blanks
+    last_rows[labelled.codes] = np.arange(len(labelled))
+    examples = zip(labelled.categories.tolist(), last_rows[:-1], strict=True)
+    own = {label: _plain(given[row]) for label, row in examples if row >= 0}
+    is_plain = all(isinstance(value, ClassValue) and value not in (np.inf, -np.inf) for value in own.values())
+    return own if is_plain and len(set(map(str, own.values()))) == len(own) else {}
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value

@@ -144,7 +144,11 @@ class Schema:
 
     def encode_target(self, data: Table | pd.DataFrame) -> Array:
         """The target as floats: numbers or class codes, NaN where missing and UNSEEN for a new class."""
-        cells = self.typed(data, [self.target])[self.target.name]
+        name = self.target.name
+        if isinstance(data, Table) and data.formats.get(name) is self.target.format:
+            cells = data.frame[name]  # typing it again would take a quarter of a small fit
+        else:
+            cells = self.typed(data, [self.target])[name]
         out = np.empty(len(cells))
         self.target.encode(cells, out)
         if self.classes and self.target.kind == "numeric":

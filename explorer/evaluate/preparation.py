@@ -74,11 +74,14 @@ def amounts(table: Table, roles: Roles, role: Role, rows: Array) -> Array | None
 def usable_rows(table: Table, target: str, task: str, roles: Roles, n_own: int) -> UsableRows:
     """Rows from `n_own` on came from a second file. They are test rows, and have no say in the task."""
     rows = _counting_rows(table, target, roles, n_own)
-    own = rows[rows < n_own]
+    own = rows[: rows.searchsorted(n_own)]
     if not len(own):
         raise InputError("Every row is left out. Bring some back on the Data page.")
-    task = task_of(_with_target_in(table, target, own), target, task, roles.frequency)
-    return UsableRows(_with_target_in(table, target, rows), target, task, roles, own, rows[rows >= n_own])
+    from_file = rows[len(own) :]
+    table = _with_target_in(table, target, rows)
+    without_file = _with_target_in(table, target, own) if len(from_file) else table
+    task = task_of(without_file, target, task, roles.frequency)
+    return UsableRows(table, target, task, roles, own, from_file)
 
 
 def _counting_rows(table: Table, target: str, roles: Roles, n_own: int) -> Array:
@@ -98,7 +101,7 @@ def _counting_rows(table: Table, target: str, roles: Roles, n_own: int) -> Array
 
 def _with_target_in(table: Table, target: str, rows: Array) -> Table:
     cells = table.frame[target]
-    if len(rows) == cells.count():
+    if len(rows) == len(cells):
         return table
     in_use = np.zeros(len(cells), dtype=bool)
     in_use[rows] = True

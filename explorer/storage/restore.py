@@ -158,4 +158,4 @@ def _for_table(saved: Saved, table: Table) -> Exploration:
     unused = (name for name in table.kinds if name not in names and name not in in_roles)
     ignore = (name for name in unused if name in found.ignore or table.kinds[name] != "identifier")
     parts = {part_name(name, part) for name in names for part in PART_LABELS} - table.kinds.keys()
-    return replace(found, ignore=(*ignore, *(name for name in found.ignore if name in parts)))
+    return replace(found, ignore=tuple(sorted([*ignore, *parts.intersection(found.ignore)])))
