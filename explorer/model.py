@@ -77,6 +77,12 @@ class FittedTree:
         counts = np.where(self.tree.counts[0] > 0, self.tree.weighted_counts[0], np.inf)
         return int(np.flatnonzero(counts == counts.min())[-1])
 
+    def with_cutoff_class(self, settings: Settings) -> Settings:
+        """With a cutoff's class named, since in a fold or after a recount another one can be the rarer."""
+        if settings.cutoff is None or settings.positive is not None:
+            return settings
+        return replace(settings, positive=self.schema.labels[self.positive])
+
     @property
     def rare_class(self) -> int | None:
         """The code of the class of interest, if it is one of two and rare."""

@@ -68,7 +68,7 @@ def score(
     contenders = usual_contenders(regression) if contenders is None else contenders
     if not isinstance(contenders, Mapping) or not contenders:
         raise InputError("contenders must be a dict from each contender's name to its settings.")
-    made = [make_contender(data.schema, study.n_rows, given) for given in contenders.values()]
+    made = [make_contender(study, given) for given in contenders.values()]
     job, done = current_job(), count(1)
 
     def test_all(partition: Partition) -> list[float]:

@@ -8,10 +8,10 @@ import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
-from explorer.data.schema import Schema
 from explorer.evaluate.outcome import Outcome, Rows, outcome_of
+from explorer.evaluate.study import Study
 from explorer.learn.trainer import Trainer
-from explorer.settings import ALGORITHMS, Settings, make_settings
+from explorer.settings import ALGORITHMS, Settings
 from explorer.tree.edit import Edit, checked_edits
 
 ONE_LEAF: dict[str, Any] = {"max_depth": 0, "pruning": "none"}
@@ -97,14 +97,14 @@ def usual_contenders(regression: bool) -> dict[str, dict[str, Any]]:
     }
 
 
-def make_contender(schema: Schema, n_rows: int, given: Mapping[str, Any] | str) -> Contender:
+def make_contender(study: Study, given: Mapping[str, Any] | str) -> Contender:
     """From settings as `fit` takes them, `edits` included, or from "sklearn" or "baseline"."""
     if isinstance(given, Mapping):
         options = dict(given)
         edits = checked_edits(options.pop("edits", ()))
-        return OwnTree(make_settings(schema, n_rows, options), edits)
+        return OwnTree(study.settings(options), edits)
     if given == "baseline":
-        return OwnTree(make_settings(schema, n_rows, ONE_LEAF))
+        return OwnTree(study.settings(ONE_LEAF))
     if given == "sklearn":
         return ScikitLearnTree()
     raise InputError(f"A contender is a dict of settings, “sklearn” or “baseline”, not {given!r}.")

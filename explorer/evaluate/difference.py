@@ -98,6 +98,7 @@ def _child_taken(tree: Tree, node: int, values: Array, rows: Array) -> Array:
 @dataclass(frozen=True, eq=False)
 class Disagreement:
     rows: pd.DataFrame  # the truth, each prediction, then the table's cells; indexed by row, from 1
+    n_differing: int  # real rows, as are the figures below
     n_tested: int
     wins: tuple[int, int]  # the rows on which each is right or, for a number, closer
 
@@ -118,6 +119,9 @@ def disagreement(study: Study, models: Mapping[str, FittedTree]) -> Disagreement
     for name, found in zip(models, (first, second), strict=True):
         heading = free_name(f"{name} says", cells.columns)
         says[heading] = found.predicted[differ] if first.regression else labels[found.predicted[differ]]
-    lead = second.losses[differ] - first.losses[differ]
     rows = pd.concat([cells[[target]], says, cells.drop(columns=target)], axis=1)
-    return Disagreement(rows, len(numbers), (int((lead > 0).sum()), int((lead < 0).sum())))
+    lead = second.losses[differ] - first.losses[differ]
+    counts = np.ones(len(differ)) if first.frequency is None else first.frequency[differ]
+    wins = (int(counts[lead > 0].sum()), int(counts[lead < 0].sum()))
+    # A line of a table of counts is held in several parts.
+    return Disagreement(rows[~rows.index.duplicated()], int(counts.sum()), first.count, wins)

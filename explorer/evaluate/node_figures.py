@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from explorer.base.arrays import Array
-from explorer.base.errors import InputError
 from explorer.evaluate.metrics import wilson_interval
 from explorer.evaluate.outcome import Rows
 from explorer.evaluate.paired import CONFIDENCE
@@ -94,10 +93,7 @@ def figures_on(tree: Tree, rows: Rows) -> NodeFigures:
 def rows_with_target(model: FittedTree, data: Table | pd.DataFrame) -> Rows:
     """The rows of any table whose target is a number or one of the tree's classes."""
     table = as_table(data)
-    rows = encoded_rows(model, table, np.arange(len(table.frame)))
-    if not rows.count or (rows.weights is not None and not rows.weights.any()):
-        raise InputError(f"No row has a value of “{model.schema.target.name}” that the tree can count.")
-    return rows
+    return encoded_rows(model, table, np.arange(len(table.frame)))
 
 
 def _or_nan(amounts: Array) -> Array:

@@ -15,23 +15,21 @@ from explorer.tree.short_cuts import short_keys
 
 
 def encoded_rows(model: FittedTree, table: Table, numbers: Array) -> Rows:
-    """Those of the rows that have a target which the tree knows, and that count for more than 0."""
+    """Those of the rows that have a target which the tree knows, with the counts and weights that it had."""
     schema = model.schema
     target = schema.encode_target(table.frame.take(numbers))
-    kept = ~np.isnan(target) if schema.regression else target >= 0
-    for role, name in schema.roles.items():
-        kept[kept] = row_amounts(table, name, role, numbers[kept]) > 0
-    numbers = numbers[kept]
+    known = ~np.isnan(target) if schema.regression else target >= 0
+    numbers = numbers[known]
     amounts = {role: row_amounts(table, name, role, numbers) for role, name in schema.roles.items()}
+    if not len(numbers) or not np.all(list(amounts.values()), axis=0).any():
+        raise InputError(f"No row has a value of “{schema.target.name}” that the tree can count.")
     values = schema.encode(table.frame.take(numbers), model.tree.used_columns)
-    return Rows(numbers, values, target[kept], amounts.get("frequency"), amounts.get("weights"))
+    return Rows(numbers, values, target[known], amounts.get("frequency"), amounts.get("weights"))
 
 
 def recount(model: FittedTree, table: Table, numbers: Array) -> FittedTree:
     """The same splits, with every count, rate and mean from those rows of the table."""
     rows = encoded_rows(model, table, numbers)
-    if not len(rows):
-        raise InputError(f"No row has a value of “{model.schema.target.name}” that the tree can count.")
     weights = None if rows.weights is None else scaled_weights(rows.weights, rows.frequency)
     tree = recounted(model.tree, rows.values, rows.target, None, rows.frequency, weights)
     return replace(

@@ -163,7 +163,8 @@ class Study:
         return "leave-one-out" if is_by_row and len(self.train) < SMALL_TABLE else "cross-validated"
 
     def settings(self, options: Mapping[str, Any]) -> Settings:
-        return make_settings(self.schema, self.n_rows, options)
+        settings = make_settings(self.schema, self.n_rows, options)
+        return settings if settings.cutoff is None else self.baseline.with_cutoff_class(settings)
 
     def fit(self, options: Mapping[str, Any], edits: Sequence[Edit] = ()) -> LearnedTree:
         """The same options and edits give the same object for as long as it is remembered."""

@@ -17,7 +17,7 @@ from explorer.learn.blocks import NodeRows, lay_out, level_ranks, make_block, ra
 from explorer.learn.discretize import Discretizer
 from explorer.learn.rules import GrowthRules, growth_rules, rules_record
 from explorer.settings import Settings
-from explorer.tree.recount import with_real_rows
+from explorer.tree.recount import recounted, with_real_rows
 from explorer.tree.tree import Tree
 
 # C4.5 leaves a column with this many categories for each row out of its average gain.
@@ -63,6 +63,10 @@ class Plan:
         frequency = np.zeros(len(self.data))
         frequency[rows] = self.data.row_counts(rows, fractions)
         return with_real_rows(tree, self.data.values, self.data.target, rows, frequency, self.weights)
+
+    def recounted(self, tree: Tree) -> Tree:
+        data = self.data
+        return recounted(tree, data.values, data.target, self.rows, data.frequency, self.weights)
 
     def splits_singly(self, column_index: int) -> bool:
         """Whether the column is split as one category against the rest."""

@@ -1,7 +1,7 @@
 """Making a hand edit on the tree that is shown, so that nothing outside its own branch changes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -71,7 +71,11 @@ class Editor:
         if not by_hand:
             branch.grown.nodes["by_hand"][0] = branch.shown.nodes["by_hand"][0] = False
             branch.decisions["action"][0] = Action.KEPT_FOR_EDIT
-        return stages.with_branch(node, branch)
+        edited = stages.with_branch(node, branch)
+        if np.allclose(branch.shown.counts[0], shown.counts[node]):
+            return edited
+        # Pessimistic pruning shares out missing values afresh, where rounded cuts kept the earlier shares.
+        return replace(edited, shown=self.learner.plan.recounted(edited.shown))
 
     def _pruned_in_place(self, shown: Tree, node: int, below: Tree, max_leaves: int | None) -> Stages:
         """The branch is pruned at the end of its path, where the rule finds its rows and the root's size."""

@@ -13,7 +13,6 @@ from explorer.kernels.sizes.search import GINI_WEIGHT
 from explorer.learn.costs import as_judged
 from explorer.learn.edits import Stages, renumbered
 from explorer.learn.plan import Plan
-from explorer.tree.recount import recounted
 from explorer.tree.routing import in_batches, mistakes, squared_errors, tally
 from explorer.tree.tree import CLOSE, Stop, Tree
 
@@ -29,11 +28,7 @@ def with_round_cuts(stages: Stages, plan: Plan, cost_factors: Array | None) -> S
     grown = replace(stages.grown, keys=stages.grown.keys.copy())
     for node in np.flatnonzero(shown.nodes["ordered"] & ~shown.is_leaf).tolist():
         grown.keys_of(shown.origins[node])[:] = shown.keys_of(node)
-    data = plan.data
-    grown, shown = (
-        recounted(tree, data.values, data.target, plan.rows, data.frequency, plan.weights)
-        for tree in (grown, shown)
-    )
+    grown, shown = map(plan.recounted, (grown, shown))
     is_emptied = grown.rows < CLOSE
     is_emptied[shown.origins] = False
     if is_emptied[grown.parents[shown.origins[1:]]].any():  # a raised branch needs all the nodes above it

@@ -85,6 +85,7 @@ def read_saved(source: Source) -> Saved:
         entry(content, "strength", Annotated[float, msgspec.Meta(ge=0)] | None),
         entry(content, "max_grouped", Annotated[int, msgspec.Meta(ge=1)] | None),
     )
+    model = replace(model, settings=model.with_cutoff_class(model.settings))
     if content["version"] == 1:
         model, exploration = version_1.migrate(model, entry(content, "exploration", Exploration | None))
     else:

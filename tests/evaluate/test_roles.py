@@ -9,6 +9,7 @@ from sklearn import metrics as sk
 import explorer
 from explorer.data.roles import Roles, RowCondition
 from explorer.evaluate import metrics
+from explorer.evaluate.difference import disagreement
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
 from explorer.export.rules import to_text
@@ -199,3 +200,15 @@ def test_a_test_file_needs_only_the_columns_in_use():
     study = Study(frame.head(500), "y", "auto", ["age"], Holdout("file"), second, Roles(weights="w"))
     model = study.fit({})
     assert study.test_outcome(model).error == (model.predict(second) != frame["y"].tail(100)).mean()
+
+
+@pytest.mark.parametrize("scale", [1, 1_000])
+def test_two_trees_disagree_on_people_and_not_on_lines(scale):
+    study = Study(counted(scale), "y", roles=Roles(frequency="n"))
+    models = {"tree": study.fit({}), "guess": study.baseline}
+    found = disagreement(study, models)
+    tree, guess = (study.test_outcome(model).error for model in models.values())
+    assert found.n_tested == pytest.approx(150 * scale, rel=0.01)
+    assert found.n_differing == sum(found.wins)
+    assert (found.wins[0] - found.wins[1]) / found.n_tested == pytest.approx(guess - tree)
+    assert found.rows.index.is_unique

@@ -53,3 +53,17 @@ def test_folds_and_repeats_prune_on_the_given_validation_rows():
     assert model.n_leaves == 1
     assert study.test_outcome(model).error == pytest.approx(0.4)
     assert score(study, {"pruned": options}, Scheme(3))["pruned"].tolist() == pytest.approx([0.6] * 3)
+
+
+def test_a_cutoff_stays_with_its_class_where_the_other_is_the_rarer():
+    frame = rows(["a", "b"], 101).assign(y=["a"] * 50 + ["b"] * 51)
+    options = {"max_depth": 0, "cutoff": 0.1}
+    scores = explorer.compare(
+        frame,
+        "y",
+        repeats=10,
+        stratify=False,
+        contenders={"left open": options, "named": options | {"positive": "a"}},
+    )
+    assert scores["left open"].tolist() == scores["named"].tolist()
+    assert set(explorer.fit(frame, "y", **options).recount(frame[:70]).predict(frame)) == {"a"}

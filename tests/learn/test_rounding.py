@@ -63,3 +63,12 @@ def test_rounding_follows_a_change_of_size_and_earlier_edits_can_be_handed_back(
     assert cuts_of(model.training.refit(replace(model.settings, max_leaves=2), model.round_cuts().edits)) == [
         2_500
     ]
+
+
+def test_a_split_below_a_rounded_cut_has_the_counts_of_the_rows_that_reach_it():
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame(random.normal(50, 15, (200, 3)).round(2), columns=list("abc"))
+    frame["y"] = frame.sum(axis=1) + random.normal(0, 15, 200) > 150
+    frame[["a", "b"]] = frame[["a", "b"]].mask(random.random((200, 2)) < 0.15)
+    model = explorer.fit(frame, "y", algorithm="c45").round_cuts().split(1, "c")
+    np.testing.assert_allclose(model.tree.counts, model.recount(frame).tree.counts)

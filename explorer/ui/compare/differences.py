@@ -70,7 +70,7 @@ def _rows(contest: Contest, models: dict[str, LearnedTree], found: Disagreement)
     (wins, losses) = found.wins
     better = "closer" if study.schema.regression else "right"
     sentence = (
-        f"They disagree on {len(found.rows):,} of {tested}: "
+        f"They disagree on {found.n_differing:,} of {tested}: "
         f"{first} is {better} on {wins:,}, and {second} on {losses:,}."
     )
     st.markdown(f"**{plain(sentence)}**")
