@@ -100,7 +100,7 @@ class FittedTree:
 
     @cached_property
     def decision_rule(self) -> DecisionRule:
-        costs = without_unseen(self.costs, self.tree.counts[0])
+        costs = without_unseen(self.costs, self.tree.counts[0] > 0)
         return DecisionRule(len(self.schema.classes), self.positive, self.settings.cutoff, costs)
 
     def decide(self, outputs: Array) -> Array:

@@ -18,7 +18,7 @@ from explorer.tree.tree import Tree
 def deciding_costs(plan: Plan, costs: Costs | None) -> Array | None:
     """(actual, predicted), for finding each leaf's cheapest prediction."""
     matrix = cost_matrix(costs, plan.data.schema.labels)
-    return None if matrix is None else without_unseen(matrix, _class_counts(plan))
+    return None if matrix is None else without_unseen(matrix, plan.has_class)
 
 
 def cost_factors(plan: Plan, costs: Costs | None) -> Array | None:
@@ -26,14 +26,10 @@ def cost_factors(plan: Plan, costs: Costs | None) -> Array | None:
     matrix = cost_matrix(costs, plan.data.schema.labels)
     if matrix is None:
         return None
-    factors = np.maximum(matrix[:, _class_counts(plan) > 0].sum(axis=1), 1e-9 * matrix.max())
+    factors = np.maximum(matrix[:, plan.has_class].sum(axis=1), 1e-9 * matrix.max())
     classes = plan.data.classes[plan.rows]
     weights = plan.row_weights(plan.rows) * plan.problem.class_weight[classes]
     return factors / np.average(factors[classes], weights=weights)
-
-
-def _class_counts(plan: Plan) -> Array:
-    return np.bincount(plan.data.classes[plan.rows], minlength=len(plan.data.schema.classes))
 
 
 def as_judged(tree: Tree, factors: Array | None) -> Tree:

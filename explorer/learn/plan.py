@@ -1,7 +1,7 @@
 """What is learned from the training rows before the first split: bins, class weights, C4.5's constants."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -45,6 +45,11 @@ class Plan:
     def n_rows(self) -> int:
         """Real rows."""
         return self.data.count(self.rows)
+
+    @cached_property
+    def has_class(self) -> Array:
+        """By class code. The schema also lists the classes that only test rows have."""
+        return np.bincount(self.data.classes[self.rows], minlength=len(self.data.schema.classes)) > 0
 
     @property
     def weights(self) -> Array | None:

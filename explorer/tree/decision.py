@@ -25,14 +25,14 @@ def cost_matrix(costs: Costs | None, labels: Sequence[str]) -> Array | None:
     return matrix
 
 
-def without_unseen(costs: Array | None, class_counts: Array) -> Array | None:
+def without_unseen(costs: Array | None, is_seen: Array) -> Array | None:
     """With the worst cost for predicting a class that no training row has, so that it never is.
 
     Such a class comes from the test rows. Of two classes it is never predicted as it is.
     """
     if costs is None or len(costs) == 2:
         return costs
-    return np.where(class_counts > 0, costs, costs.max())
+    return np.where(is_seen, costs, costs.max())
 
 
 def least_costs(weights: Array, costs: Array | None) -> Array:

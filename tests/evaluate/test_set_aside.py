@@ -67,3 +67,16 @@ def test_a_cutoff_stays_with_its_class_where_the_other_is_the_rarer():
     )
     assert scores["left open"].tolist() == scores["named"].tolist()
     assert set(explorer.fit(frame, "y", **options).recount(frame[:70]).predict(frame)) == {"a"}
+
+
+def test_a_class_that_only_test_rows_have_does_not_change_how_the_search_groups_categories():
+    for seed in range(6):
+        frame = rows(["a", "b"], 80, seed)
+        frame = frame.assign(z=frame["z"].astype(str), x=(frame["x"] * 7).round().astype(str))
+        plain, with_new = (
+            with_file(frame, frame.head(2).assign(y=["a", y])).fit(
+                {"algorithm": "lookahead", "max_leaves": 8}
+            )
+            for y in "bA"
+        )
+        assert with_new.tree.keys.tolist() == plain.tree.keys.tolist()

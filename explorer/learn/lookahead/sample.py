@@ -69,7 +69,7 @@ def threshold_between(plan: Plan, column_index: int, low: float, high: float) ->
 def unbinned(plan: Plan, rows: Array, multiples: Array | float = 1.0) -> tuple[Sample, float]:
     """A sample without its columns, and the unit of its loss. Each row stands for `multiples` rows."""
     data = plan.data
-    classes = data.classes[rows].astype(np.uint32)
+    classes = data.classes[rows]
     weights = plan.row_weights(rows) * plan.problem.class_weight[classes] * multiples
     target = np.empty(0)
     unit = 1.0
@@ -79,7 +79,9 @@ def unbinned(plan: Plan, rows: Array, multiples: Array | float = 1.0) -> tuple[S
         target /= np.sqrt(unit)
     none = np.empty(0, np.int64)
     counts = data.row_counts(rows) * multiples
-    n_sums = 2 if data.schema.regression else len(data.schema.classes)
+    # Without the classes that only test rows have, since the search treats two classes apart from three.
+    classes = (plan.has_class.cumsum() - 1).astype(np.uint32)[classes]
+    n_sums = max(int(plan.has_class.sum()), 2)
     return Sample(np.empty((0, 0), np.uint8), none, none, classes, target, weights, counts, n_sums), unit
 
 
