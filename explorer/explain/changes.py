@@ -27,11 +27,11 @@ class Change:
     prediction: str
     value: float  # encoded: the nearest that has the effect
     size: float  # in standard deviations of the column; another category, or a first value, counts as 1
+    is_amount: bool  # the prediction is a number, not a class
 
     def __str__(self) -> str:
-        return (
-            f"If {self.column} were {self.to} instead of {self.now}, the tree would say “{self.prediction}”."
-        )
+        answer = self.prediction if self.is_amount else f"“{self.prediction}”"
+        return f"If {self.column} were {self.to} instead of {self.now}, the tree would say {answer}."
 
 
 def changes(case: Case) -> list[Change]:
@@ -61,7 +61,9 @@ def _nearest(case: Case, column_index: int) -> Change | None:
                 else abs(value - now) / _spread(case, column_index, cuts)
             )
             text = predicted_text(model, predicted[first])
-            return Change(display_name(column), shown(now, column), to, text, value, size)
+            return Change(
+                display_name(column), shown(now, column), to, text, value, size, model.schema.regression
+            )
     return None
 
 

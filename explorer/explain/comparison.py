@@ -50,8 +50,9 @@ def _lowest_error(study: Study, models: Mapping[str, FittedTree]) -> str:
     if len(best) == len(models):
         return f"{subject} an {measure} of {error}."
     next_best = ranked[len(best)]
-    luck = "is more than" if beyond_noise(outcomes[next_best], lowest) else "could be"
-    return f"{subject} the lowest {measure}, {error}; the lead over {next_best} {luck} luck."
+    # Trees grown on other rows may rank otherwise, which only repeated splits can tell.
+    luck = "is clear on these rows" if beyond_noise(outcomes[next_best], lowest) else "could be luck"
+    return f"{subject} the lowest {measure}, {error}; the lead over {next_best} {luck}."
 
 
 def parting_sentence(models: Mapping[str, FittedTree], partings: Sequence[Sequence[int]]) -> str:

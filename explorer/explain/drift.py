@@ -42,9 +42,8 @@ def bias_sentence(drift: Drift) -> str:
 
 def drift_note(drift: Drift) -> str:
     """What was compared, and how."""
-    sentences = [
-        "“Then” is the training rows. A shift is flagged if it is beyond chance and large enough to matter."
-    ]
+    then = "the rows that the tree was recounted on" if drift.model.is_recounted else "the training rows"
+    sentences = [f"“Then” is {then}. A shift is flagged if it is beyond chance and large enough to matter."]
     if drift.has_test_rows:
         sentences.append("A rate or mean must differ from that of the test rows too.")
     else:

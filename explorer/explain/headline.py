@@ -39,6 +39,11 @@ def figure_text(model: FittedTree, value: float) -> str:
     return amount_text(value, model.schema.target) if model.schema.regression else percent(value)
 
 
+def target_error_text(model: FittedTree, error: float) -> str:
+    """An error rate, or an RMSE in the target's unit."""
+    return figure_text(model, error) if model.schema.regression else error_text(error, False)
+
+
 def _finding(model: FittedTree) -> str:
     schema, figures = model.schema, tree_figures(model.tree)
     target = shorten(display_name(schema.target), _NAME_WIDTH)
@@ -86,7 +91,7 @@ def _evidence(model: FittedTree, study: Study) -> str:
         return ranking
     name = error_name(regression, study.test_name.capitalize())
     cutoff = "" if model.settings.cutoff is None else f" at cutoff {percent(model.settings.cutoff)}"
-    error, guess = error_text(tested.error, regression), error_text(guessed, regression)
+    error, guess = (target_error_text(model, each) for each in (tested.error, guessed))
     return f"{name} {error}{cutoff}; guessing gives {guess}."
 
 

@@ -9,10 +9,11 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
-from explorer.base.wording import count, error_text, free_name, number, quoted
+from explorer.base.wording import count, free_name, number, quoted
 from explorer.data.amounts import Role, row_amounts
 from explorer.data.schema import UNSEEN, Schema
 from explorer.evaluate.outcome import Outcome
+from explorer.explain.headline import target_error_text
 from explorer.explain.row_rule import row_rule
 from explorer.export.sheets import to_csv, to_xlsx
 from explorer.model import FittedTree
@@ -47,7 +48,7 @@ class Scored:
     unseen: tuple[Unseen, ...]
     outcome: Outcome | None  # for the rows that have a target
     notices: tuple[str, ...]
-    costs: Array | None
+    model: FittedTree
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -58,11 +59,11 @@ class Scored:
         if (outcome := self.outcome) is None:
             return text
         rows = f" on the {len(outcome.truth):,} with an answer" * (len(outcome.truth) < len(self.cells))
-        error = error_text(outcome.error, outcome.regression)
+        error = target_error_text(self.model, outcome.error)
         if outcome.regression:
             return f"{text} The typical error (RMSE){rows} is {error}."
-        if self.costs is not None and (outcome.truth >= 0).all():  # a new class has no cost
-            text += f" Errors{rows} cost {number(outcome.cost(self.costs))} a row."
+        if (costs := self.model.costs) is not None and (outcome.truth >= 0).all():  # a new class has no cost
+            text += f" Errors{rows} cost {number(outcome.cost(costs))} a row."
         if outcome.weights is not None:  # the error is then no share of the file's rows
             return f"{text} The weighted error{rows} is {error}."
         wrong = f"{round(outcome.error * outcome.count):,}"
@@ -120,7 +121,7 @@ def score_file(model: FittedTree, source: Source, **reading: Any) -> Scored:
     probabilities = tuple(added.columns[1 : 1 + len(schema.classes)])
     unseen = _unseen(model, frame, values)
     distinct = tuple(dict.fromkeys(notices))
-    return Scored(table, frame, cells, added, probabilities, unseen, outcome, distinct, model.costs)
+    return Scored(table, frame, cells, added, probabilities, unseen, outcome, distinct, model)
 
 
 def _file_names(schema: Schema, wanted: list[str], header: list[str]) -> dict[str, str]:

@@ -15,6 +15,7 @@ from explorer.explain.segments import (
     holding_sentence,
     lead_sentence,
     segments_frame,
+    weights_note,
 )
 from explorer.export.sheets import XLSX_TEXT, write_cell
 
@@ -74,7 +75,7 @@ def _top(book: Any, sheet: Any, segments: Segments) -> None:
     lines = [
         segments.model.title,
         f"{lead_sentence(segments)} {holding_sentence(segments)}".strip(),
-        FEW_NOTE,
+        f"{weights_note(segments.model)} {FEW_NOTE}".lstrip(),
     ]
     for row, line in enumerate(lines):
         write_cell(sheet, row, 0, line)

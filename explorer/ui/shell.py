@@ -34,7 +34,10 @@ PAGES = ("data", "tree", "pruning", "accuracy", "compare", "predict", "export")
 _SHEETS = sorted(Path(__file__).parent.rglob("*.css"))
 _STYLE = f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _SHEETS)}</style>"
 _NO_ROWS = "A saved tree holds no rows. Upload its table in the sidebar to use this page."
-_RECOUNTED = "This tree is recounted on all rows, so no test error remains. This page needs the tested tree."
+_RECOUNTED = (
+    "This tree is recounted on all rows, so no test error remains. See it on the Tree, Predict and Export "
+    "pages. This page needs the tested tree, which the sidebar leads back to."
+)
 _running: ContextVar[Workspace | None] = ContextVar("running", default=None)
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import explorer
+from explorer.explain.case import Case
 from explorer.explain.short_cuts import worded_tree
 from explorer.model import FittedTree
 
@@ -42,3 +43,9 @@ def test_weekdays_from_a_file_are_never_above_one_another(tmp_path):
     frame.to_csv(tmp_path / "days.csv", index=False)
     model = explorer.fit(explorer.read_table(tmp_path / "days.csv"), target="busy")
     assert list(model.to_rules()["rule"]) == ["day is Monday to Thursday", "day is Friday to Sunday"]
+
+
+def test_a_case_between_a_cut_and_its_short_form_gets_a_true_reason():
+    model = explorer.fit(pd.DataFrame({"x": [1.23456, 1.29876], "y": ["a", "b"]}), target="y", pruning="none")
+    assert "(≤ 1.27)" in Case.of(model.fitted, {"x": 1.1}).reasons()
+    assert "(> 1.26666)" in Case.of(model.fitted, {"x": 1.268}).reasons()

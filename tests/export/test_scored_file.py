@@ -133,3 +133,9 @@ def test_the_summary_counts_a_lines_rows_and_gives_the_cost():
         "Predicted 4 rows of a.csv. Errors cost 0.35 a row. "
         "The error is 15.0%: 15 of the 100 that they stand for are wrong."
     )
+
+
+def test_the_typical_error_has_the_targets_unit():
+    data = b"rooms,price\n1,$1000\n1,$3000\n4,$7000\n4,$9000\n"
+    model = explorer.fit(explorer.read_table(data), target="price", task="regression", pruning="none")
+    assert score_file(model.fitted, data).summary("a.csv").endswith("(RMSE) is $1,000.")

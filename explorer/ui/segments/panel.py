@@ -166,7 +166,8 @@ def _table(
         selection_mode="single-row-required",
         selection_default={"selection": {"rows": [picked]}},
     )
-    hint = "Tick a segment to name it or download its rows. Point at a heading for its meaning."
+    download_too = " or download its rows" * (page.study is not None)
+    hint = f"Tick a segment to name it{download_too}. Point at a heading for its meaning."
     st.caption(plain(f"{shortened_note(segments, len(shown))} {weights_note(page.model)} {hint} {FEW_NOTE}"))
     return leaves[picked]
 
