@@ -27,7 +27,6 @@ from explorer.model import FittedTree
 from explorer.settings import Settings, make_settings
 from explorer.table import Table, as_table
 from explorer.tree.edit import Edit
-from explorer.tree.routing import tally
 
 
 class Study:
@@ -184,19 +183,6 @@ class Study:
             return outcome_of(trainer.fit(model.settings, model.edits), self.train, held)
 
         return self._results.get(("folds", model), lambda: self.cross_validated(test))
-
-    def test_tally(self, model: FittedTree, real_rows: bool = False) -> Array | None:
-        """The test rows at each node, if there are any; see `tally`.
-
-        They count under their survey weights, as rates need; with `real_rows`, without them.
-        """
-        if not len(self.test):
-            return None
-        weights = self.test.frequency if real_rows else self.test.row_weights
-        return self._results.get(
-            ("tally", model, real_rows and self.test.weights is not None),
-            lambda: tally(model.tree, self.test.values, self.test.target, None, weights),
-        )
 
     def recounted(self, model: FittedTree) -> FittedTree:
         """The same splits, with their figures taken from every row in use. No row is left to test it on."""

@@ -83,10 +83,6 @@ def test_every_test_figure_is_weighted_as_scikit_learn_weighs_it():
     assert metrics.roc(found, 1).area == pytest.approx(
         sk.roc_auc_score(test["y"], chances, sample_weight=weights)
     )
-    assert study.test_tally(model)[0, 1] / 150 == pytest.approx(
-        np.average(test["y"] == "yes", weights=weights)
-    )
-    assert study.test_tally(model, real_rows=True)[0, 1] == (test["y"] == "yes").sum()
     effective = weights.sum() ** 2 / (weights**2).sum()
     interval = stats.binomtest(round(found.error * effective), round(effective)).proportion_ci(
         method="wilson"

@@ -42,7 +42,8 @@ class Found:
     def best_size(self, max_leaves: int) -> int:
         """The smallest of those with the least loss."""
         losses = self.losses[: max_leaves + 1]
-        return int(np.argmax(losses <= losses.min() + 1e-9 * losses[1]))
+        noise = 1e-9 * abs(losses[1])  # rounding can leave a pure node's loss just below 0
+        return int(np.argmax(losses <= losses.min() + noise))
 
     def write(self, size: int, builder: TreeBuilder, root: int) -> None:
         waiting = [(root, np.arange(len(self.binned.rows)))]
@@ -78,7 +79,7 @@ def search(binned: Binned, depth: int, breadth: Breadth, report: bool = False) -
     results = screened + map_threads(lambda cut: _below_cut(binned, wide, cut), finalists, cells, report)
     losses = np.array([result.losses for result in results])
     # The first wins a tie, so a split is passed over only for a better tree.
-    winners = np.argmax(losses <= losses.min(axis=0) + 1e-9 * greedy.losses[1], axis=0)
+    winners = np.argmax(losses <= losses.min(axis=0) + 1e-9 * abs(greedy.losses[1]), axis=0)
     trees = np.array([results[winner].trees[size] for size, winner in enumerate(winners)])
     return Found(binned, losses.min(axis=0), trees)
 

@@ -147,3 +147,9 @@ def test_it_reports_progress_and_can_be_cancelled():
 def test_it_names_a_setting_that_it_cannot_use():
     with pytest.raises(explorer.InputError, match="Lookahead cannot use categories “multiway”"):
         searched(XOR, "light", categories="multiway")
+
+
+def test_it_searches_below_a_hand_split_whose_sides_are_pure():
+    frame = pd.DataFrame({"x": range(40), "y": ["a"] * 4 + ["b"] * 36})
+    model = explorer.fit(frame, "y", algorithm="lookahead", max_leaves=3, costs={("a", "b"): 5})
+    assert model.split(0, "x").tree.rows.tolist() == [40, 4, 36]
