@@ -29,3 +29,15 @@ class LruCache:
             if len(self._results) > self._size:
                 self._results.popitem(last=False)
         return result
+
+    def items(self) -> list[tuple[Hashable, Any]]:
+        with self._lock:
+            return list(self._results.items())
+
+    def halve(self) -> bool:
+        """Forget the older half, but never the latest result. Returns whether anything was forgotten."""
+        with self._lock:
+            n_older = len(self._results) // 2
+            for _ in range(n_older):
+                self._results.popitem(last=False)
+        return n_older > 0

@@ -1,4 +1,4 @@
-"""The shared threads, and progress and cancellation for long work."""
+"""Threads, and progress and cancellation for long work."""
 
 import os
 import threading
@@ -16,7 +16,10 @@ N_THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") els
 # Below about this many cells, handing work to another thread costs more than it saves.
 WORTH_A_THREAD = 20_000
 
-_POOL = ThreadPoolExecutor(N_THREADS, thread_name_prefix="explorer-pool")
+
+def _new_pool() -> ThreadPoolExecutor:
+    """It starts its threads only when it is given work."""
+    return ThreadPoolExecutor(N_THREADS, thread_name_prefix="explorer-pool")
 
 
 class Cancelled(Exception):
@@ -31,11 +34,15 @@ class Job:
         self.progress: float | None = None
 
     def run(self, function: Callable[[], Result]) -> Result:
-        token = _JOB.set(self)
+        """With threads of its own, so that jobs share the cores and none waits behind another's queue."""
+        pool = _new_pool()
+        context = copy_context()
+        context.run(_JOB.set, self)
+        context.run(_POOL.set, pool)
         try:
-            return function()
+            return context.run(function)
         finally:
-            _JOB.reset(token)
+            pool.shutdown(wait=False, cancel_futures=True)
 
     def cancel(self) -> None:
         self.cancelled[0] = True
@@ -46,6 +53,7 @@ class Job:
 
 
 _JOB = ContextVar("job", default=Job())  # noqa: B039 - outside any job, one that nobody cancels
+_POOL = ContextVar("pool", default=_new_pool())  # noqa: B039 - shared by all work outside any job
 
 
 def current_job() -> Job:
@@ -59,7 +67,7 @@ def use_threads(cells: int) -> bool:
 
 
 def submit(function: Callable[..., Result], *arguments: Any) -> Future[Result]:
-    return _POOL.submit(copy_context().run, function, *arguments)
+    return _POOL.get().submit(copy_context().run, function, *arguments)
 
 
 def map_threads(

@@ -8,7 +8,8 @@ import networkx as nx
 import numpy as np
 
 from explorer.base.arrays import Array
-from explorer.tree.tree import Tree, impurity
+from explorer.tree.counts import impurity
+from explorer.tree.tree import Tree
 
 _MOST_REFUSED = 6  # nodes that did not fit, after which the room counts as full
 BRANCHES_AT_ONCE = 6  # of a split with many; the smaller ones wait behind one "more" card

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from explorer.base.arrays import Array
-from explorer.tree.tree import Stop, Tree, graft
+from explorer.tree.graft import graft
+from explorer.tree.tree import Stop, Tree
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,8 +20,9 @@ from explorer.learn.costs import deciding_costs
 from explorer.learn.plan import Plan
 from explorer.tree.counts import packed
 from explorer.tree.decision import least_costs
+from explorer.tree.graft import graft
 from explorer.tree.split import Split, split_records, with_label_splits
-from explorer.tree.tree import Tree, graft
+from explorer.tree.tree import Tree
 
 # C4.5 drops a subtree that saves no more training errors than this.
 COLLAPSE_SLACK = 0.001

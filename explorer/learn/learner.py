@@ -11,9 +11,10 @@ from explorer.data.encode import Dataset
 from explorer.learn.grower import grow, node_rows
 from explorer.learn.plan import Plan, make_plan
 from explorer.settings import Settings
+from explorer.tree.graft import graft
 from explorer.tree.routing import rows_at
 from explorer.tree.split import Split
-from explorer.tree.tree import Stop, Tree, graft
+from explorer.tree.tree import Stop, Tree
 
 
 class Reason:

@@ -14,9 +14,10 @@ from explorer.learn.prune.pruned import Action, Pruned
 from explorer.learn.prune.size_limit import limit_size
 from explorer.learn.rounding import with_round_cuts
 from explorer.tree.edit import Edit
+from explorer.tree.graft import graft
 from explorer.tree.routing import rows_at
 from explorer.tree.split import Split, split_at
-from explorer.tree.tree import Stop, Tree, graft
+from explorer.tree.tree import Stop, Tree
 
 
 @dataclass(frozen=True, eq=False)
