@@ -4,6 +4,7 @@ import threading
 from collections import Counter, OrderedDict
 from typing import NamedTuple
 
+from explorer.ui.state.memory import halve_caches
 from explorer.ui.state.workspace import Workspace
 
 MOST_CLOSED = 16
@@ -44,7 +45,7 @@ class Shelf:
                 self._sizes[address] = self._workspaces[address].size()
 
     def keep(self, address: Address, workspace: Workspace) -> None:
-        """File a workspace, and bring the closed ones within the limits."""
+        """File a workspace, and bring them all within the limits."""
         with self._lock:
             self._workspaces[address] = workspace
             self._workspaces.move_to_end(address)
@@ -59,9 +60,18 @@ class Shelf:
             if self._is_over_budget():
                 self._workspaces[other].unload()
                 self._sizes[other] = self._workspaces[other].size()
+        self._trim_caches()
         while closed and (len(closed) > MOST_CLOSED or self._is_over_budget()):
             dropped = closed.pop(0)
             del self._workspaces[dropped], self._sizes[dropped]
+
+    def _trim_caches(self) -> None:
+        """Those that hold more than an equal share forget their older results, the largest first."""
+        share = MOST_BYTES / max(len(self._connections), 1)
+        for address in sorted(self._sizes, key=self._sizes.__getitem__, reverse=True):
+            workspace = self._workspaces[address]
+            while self._is_over_budget() and self._sizes[address] > share and halve_caches(workspace.loaded):
+                self._sizes[address] = workspace.size()
 
     def _is_over_budget(self) -> bool:
         return sum(self._sizes.values()) > MOST_BYTES

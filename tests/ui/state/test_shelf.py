@@ -1,4 +1,5 @@
 import gc
+import tracemalloc
 import weakref
 
 import pytest
@@ -68,13 +69,49 @@ def test_short_of_memory_closed_tabs_lose_their_trees_first_and_then_the_oldest_
     assert [shelf.find(address) is not None for address in others] == [False, False, True, True, True]
 
 
-def test_the_budget_counts_what_a_tree_holds():
-    lines = [f"{n},{n * 7919 % 1009},class {n * 31 % 200}" for n in range(4_000)]
-    workspace = Workspace(upload("many.csv", "a,b,class", *lines))
-    workspace.set_options("Whole", pruning="none")
+def with_many_classes():
+    lines = [f"{n},{n * 7919 % 1009},class {n * 31 % 300}" for n in range(3_000)]
+    return Workspace(upload("many.csv", "a,b,class", *lines))
+
+
+def explore(workspace):
+    """Several trees, with the outcomes and dense counts that the pages ask for."""
+    study = workspace.study()
+    for options in ({}, {"pruning": "none"}, *({"max_depth": depth} for depth in range(4, 8))):
+        model = study.fit(options)
+        study.train_outcome(model)
+        study.test_outcome(model)
+        study.test_tally(model)
+    return model
+
+
+def test_the_budget_counts_what_is_allocated():
+    explore(with_many_classes())  # so that loading the kernels is not measured
+    workspace = with_many_classes()
     before = workspace.size()
-    outputs = workspace.study().test_outcome(tree_of(workspace)).outputs
-    assert workspace.size() - before > outputs.nbytes > 10 * before
+    tracemalloc.start()
+    explore(workspace)
+    gc.collect()
+    allocated = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert allocated > 100 * before
+    assert workspace.size() - before == pytest.approx(allocated, rel=0.05)
+
+
+def test_short_of_memory_a_large_open_tab_forgets_old_results_and_nobody_loses_work(touched, monkeypatch):
+    large, small = with_many_classes(), on_sample("Iris")
+    latest = explore(large)
+    small_trees = [small.study().fit({"max_depth": depth}) for depth in (1, 2, 3)]
+    monkeypatch.setattr(limits, "MOST_BYTES", large.size() // 2)
+    shelf = Shelf()
+    shelf.keep(MINE, touched)
+    for name, workspace in (("small", small), ("large", large)):
+        shelf.connect(Address(name, "1"))
+        shelf.keep(Address(name, "1"), workspace)
+    assert large.size() + small.size() + touched.size() <= limits.MOST_BYTES
+    assert shelf.find(MINE) is touched
+    assert large.study().fit({"max_depth": 7}) is latest
+    assert small.study().fit({"max_depth": 1}) is small_trees[0]
 
 
 def test_a_browser_finds_only_its_own_latest(touched, untouched):
