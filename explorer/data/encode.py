@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from explorer.data.schema import DATES, ClassValue, Column, Schema
 from explorer.kernels import entries
 from explorer.table.formats import ColumnFormat
 from explorer.table.table import Table, as_table
+from explorer.table.values import used_categories
 
 MAX_CLASSES = 1_000
 MAX_ROWS_TIMES_CLASSES = 300_000_000  # a full tree holds up to two counts for each
@@ -248,10 +250,7 @@ def _check_years(name: str, seconds: Array) -> None:
 def _labels_present(cells: pd.Series) -> tuple[str, ...]:
     if not isinstance(cells.dtype, pd.CategoricalDtype):
         return ()
-    categories = cells.array.categories
-    present = np.zeros(len(categories) + 1, dtype=bool)
-    present[cells.array.codes] = True
-    return tuple(categories[present[:-1]].tolist())
+    return tuple(compress(cells.array.categories.tolist(), used_categories(cells)))
 
 
 def own_classes(table: Table, target: str, original: pd.DataFrame) -> dict[str, ClassValue]:

@@ -24,7 +24,8 @@ class Ordering:
         # A column writes to one of these two, and memory that is never written is not taken up.
         self.ranks = np.empty((n_columns, len(classes)), np.uint16)
         self.lists = np.empty((n_columns + 1, len(classes)), np.int64)
-        self.lists[-1] = classes << entries.ROW_BITS | np.arange(len(classes))
+        np.left_shift(classes, entries.ROW_BITS, out=self.lists[-1])
+        self.lists[-1] |= np.arange(len(classes), dtype=np.int32)
 
     def add(self, column_index: int, values: Array) -> bool:
         """Returns whether any of the values is missing."""

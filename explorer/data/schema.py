@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -58,28 +58,37 @@ class Column:
 
     def encoder(self, cells: pd.Series) -> Callable[[slice, Array], None]:
         """A function that writes some rows of typed cells as floats: numbers, seconds or codes, or NaN."""
-        if self.kind == "categorical":
-            own = cells.array.codes
-            codes = np.array(
-                [*(self.codes.get(label, UNSEEN) for label in cells.array.categories.tolist()), np.nan]
-            )
-        else:
-            own = cells.to_numpy()
-
-        def write(rows: slice, out: Array) -> None:
-            if self.kind == "categorical":
-                codes.take(own[rows], out=out, mode="wrap")
-            elif self.kind == "date":
-                dates = own[rows].astype("datetime64[s]")
-                out[:] = np.where(np.isnat(dates), np.nan, dates.view(np.int64))
-            else:
-                out[:] = own[rows]
-                out[np.isinf(out)] = np.nan
-
-        return write
+        if self.kind != "categorical":
+            return partial(_write_seconds if self.kind == "date" else _write_numbers, cells.to_numpy())
+        labels = tuple(cells.array.categories.tolist())
+        if labels == self.labels:
+            return partial(_write_codes, cells.array.codes)
+        codes = np.array([*(self.codes.get(label, UNSEEN) for label in labels), np.nan])
+        return partial(_write_recoded, cells.array.codes, codes)
 
     def encode(self, cells: pd.Series, out: Array) -> None:
         self.encoder(cells)(slice(None), out)
+
+
+def _write_numbers(numbers: Array, rows: slice, out: Array) -> None:
+    out[:] = numbers[rows]
+    if numbers.dtype.kind != "i":
+        out[np.isinf(out)] = np.nan
+
+
+def _write_seconds(dates: Array, rows: slice, out: Array) -> None:
+    seconds = dates[rows].astype("datetime64[s]")
+    out[:] = np.where(np.isnat(seconds), np.nan, seconds.view(np.int64))
+
+
+def _write_codes(codes: Array, rows: slice, out: Array) -> None:
+    out[:] = codes[rows]
+    out[codes[rows] < 0] = np.nan
+
+
+def _write_recoded(codes: Array, new_codes: Array, rows: slice, out: Array) -> None:
+    """The code for missing, -1, takes the last of `new_codes`."""
+    new_codes.take(codes[rows], out=out, mode="wrap")
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from explorer.base.cache import LruCache
 from explorer.base.threads import map_threads
 from explorer.data.dataset import Dataset
 from explorer.data.division import Division
-from explorer.data.partitions import SMALL_TABLE
+from explorer.data.partitions import SMALL_TABLE, Partition
 from explorer.learn.adopted import Adopted
 from explorer.learn.costs import cost_factors
 from explorer.learn.edits import Stages
@@ -64,6 +64,7 @@ class Trainer:
         self._is_large = len(self.rows) >= LARGE_TABLE
         self._cache = LruCache(8)
         self._stages = LruCache(12)  # pruned and edited trees
+        self._partitions = LruCache(1)
         self._adopted: dict[Settings, Adopted] = {}
         self.imported: ImportedTree | None = None  # counted on all the rows; set it before any fit
 
@@ -198,16 +199,18 @@ class Trainer:
         growth = self._growth(settings)
 
         def learn_all() -> list[tuple[Result, Array]]:
-            if self._is_large:
-                partitions = list(
-                    self.division.splits(self._by_content, 0.2, settings.seed, self.data.strata)
-                )
-            else:
-                partitions = self.division.folds(self._by_content, n_folds, settings.seed, self.data.strata)
+            partitions = self._partitions.get(
+                (n_folds, settings.seed), partial(self._divide, n_folds, settings.seed)
+            )
             cells = len(self.rows) * len(self.data.values)
             return map_threads(lambda rows: (learn(self.data, rows[0], growth), rows[1]), partitions, cells)
 
         return self._cache.get(("folds", growth, settings.seed), learn_all)
+
+    def _divide(self, n_folds: int, seed: int) -> list[Partition]:
+        if self._is_large:
+            return list(self.division.splits(self._by_content, 0.2, seed, self.data.strata))
+        return self.division.folds(self._by_content, n_folds, seed, self.data.strata)
 
     def _growth(self, settings: Settings) -> Settings:
         """What decides the grown tree, with `max_grouped` chosen if it matters and was left open."""

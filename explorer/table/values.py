@@ -12,6 +12,8 @@ from explorer.base.errors import InputError
 
 # Whole numbers below this are exact in a float64.
 EXACT_INTEGERS = 2**53
+# Rows that usually show every category, which saves reading the rest.
+_SAMPLE = 4_000
 
 
 def label_of(value: object) -> str:
@@ -42,14 +44,22 @@ def categorical(codes: np.ndarray, labels: Sequence[str | None], order: Sequence
     return pd.Series(pd.Categorical.from_codes(codes, dtype=dtype, validate=False))
 
 
+def used_categories(column: pd.Series) -> np.ndarray:
+    """For each category, whether a row has it."""
+    codes = column.array.codes
+    is_used = np.zeros(len(column.dtype.categories) + 1, dtype=bool)  # the last stands for missing
+    is_used[codes[:: len(codes) // _SAMPLE + 1]] = True
+    if not is_used[:-1].all():
+        is_used[codes] = True
+    return is_used[:-1]
+
+
 def factorize(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
     """A code a row (-1 for missing), and the value of each code."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        codes = column.array.codes
-        is_used = np.zeros(len(column.dtype.categories) + 1, dtype=bool)  # the last stands for missing
-        is_used[codes] = True
-        if is_used[:-1].all():
-            return codes, factorize(pd.Series(column.dtype.categories))[1]
+    if isinstance(column.dtype, pd.CategoricalDtype) and used_categories(column).all():
+        categories = column.dtype.categories
+        values = as_floats(pd.Series(categories)) if categories.dtype.kind == "f" else categories
+        return column.array.codes, values.tolist()
     try:
         codes, values = pd.factorize(as_floats(column) if column.dtype.kind == "f" else column)
     except (TypeError, NotImplementedError):  # Lists and dicts can't be hashed.

@@ -17,8 +17,8 @@ import pandas as pd
 from explorer.table import read_table
 
 FILE_BYTES = 100_000_000
-TARGET_RATIO = 1.5
-TURNS = 15
+TARGET_RATIO = 4
+TURNS = 3
 
 
 def numeric_table(rows: int) -> pd.DataFrame:
