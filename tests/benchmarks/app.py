@@ -15,8 +15,14 @@ import pandas as pd
 import psutil
 from sklearn.tree import DecisionTreeClassifier
 
+from tests.benchmarks.fitting import report
 from tests.benchmarks.tables import make_table, seconds
 from tests.browser.driver import Visitor, chromium, running_app
+
+TREE = ".st-key-scroll-main"
+_CARD_BOX = """(plot, number) => [...plot.querySelectorAll(".trace.bars")]
+    .filter(trace => trace.__data__[0].trace.name === "cards")
+    .flatMap(trace => [...trace.querySelectorAll(".point")])[number].getBoundingClientRect().toJSON()"""
 
 
 def until_changed(visitor, selector, action):
@@ -42,7 +48,7 @@ def start(browser, folder):
         page, began = browser.new_page(), time.perf_counter()
         with running_app(env=os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")}) as server:
             page.goto(server.url)
-            page.locator(".st-key-scroll-main .bartext").first.wait_for(timeout=300_000)
+            page.locator(f"{TREE} .textpoint text").first.wait_for(timeout=300_000)
             times.append(time.perf_counter() - began)
         page.close()
     print(f"Start to tree: first {times[0]:.1f} s, later {times[1]:.1f} s = {times[0] / times[1]:.1f}x")
@@ -63,21 +69,19 @@ def upload(browser, folder):
         for seed in range(3):
             path, box = table_file(folder, 100_000, seed), visitor.sidebar.locator("input[type=file]")
             times.append(
-                until_changed(
-                    visitor, ".st-key-scroll-main .main-svg", lambda b=box, p=path: b.set_input_files(p)
-                )
+                until_changed(visitor, f"{TREE} .main-svg", lambda b=box, p=path: b.set_input_files(p))
             )
     own = statistics.median(times)
-    peer = seconds(lambda: with_dtreeviz(path), budget=8) if find_spec("dtreeviz") else float("nan")
-    print(f"Upload of 100,000 rows to painted tree: {own:.2f} s | dtreeviz {peer:.2f} s = {peer / own:.1f}x")
+    peers = {"dtreeviz": seconds(lambda: with_dtreeviz(path), budget=8)} if find_spec("dtreeviz") else {}
+    report("Upload of 100,000 rows to painted tree", own, **peers)
 
 
 def click_times(visitor):
-    """The median time of a first click on a card, and of a step of the size slider."""
+    """The median time of a click on a card, and of a step of the size slider."""
     visitor.go("Tree")
-    cards, clicks = visitor.page.locator(".st-key-scroll-main .bartext"), []
-    for card in range(1, 5):
-        box = cards.nth(card).bounding_box()
+    clicks = []
+    for card in (1, 2, 0):
+        box = visitor.page.locator(f"{TREE} .js-plotly-plot").evaluate(_CARD_BOX, card)
         visitor.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
         visitor.page.wait_for_timeout(200)
         clicks.append(
@@ -90,8 +94,8 @@ def click_times(visitor):
     visitor.go("Pruning")
     slider = visitor.main.get_by_role("slider").first
     steps = [
-        until_changed(visitor, '[data-testid="stMetricValue"]', lambda key=key: slider.press(key))
-        for key in ["ArrowLeft"] * 2 + ["ArrowRight"] * 3
+        until_changed(visitor, ".st-key-before-and-after .main-svg", lambda key=key: slider.press(key))
+        for key in ("Home", "ArrowRight") * 2
     ]
     return statistics.median(clicks), statistics.median(steps)
 

@@ -8,6 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from explorer.ui.shell import PAGES
 from tests.benchmarks.tables import customer_table, make_table
 from tests.browser.driver import Visitor, chromium, running_app
 
@@ -24,7 +25,6 @@ SHAPES = {
     "customers": {"make": customer_table},
     "million": {"rows": 1_000_000},
 }
-PAGES = ("Tree", "Data", "Pruning", "Compare", "Predict", "Export")
 SETTLING = 0.45  # the driver waits this long to be sure that a page is at rest
 SLOW = 1.0
 
@@ -38,7 +38,7 @@ def visit_everything(visitor, path):
         times[name] = time.perf_counter() - began - SETTLING
 
     timed("Upload", lambda: visitor.upload(path))
-    for page in PAGES:
+    for page in map(str.title, PAGES):
         timed(page, lambda page=page: visitor.go(page))
         for tab in visitor.main.get_by_role("tab").all_text_contents()[1:]:
             button = visitor.main.get_by_role("tab", name=tab, exact=True)
