@@ -18,7 +18,7 @@ from explorer.evaluate.study import Study
 from explorer.learn.costs import as_judged, cost_factors
 from explorer.learn.learned import LearnedTree
 from explorer.learn.trainer import LARGE_TABLE, N_FOLDS
-from explorer.settings import Settings, choices
+from explorer.settings import PRESETS, Settings, choices
 
 Options = dict[str, Any]
 
@@ -61,11 +61,14 @@ class Search:
         return min(close, key=lambda trial: (trial.n_leaves, trial.loss))
 
 
-def find_good_tree(study: Study, options: Mapping[str, Any] | None = None) -> Search:
-    """Try every candidate on the same folds. Of `options`, only the `KEPT_OPTIONS` apply."""
+def find_good_tree(study: Study, options: Mapping[str, Any] | None = None, multiway: bool = True) -> Search:
+    """Try every candidate on the same folds. Of `options`, only the `KEPT_OPTIONS` apply.
+
+    Without `multiway`, the algorithms that give every label a branch are not tried.
+    """
     data = study.trainer.data
     kept = {name: value for name, value in (options or {}).items() if name in KEPT_OPTIONS}
-    families = [[candidate | kept for candidate in family] for family in _families(data.schema)]
+    families = [[candidate | kept for candidate in family] for family in _families(data.schema, multiway)]
     settings = [[study.settings(candidate) for candidate in family] for family in families]
     partitions = _folds(study, settings[0][0].seed)
     leaf = study.fit(ONE_LEAF | kept)
@@ -106,7 +109,7 @@ def find_good_tree(study: Study, options: Mapping[str, Any] | None = None) -> Se
     return Search(trials, len(partitions), "class-weighted Brier score" if is_weighted else "Brier score")
 
 
-def _families(schema: Schema) -> list[list[Options]]:
+def _families(schema: Schema, multiway: bool) -> list[list[Options]]:
     """Some shallow trees, then families that differ in pruning or size alone and so grow once."""
     prunings: list[Options] = [{"pruning": "cost_complexity", "prefer_smaller": True}]
     prunings += [{"pruning": method} for method in choices("pruning", schema.regression)]
@@ -116,6 +119,7 @@ def _families(schema: Schema) -> list[list[Options]]:
         cuts = [{"discretize": method} for method in ("none", "equal_frequency", learned)]
     # A tie goes to the first: the default, CART.
     algorithms = [name for name in choices("algorithm", schema.regression)[::-1] if name != "lookahead"]
+    algorithms = [name for name in algorithms if multiway or PRESETS[name].get("categories") != "multiway"]
     families = [
         [{"algorithm": algorithm} | cut | pruning for pruning in prunings]
         for algorithm, cut in product(algorithms, cuts)

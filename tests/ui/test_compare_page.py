@@ -133,3 +133,53 @@ def test_same_size_holds_every_contender_and_lookahead_joins_with_a_click():
         ["ID3", "C4.5", "CART", "Lookahead"], 3
     )
     assert "better than CART on this table" in words(app.markdown)
+
+
+def on_towns():
+    """A column of 300 labels, which tells nothing."""
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"town": [f"town {n % 300}" for n in range(1_500)], "size": np.arange(1_500) % 7})
+    frame["sold"] = np.where(frame["size"] + random.normal(0, 2, 1_500) > 3, "yes", "no")
+    return Workspace(Reading(Upload("towns.csv", frame.to_csv(index=False).encode())), "sold")
+
+
+def test_no_contender_gets_a_crowded_column_until_it_is_asked_for():
+    workspace = on_towns()
+    app = open_app(workspace, "compare")
+    assert "No contender gets “town”" in words(app.markdown)
+    assert set(app.dataframe[0].value["Columns used"]) == {"1: size"}
+    run(labelled(app.button, "Use anyway").click())
+    assert "town" in app.dataframe[0].value["Columns used"][0]
+    workspace.history.undo()
+    assert set(run(app).dataframe[0].value["Columns used"]) == {"1: size"}
+    lineup = lineup_of(workspace)
+    lineup.entries = lineup.entries[2:]
+    assert "No contender gets" not in words(run(app).markdown)
+
+
+def test_a_runaway_contender_is_left_out_and_the_others_go_on(monkeypatch):
+    monkeypatch.setattr("explorer.learn.grower.MOST_NODES", 200)
+    monkeypatch.setattr("explorer.learn.grower._NODES_AT_ONCE", 64)
+    monkeypatch.setattr("explorer.learn.grower.MORE_NODES_PER_ROW", 0)
+    workspace = on_towns()
+    workspace.choose("Use", wanted=frozenset({"town"}))
+    workspace.set_options("Depth", max_depth=2)
+    lineup_of(workspace).entries[-1].set_options("Depth", max_depth=2)
+    workspace.state(CompareState).repeats = 2
+    app = open_app(workspace, "compare")
+    assert "ID3 is left out. The tree would have more than 200 nodes" in words(app.error)
+    assert "CART" in app.dataframe[0].value["Contender"].iloc[-1]
+    workspace.tabs["compare"] = "repeats"
+    assert "All got the same 2 random splits" in words(run(app).caption)
+    workspace.tabs["compare"] = "search"
+    run(labelled(run(app).button, "Find a good tree").click())
+    workspace.tabs["compare"] = "side_by_side"
+    assert "CART" in run(app).dataframe[0].value["Contender"].iloc[-1]
+
+
+@pytest.mark.slow
+def test_the_search_tries_nothing_that_the_sidebar_would_grow_on_other_columns():
+    app = open_app(on_towns(), "compare", "search")
+    run(labelled(app.button, "Find a good tree").click())
+    assert "ID3 and C4.5 were not tried" in words(app.caption)
+    assert not app.dataframe[0].value["Settings"].str.match("ID3|C4.5").any()

@@ -12,6 +12,7 @@ from explorer.base.errors import InputError
 from explorer.evaluate.study import Study
 from explorer.export.comparison_report import comparison_html
 from explorer.learn.learned import LearnedTree
+from explorer.ui.compare.columns import shared_study
 from explorer.ui.compare.lineup import MOST_CONTENDERS, YARDSTICKS, CompareState, Entry, Lineup, lineup_of
 from explorer.ui.export.downloads import download, file_name
 from explorer.ui.settings_form import SettingsForm
@@ -36,7 +37,7 @@ class Contest:
     def prepare(self, label: str, key: Hashable, compute: Callable[[], Result]) -> Result:
         """`compute()` with progress and Cancel, remembered for as long as the study is."""
         results = self.page.workspace.results
-        return wait_for(label, lambda: results.get((label, key), compute), hash(key))
+        return wait_for(label, lambda: results.get((label, self.study.ignore, key), compute), hash(key))
 
     def offer_report(self, scores: pd.DataFrame | None = None) -> None:
         """`scores` are those of the repeats."""
@@ -82,7 +83,9 @@ def contest_controls(page: Page) -> Contest:
         )
         st.space("stretch")
         most_leaves = _same_size(page.state(CompareState))
-    return Contest(page, study, lineup, _grow(page, named, most_leaves))
+    with st.container(key="shared-columns"):
+        study = shared_study(page, lineup.entries)
+    return Contest(page, study, lineup, _grow(page, study, named, most_leaves))
 
 
 def _same_size(state: CompareState) -> int | None:
@@ -126,8 +129,9 @@ def _settings(lineup: Lineup, entry: Entry, study: Study) -> None:
             st.button("Remove", key=f"remove {entry.key}", on_click=lineup.remove, args=(entry,))
 
 
-def _grow(page: Page, named: dict[str, Entry], most_leaves: int | None) -> dict[str, LearnedTree]:
-    study = page.need_study()
+def _grow(
+    page: Page, study: Study, named: dict[str, Entry], most_leaves: int | None
+) -> dict[str, LearnedTree]:
     results = page.workspace.cache("contenders", 2 * MOST_CONTENDERS)
     # As on the other pages, so that equal settings give the Tree page's tree.
     shared = {"seed": page.model.settings.seed, "costs": page.model.settings.costs}
@@ -137,7 +141,10 @@ def _grow(page: Page, named: dict[str, Entry], most_leaves: int | None) -> dict[
         name: (entry.options | ({} if entry.pinned else shared) | size, entry.edits)
         for name, entry in named.items()
     }
-    keys = {name: (study.settings(options), edits, names) for name, (options, edits) in wanted.items()}
+    keys = {
+        name: (study.ignore, study.settings(options), edits, names)
+        for name, (options, edits) in wanted.items()
+    }
 
     def grow(name: str) -> LearnedTree | str:
         try:

@@ -1,14 +1,16 @@
 """The tab that searches for a good tree."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
 
-from explorer.base.wording import count, error_name, error_text, number
+from explorer.base.wording import count, error_name, error_text, number, quoted
 from explorer.draw.search_plot import search_plot
 from explorer.evaluate.search import KEPT_OPTIONS, Search, Trial, find_good_tree
 from explorer.explain.comparison import resampling_note
+from explorer.ui.compare.columns import too_crowded_for
 from explorer.ui.compare.contest import FULL, Contest
 from explorer.ui.compare.lineup import settings_name
 from explorer.ui.text import plain
@@ -24,19 +26,24 @@ _BRIER_HELP = (
 
 def search(contest: Contest) -> None:
     workspace = contest.page.workspace
-    study = contest.study
+    study = contest.page.need_study()  # what is found is for the sidebar, so it gets the sidebar's columns
+    contest = replace(contest, study=study)
     runs = contest.lineup.runs(contest.study)
     kept = {name: workspace.options[name] for name in KEPT_OPTIONS if workspace.options.get(name) is not None}
-    key = ("search", repr(kept))
+    crowded = too_crowded_for(contest.page, {"categories": "multiway"})
+    key = ("search", repr(kept), crowded)
     if key not in runs and not _asked():
         return
 
     def run() -> Search:
-        found = find_good_tree(study, kept)
+        found = find_good_tree(study, kept, multiway=not crowded)
         study.test_outcome(study.fit(found.choice.options))
         return found
 
     _result(contest, wait_for("Searching", lambda: runs.get(key, run), on_cancel=lambda: None))
+    if crowded:
+        names = quoted(sorted(crowded), 3)
+        st.caption(plain(f"ID3 and C4.5 were not tried: they would give every label of {names} a branch."))
 
 
 def _asked() -> bool:
