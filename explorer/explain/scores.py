@@ -1,7 +1,11 @@
 """Each column's best split at a node, in words beside its scores."""
 
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 
+from explorer.base.arrays import Array
 from explorer.base.wording import text_width
 from explorer.explain.conditions import answer_text
 from explorer.learn.scores import NodeScores
@@ -9,23 +13,38 @@ from explorer.tree.conditions import branch_conditions
 from explorer.tree.tree import Tree
 
 DESCRIPTION_WIDTH = 11  # font sizes beside a bar
+_ALL_NAMED = 4  # of so few categories, the smaller side has at most two
 
 
 def split_scores(scores: NodeScores) -> pd.DataFrame:
     """A row a column; see `Model.split_scores`."""
     table = scores.table.copy()
-    table.insert(
-        table.columns.get_loc("chosen"), "split", [describe(best.stump) for best in scores.best_splits]
-    )
+    splits = [describe(best.stump, _label_sizes(scores, best.stump)) for best in scores.best_splits]
+    table.insert(table.columns.get_loc("chosen"), "split", splits)
     return table
 
 
-def describe(stump: Tree) -> str:
-    """A split in a few words."""
+def _label_sizes(scores: NodeScores, stump: Tree) -> Array | None:
+    """The node's rows in each category of the stump's column, if a group of them may need a name."""
+    if len(stump) == 1:
+        return None
+    split, data, (rows, fractions) = stump.node(0), scores.plan.data, scores.members
+    if split.column.ordered or len(split.column.labels) <= _ALL_NAMED:
+        return None
+    codes = data.values[split.column_index][rows]
+    known = codes >= 0
+    counts = data.row_counts(rows, fractions)[known]
+    return np.bincount(codes[known].astype(np.int64), counts, len(split.column.labels))
+
+
+def describe(stump: Tree, sizes: Array | None = None) -> str:
+    """A split in a few words. With `sizes`, a group of categories is named by its largest."""
     if len(stump) == 1:
         return ""
     conditions = [
-        condition for condition, rows in zip(branch_conditions(stump, 0), stump.rows[1:], strict=True) if rows
+        replace(condition, sizes=sizes)
+        for condition, rows in zip(branch_conditions(stump, 0), stump.rows[1:], strict=True)
+        if rows
     ]
     if len(conditions) > 2:
         return f"{len(conditions):,} branches"

@@ -125,12 +125,12 @@ def step_sentence(steps: Steps, number: int) -> str:
         case Stage.START:
             return "Before any split, every row gets the same answer."
         case Stage.SPLIT:
-            return f"Split {number} divides {who} by {display_name(tree.node(step.node).column)}."
+            return f"Split {number} asks about {display_name(tree.node(step.node).column)}, for {who}."
         case Stage.GROW_ON:
             return f"The tree grows on, by {changed} on ever fewer rows."
         case Stage.CUT_BELOW:
             return f"Pruning removes {changed} from further down."
         case Stage.CUT:
-            return f"Pruning removes {changed} and leaves {who} undivided."
+            return f"Pruning removes {changed}, making one leaf of {who}."
         case Stage.RAISE:
             return "Last, pruning lets some branches take the place of the split above them."

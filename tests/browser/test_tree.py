@@ -274,7 +274,7 @@ def test_presenting_steps_through_growth_and_pruning_with_nothing_moving(visit):
         for node, place in visitor.page.locator(".st-key-scroll-growth .js-plotly-plot").evaluate(_PLACES):
             assert places.setdefault(node, place) == pytest.approx(place, abs=1)
     assert len(places) > 13
-    assert sentences[1] == "Split 1 divides all rows by sex."
+    assert sentences[1] == "Split 1 asks about sex, for all rows."
     assert sentences[-1].startswith("Pruning removes")
     assert "7 leaves:" in visitor.text()
     press(visitor, "Escape")
