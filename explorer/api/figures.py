@@ -33,7 +33,7 @@ def scores_figure(model: LearnedTree, node: int) -> go.Figure:
 
 def size_figure(model: LearnedTree, study: Study) -> go.Figure:
     sizes, in_use = size_curve(study, model).sizes, measure(study, model)
-    figure = size_drawing.size_figure(sizes, in_use, None, study, dark=False)
+    figure = size_drawing.size_figure(sizes, in_use, study, dark=False)
     return _on_paper(figure).update_layout(height=_CURVE_HEIGHT)
 
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.base.wording import joined
-from explorer.data.schema import Column
 from explorer.data.values import display_name, value_text
 from explorer.draw.lettering import SMALL, width_of, wrap
 from explorer.draw.shapes import Group
@@ -19,7 +18,6 @@ from explorer.tree.conditions import Condition, own_conditions
 from explorer.tree.routing import rows_at
 from explorer.tree.tree import Tree
 
-_YEARS = range(1_800, 2_101)
 _MOST_NAMED = 4
 _MOST_NAMED_OF_MORE = 2
 
@@ -143,13 +141,5 @@ def _is_run(condition: Condition) -> bool:
 def _range_text(condition: Condition) -> str:
     sides = [(">", condition.low), ("≤", condition.high)]
     return ", ".join(
-        f"{sign} {_cut_text(cut, condition.column)}" for sign, cut in sides if math.isfinite(cut)
+        f"{sign} {value_text(cut, condition.column)}" for sign, cut in sides if math.isfinite(cut)
     )
-
-
-def _cut_text(cut: float, column: Column) -> str:
-    """Thousands are grouped like the row counts beside them, unless they look like years."""
-    text = value_text(cut, column)
-    if column.kind != "numeric" or cut in _YEARS:
-        return text
-    return text.replace(f"{abs(cut):.15g}", f"{abs(cut):,.15g}", 1)

@@ -78,8 +78,11 @@ def tag_card(summary: Summary, node: int) -> Card:
         "+" + count(leaves[node], "leaf", "leaves")
         for leaves in (summary.model.tree.leaves_below, summary.leaves_below)
     )
+    grown, kept = summary.model.tree.leaves_below[node], summary.marks.kept
     if summary.is_cut(node):
-        widest = text = f"{summary.model.tree.leaves_below[node]:,} cut"
+        widest = text = f"{grown:,} cut"
+    elif kept is not None and 0 < kept[node] < grown:
+        widest = text = f"+{kept[node]:,} kept of {grown:,}"
     box = Box(0, 0, 0, 0, blend(theme.paper, theme.accent, 0.1), radius=TAG_HEIGHT / 2 - 1)
     card = _stacked(node, "tag", box, [_Words(widest, SMALL, theme.accent)], padding=4)
     return replace(card, texts=(replace(card.texts[0], text=text),), hover=("Click to unfold",))

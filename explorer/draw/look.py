@@ -34,6 +34,7 @@ class Marks:
     lit: Collection[int] = ()  # usually a path
     parted: Collection[int] = ()  # where this tree parts from another
     shares: Array | None = None  # by node, the share of its rows that is lit
+    kept: Array | None = None  # by node, how many leaves pruning kept below it
     made: Collection[int] | None = None  # the splits made so far; the others are leaves, and nothing moves
     note: Callable[[int], str] = lambda node: ""  # one more sentence for a node's hover text
 

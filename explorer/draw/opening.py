@@ -13,8 +13,10 @@ from explorer.model import FittedTree
 _MOST_NODES = 80  # no screen holds more, so it is not tried
 
 
-def view_of_part(model: FittedTree, look: Look, part: Array) -> tuple[Layout, Folding] | None:
-    """`part` marks nodes, with their ancestors. None if it fits the look's room in no layout.
+def view_of_part(
+    model: FittedTree, look: Look, part: Array, scrolls: bool = False
+) -> tuple[Layout, Folding] | None:
+    """`part` marks nodes, with their ancestors. None if it fits the look's room in no layout, nor `scrolls`.
 
     The rest of the tree is shown too if all of it fits, and is otherwise folded at the part's edge.
     """
@@ -27,4 +29,4 @@ def view_of_part(model: FittedTree, look: Look, part: Array) -> tuple[Layout, Fo
         for folding in foldings:
             if fits(model, folding, replace(look, layout=layout)):
                 return layout, folding
-    return None
+    return ("outline", own) if scrolls and len(nodes) <= _MOST_NODES else None

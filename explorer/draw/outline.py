@@ -14,6 +14,7 @@ from explorer.draw.summary import Summary
 from explorer.draw.theme import blend, ink_on
 
 _WIDEST = 820
+_NARROW = 480
 _LEFT = 8  # leaves room for the mark where trees part
 _HEADING = 15
 _GAP = 5
@@ -63,12 +64,17 @@ class Outline:
         """The height that is left for each row."""
         return (self.summary.look.room[1] - _HEADING - 2 - sum(row.height for row in rows)) / len(rows)
 
+    @property
+    def _shows_spread(self) -> bool:
+        """In a narrow panel the conditions need its room. The hover text still has it."""
+        return self._width >= _NARROW
+
     def _make_columns(self) -> _Columns:
         summary, labels = self.summary, self.summary.model.schema.labels
         right = self._width - 4
         if summary.model.schema.regression:
             names = {}
-            prediction = width_of(summary.spread(0), SMALL) + 8
+            prediction = (width_of(summary.spread(0), SMALL) + 8) * self._shows_spread
             gauge = width_of(summary.lead(0), SMALL, bold=True) + 16
         else:
             most = self._width * (0.26 if summary.has_class_bars else 0.18) / SMALL
@@ -90,7 +96,7 @@ class Outline:
 
     def _rows(self, folding: Folding, graph: nx.DiGraph) -> list[_Row]:
         depths = nx.single_source_shortest_path_length(graph, folding.root)
-        is_narrow = self._width < 480
+        is_narrow = self._width < _NARROW
         size = SMALL if is_narrow else NORMAL
         step = min(
             8 if is_narrow else 18, (self._columns.left - _LEFT - _LEAST_TEXT) / max(*depths.values(), 1)
@@ -178,7 +184,7 @@ class Outline:
     def _headings(self) -> list[Shape]:
         summary, columns = self.summary, self._columns
         if summary.model.schema.regression:
-            words = ["mean", "spread"]
+            words = ["mean", "spread" * self._shows_spread]
         else:
             words = ["mix" if summary.rate_of is None else self._rate_heading(summary.rate_of), "predicts"]
         gauge, prediction, muted = columns.gauge, columns.prediction, summary.theme.muted
@@ -250,7 +256,7 @@ class Outline:
         room = replace(self._columns.prediction, y=middle - 6.5, height=13)
         x = room.x + room.width / 2
         if summary.model.schema.regression:
-            return [Text(x, middle, summary.spread(node), SMALL, summary.theme.muted)]
+            return [Text(x, middle, summary.spread(node), SMALL, summary.theme.muted)] * self._shows_spread
         colour = summary.class_colour(summary.model.node_predictions[node])
         name = self._columns.names[summary.prediction(node)]
         return [replace(room, fill=colour), Text(x, middle, name, SMALL, ink_on(colour))]

@@ -8,13 +8,15 @@ import plotly.graph_objects as go
 
 from explorer.base.arrays import Array
 from explorer.base.wording import shorten, shorten_apart
-from explorer.data.values import display_name
+from explorer.data.values import display_name, value_text
 from explorer.draw.axes import between_values, column_axis, commonest_codes, on_axis
-from explorer.draw.theme import blend, figure, literal, theme
+from explorer.draw.lettering import SMALL, width_of
+from explorer.draw.theme import blend, figure, fixed_margins, literal, theme
 from explorer.evaluate.regions import Axis, RegionMap
 
 _MOST_NAMED = 20
 _SMALL = 300  # pixels; a lower map has no room for a legend, or for dots that hide its regions
+_SMALL_WIDTH = 280  # of the regions in such a map
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x")
 _SCALE = "Cividis"
 
@@ -32,19 +34,53 @@ def map_figure(regions: RegionMap, colours: Mapping[str, str], dark: bool, heigh
     is_small = height < _SMALL
     if is_small and len(regions.target) > 200:
         marker = {"size": 4}
+        if regions.model.schema.regression:  # a dot is often the colour of its region
+            marker = {"size": 5, "line": outline}
     dots = {"type": "scatter", "mode": "markers", "hoverinfo": "x+y+name", "x": x, "y": y, "marker": marker}
+    if any(axis.column.kind == "categorical" for axis in regions.axes):  # its positions are not its values
+        dots |= {"hoverinfo": "text+name", "hovertext": _hover(regions)}
     if regions.model.schema.regression:
-        traces = _by_value(regions, background, dots)
+        traces = _by_value(regions, background, dots, is_small)
     else:
         traces = _by_class(regions, background, dots, colours, look.paper)
     xaxis, yaxis = map(_layout, regions.axes)
-    bare = {"showlegend": False, "margin": {"l": 8, "r": 8, "t": 4, "b": 8}} if is_small else {}
-    return figure(traces, height, dark, xaxis=xaxis, yaxis=yaxis, **bare)
+    layout = _small_layout(regions, xaxis, yaxis, height) if is_small else {"xaxis": xaxis, "yaxis": yaxis}
+    return figure(traces, height, dark, validate=not is_small, **layout)
 
 
-def _by_value(regions: RegionMap, background: Trace, dots: Trace) -> list[Trace]:
+def _hover(regions: RegionMap) -> Array:
+    across, up = (
+        [literal(_value_text(axis, value)) for value in axis.values[regions.shown].tolist()]
+        for axis in regions.axes
+    )
+    return np.array([f"{x}; {y}" for x, y in zip(across, up, strict=True)], dtype=object)
+
+
+def _value_text(axis: Axis, value: float) -> str:
+    column = axis.column
+    return shorten(column.labels[int(value)], 30) if column.labels else value_text(value, column)
+
+
+def _small_layout(regions: RegionMap, xaxis: Trace, yaxis: Trace, height: int) -> dict[str, Any]:
+    """Categories that have no room along an axis are named on hover alone."""
+    across, up = ([width_of(label, SMALL) for label in axis.get("ticktext", [])] for axis in (xaxis, yaxis))
+    names_across = len(across) * (max(across, default=0) + 4) <= _SMALL_WIDTH
+    names_up = len(up) * (SMALL + 2) <= height - 50
+    tick_width = max(up, default=36) * names_up
+    small = {"tickfont": {"size": SMALL}, "tickangle": 0}
+    for axis in (xaxis, yaxis):
+        axis["title"] |= {"font": {"size": 13}, "standoff": 4}
+    return {
+        "xaxis": xaxis | small | {"showticklabels": names_across},
+        "yaxis": yaxis | small | {"showticklabels": names_up},
+        "showlegend": False,
+        "margin": fixed_margins(28 + tick_width, 64 if regions.model.schema.regression else 12, 6, 40),
+    }
+
+
+def _by_value(regions: RegionMap, background: Trace, dots: Trace, is_small: bool) -> list[Trace]:
     low, high = regions.target.min(), regions.target.max()
-    title = literal(shorten(display_name(regions.model.schema.target), 12))
+    title = "" if is_small else literal(shorten(display_name(regions.model.schema.target), 12))
     colouring = {"color": regions.target[regions.shown], "colorscale": _SCALE, "cmin": low, "cmax": high}
     marker = dots["marker"] | colouring | {"colorbar": {"title": {"text": title}, "thickness": 12}}
     return [
@@ -67,7 +103,9 @@ def _by_class(
     for code in np.unique(target).astype(int):
         own = target == code
         marker = dots["marker"] | {"color": colours[labels[code]], "symbol": _SYMBOLS[code % len(_SYMBOLS)]}
-        points = {"x": dots["x"][own], "y": dots["y"][own], "marker": marker}
+        points = {name: dots[name][own] for name in dots.keys() & {"x", "y", "hovertext"}} | {
+            "marker": marker
+        }
         traces.append(dots | points | {"name": literal(names[code]), "showlegend": code in named})
     return traces
 

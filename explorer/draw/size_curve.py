@@ -7,8 +7,8 @@ from typing import Any
 import plotly.graph_objects as go
 
 from explorer.base.wording import count, error_text
-from explorer.draw.before_after import error_axis
-from explorer.draw.theme import figure, theme
+from explorer.draw.lettering import width_of
+from explorer.draw.theme import figure, fixed_margins, theme
 from explorer.evaluate.pruning_effect import Figures
 from explorer.evaluate.size_curve import Size
 from explorer.evaluate.study import Study
@@ -20,7 +20,6 @@ _CHECK_COLOUR = "#D55E00"
 def size_figure(
     sizes: Sequence[Size],
     in_use: Figures,
-    preview: Figures | None,
     study: Study,
     dark: bool,
 ) -> go.Figure:
@@ -44,24 +43,6 @@ def size_figure(
             "hoverinfo": "text",
         }
 
-    def mark(name: str, figures: Figures, is_open: bool) -> dict[str, Any]:
-        return {
-            "type": "scatter",
-            "name": name,
-            "x": [figures.leaves] * 2,
-            "y": [figures.train.value, figures.test.value],
-            "mode": "markers",
-            "showlegend": False,
-            "marker": {
-                "symbol": "circle-open" if is_open else "diamond",
-                "size": 10,
-                "color": colours.ink,
-                "line": {"width": 2 * is_open},
-            },
-            "hovertext": f"{name}: {count(figures.leaves, 'leaf', 'leaves')}",
-            "hoverinfo": "text",
-        }
-
     traces = [curve("training", [size.effect.after.train.value for size in sizes], colours.muted, "dot")]
     if len(study.test):  # without test rows, the next curve is the cross-validated one
         traces.append(
@@ -69,28 +50,65 @@ def size_figure(
         )
     tested = [size.effect.after.test.value for size in sizes]
     traces.append(curve(study.test_name, tested, colours.accent, "solid"))
-    traces += [
-        mark("in use", in_use, is_open=False),
-        *([mark("preview", preview, is_open=True)] if preview else []),
-    ]
-    shown = (preview or in_use).leaves
+    traces.append(_mark(in_use, colours.ink))
     line = {"color": colours.line, "width": 1}
-    ticks = _ticks(max(leaves[-1], in_use.leaves))
+    most = max(leaves[-1], in_use.leaves)
+    ticks = _ticks(most)
+    span = math.log10(max(most, 2))
+    widest_tick = error_text(max(tested), is_amount)
     return figure(
         traces,
         _HEIGHT,
         dark,
         xaxis={
             "type": "log",
+            "range": [-0.04 * span, 1.04 * span],
             "title": {"text": "Leaves", "standoff": 2, "font": {"size": 13}},
             "fixedrange": True,
         }
         | {"tickvals": ticks, "ticktext": [f"{tick:,}" for tick in ticks], "tickangle": 0},
-        yaxis=error_axis(is_amount) | {"title": {"text": title, "font": {"size": 13}}},
+        yaxis={
+            "ticklabelstandoff": 3,
+            "fixedrange": True,
+            "tickformat": "" if is_amount else ".2~%",
+            "title": {"text": title, "font": {"size": 13}},
+        },
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 12}},
-        margin={"l": 0, "r": 8, "t": 24, "b": 0},
-        shapes=[{"type": "line", "x0": shown, "x1": shown, "yref": "paper", "y0": 0, "y1": 1, "line": line}],
+        margin=fixed_margins(28 + width_of(widest_tick, 13), 12, 24, 38),
+        shapes=[
+            {
+                "type": "line",
+                "x0": in_use.leaves,
+                "x1": in_use.leaves,
+                "yref": "paper",
+                "y0": 0,
+                "y1": 1,
+                "line": line,
+            }
+        ],
     )
+
+
+def _mark(in_use: Figures, colour: str) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "name": "in use",
+        "x": [in_use.leaves] * 2,
+        "y": [in_use.train.value, in_use.test.value],
+        "mode": "markers",
+        "showlegend": False,
+        "marker": {"symbol": "diamond", "size": 10, "color": colour},
+        "hovertext": f"in use: {count(in_use.leaves, 'leaf', 'leaves')}",
+        "hoverinfo": "text",
+    }
+
+
+def upright_line(curve: go.Figure, leaves: int) -> str:
+    """In CSS, where a line at this size lies on the figure. A page can move it with no change of figure."""
+    margin, (start, end) = curve.layout.margin, curve.layout.xaxis.range
+    share = (math.log10(leaves) - start) / (end - start)
+    left = f"calc({margin.l:.1f}px + {share:.4f} * (100% - {margin.l + margin.r:.1f}px))"
+    return f"position: absolute; left: {left}; top: {margin.t}px; bottom: {margin.b}px"
 
 
 def _ticks(most: int) -> list[int]:

@@ -63,8 +63,17 @@ def literal(text: object) -> str:
     return escaped.replace("$", "&#36;").replace("%{", "%&#123;")
 
 
-def figure(traces: Sequence[Any], height: int, dark: bool, **layout: Any) -> go.Figure:
-    """A figure in the app's look. Give label axes integer positions and `ticktext`."""
+def fixed_margins(left: float, right: float, top: float, bottom: float) -> dict[str, Any]:
+    """For a figure that changes often: Plotly draws it all again for each margin that it has to measure."""
+    return {"l": left, "r": right, "t": top, "b": bottom, "autoexpand": False}
+
+
+def figure(traces: Sequence[Any], height: int, dark: bool, validate: bool = True, **layout: Any) -> go.Figure:
+    """A figure in the app's look. Give label axes integer positions and `ticktext`.
+
+    Plotly's validation is most of the cost of a small figure. One that follows a slider skips it, and so
+    must spell out its properties in full.
+    """
     colours = theme(dark)
     grid = blend(colours.paper, colours.line, 0.3)
     axis: dict[str, Any] = {
@@ -91,4 +100,5 @@ def figure(traces: Sequence[Any], height: int, dark: bool, **layout: Any) -> go.
     return go.Figure(
         list(traces),
         look | {"template": {"layout": {"xaxis": axis, "yaxis": axis}}, "height": height} | layout,
+        _validate=validate,
     )

@@ -38,6 +38,7 @@ def tree_figure(picture: Picture) -> go.Figure:
         ],
         height,
         picture.theme == DARK,
+        validate=False,
         width=width,
         xaxis=hidden | {"range": [-spare, width - spare]},
         yaxis=hidden | {"range": [height, 0]},
@@ -141,10 +142,13 @@ def _texts(texts: Sequence[Text]) -> dict[str, Any]:
 
 
 def _lines(lines: Sequence[Line]) -> list[dict[str, Any]]:
-    """A trace for each style of line, the wider on top."""
+    """A trace for each style of line, the wider on top. Widths are in half pixels, for fewer traces."""
     paths: dict[tuple[float, str, bool], list[Point]] = defaultdict(list)
     for line in lines:
-        paths[round(line.width, 1), line.colour, line.dashed] += [*line.points, (math.nan, math.nan)]
+        paths[max(round(2 * line.width), 1) / 2, line.colour, line.dashed] += [
+            *line.points,
+            (math.nan, math.nan),
+        ]
     return [
         {
             "type": "scatter",

@@ -14,7 +14,7 @@ def headline(visitor):
 
 def errors(visitor):
     """Training before and after, then test before and after."""
-    labels = visitor.main.locator(".st-key-before-and-after .ytick").all_text_contents()
+    labels = visitor.main.locator(".error-bars .label").all_text_contents()
     return [label.split()[-1] for label in labels]
 
 
@@ -37,7 +37,7 @@ def test_errors_slider_map_and_the_kept_tree_share_one_screen(visit):
     for table in ("Titanic", "Noisy rectangle"):
         visitor.choose("Table", table)
         grown, kept = map(int, re.search(r"cut (\d+) leaves to (\d+)", visitor.text()).groups())
-        for part in ("before-and-after", "size-curve", "pruning-map"):
+        for part in ("size-curve", "pruning-map"):
             assert in_window(visitor, visitor.main.locator(f".st-key-{part}")), part
         assert in_window(visitor, visitor.main.get_by_test_id("stSlider"))
         assert in_window(visitor, chart(visitor, "cuts")) and smallest_text(visitor, "cuts") >= 11

@@ -19,6 +19,8 @@ from explorer.ui.tree_view import TreeView, show_legend, show_tree
 from explorer.ui.widgets import bound, remembered
 
 _CUTS_LISTED = 12
+_SCROLL_BAR = 10  # pixels
+_SLACK = 4  # so that a picture which just fits does not scroll
 _STAGES = {"before": "Before", "both": "Both", "after": "After"}
 _HINT = "A marked node is a cut: click it to see why, or its tag to see what was removed."
 
@@ -39,20 +41,33 @@ def show_cut_tree(page: Page, pruned: LearnedTree, width: int, height: int) -> N
         view = part_view(page, model, stage, width, height, np.ones(len(model.tree), bool))
         show_tree(page, model, view, legend=False)
     else:
-        view = part_view(page, whole, "cuts", width, height, _kept(cuts))
-        marks = Marks(cuts.gone, set(np.flatnonzero(cuts.made).tolist()), note=cuts.note)
+        view = part_view(page, whole, "cuts", width - _SCROLL_BAR, height, _kept(cuts), scrolls=True)
+        marks = Marks(
+            cuts.gone, set(np.flatnonzero(cuts.made).tolist()), note=cuts.note, kept=_leaves_kept(pruned)
+        )
         with bar:
             _cut_list(cuts, view)
+        st.html(
+            f"<style>div.st-key-scroll-cuts {{ max-height: {height + _SLACK}px; overflow-y: auto }}</style>"
+        )
         show_tree(page, whole, view, marks, legend=False)
-    show_legend(view.picture)
-    if stage == "both":
         note = cuts.note(view.selected)
-        st.container(key="cut-note").markdown(plain(note) if note else f":gray[{_HINT}]")
+        scrolls = view.picture is not None and view.picture.height > height + _SLACK
+        hint = "Scroll the tree for the rest. " * scrolls + _HINT
+        st.container(key="cut-note").markdown(plain(note) if note else f":gray[{hint}]")
+    show_legend(view.picture)  # last, since with many classes it runs out of the window
 
 
 def _kept(cuts: Cuts) -> Array:
     """With the removed nodes that lie on the way to a raised branch."""
     return cuts.model.training.grown.sum_upwards(~cuts.gone) > 0
+
+
+def _leaves_kept(pruned: LearnedTree) -> Array:
+    """Below each node of the tree as grown."""
+    grown, tree = pruned.training.grown, pruned.tree
+    own = np.bincount(tree.origins, tree.leaves_below * tree.is_leaf, len(grown))
+    return grown.sum_upwards(own).astype(np.int64)
 
 
 def _stage(page: Page) -> str:

@@ -6,14 +6,15 @@ from weakref import ref
 import streamlit as st
 
 from explorer.base.wording import count
-from explorer.draw.before_after import before_after_figure
 from explorer.draw.regions import map_figure
-from explorer.draw.size_curve import size_figure
+from explorer.draw.size_curve import size_figure, upright_line
+from explorer.evaluate.pruning_effect import Figures
 from explorer.evaluate.regions import best_columns, region_map
 from explorer.evaluate.size_curve import Size, SizeCurve, size_curve
 from explorer.explain.pruning import before_note
 from explorer.explain.regions import map_caption
 from explorer.learn.learned import LearnedTree
+from explorer.ui.pruning.bars import show_bars
 from explorer.ui.pruning.cut_tree import show_cut_tree
 from explorer.ui.pruning.summary import how_chosen, measured
 from explorer.ui.shell import Page
@@ -22,7 +23,7 @@ from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import show, typed
 from explorer.ui.window import page_width, window_height
 
-_MOST_DOTS = 500  # the browser draws each again at every move of the slider
+_MOST_DOTS = 250  # the browser draws each again at every move of the slider
 # In pixels. The errors, the slider and the map share a panel, and the tree takes the rest.
 _PANEL_WIDTH = 370
 _GAP = 16
@@ -50,7 +51,6 @@ def previewed(page: Page) -> Size | None:
 
 
 def show_sizes(page: Page) -> None:
-    study = page.need_study()
     preview = previewed(page)
     effect, baseline = measured(page)
     shown = preview.effect if preview else effect
@@ -60,8 +60,7 @@ def show_sizes(page: Page) -> None:
         panel = st.container(width=panel_width, gap="xxsmall")
         beside = st.container(width=tree_width, gap="xsmall")
     with panel:
-        bars = before_after_figure(shown, baseline, study.test_name, study.schema.regression, page.dark)
-        show(bars, "before and after")
+        show_bars(page, shown, baseline)
         plot = st.container()
         controls = st.container(horizontal=True, vertical_alignment="center")
         _map(page, pruned)
@@ -70,10 +69,7 @@ def show_sizes(page: Page) -> None:
         st.caption(plain(_small_print(page, pruned, preview)))
     with plot:  # last, since it may take a while
         curve = wait_for("Measuring each size", lambda: _curve(page), id(page.learned))
-        show(
-            size_figure(curve.sizes, effect.after, shown.after if preview else None, study, page.dark),
-            "size curve",
-        )
+        _show_curve(page, curve, effect.after, preview)
     with controls:
         _slider(page, curve, preview)
 
@@ -94,6 +90,18 @@ def _pruned(page: Page, preview: Size | None) -> LearnedTree:
 def _curve(page: Page) -> SizeCurve:
     curves = page.workspace.cache("size curves", 2)
     return curves.get(page.model, lambda: size_curve(page.need_study(), page.learned))
+
+
+def _show_curve(page: Page, curve: SizeCurve, in_use: Figures, preview: Size | None) -> None:
+    """The previewed size is a line laid over the figure, which the browser then need not draw again."""
+    figure = page.remember(
+        "size curve", lambda: size_figure(curve.sizes, in_use, page.need_study(), page.dark)
+    )
+    show(figure, "size curve")
+    if preview:
+        place = upright_line(figure, preview.effect.after.leaves)
+        line = f'content: ""; {place}; margin-left: -1px; border-left: 2px solid {page.theme.ink}'
+        st.html(f"<style>.st-key-size-curve::after {{ {line}; pointer-events: none }}</style>")
 
 
 def _small_print(page: Page, pruned: LearnedTree, preview: Size | None) -> str:
