@@ -33,9 +33,9 @@ def test_installed_elsewhere(browser, tmp_path, origin):
     command, environment = [site / "bin" / "tree-explorer"], os.environ | {"PYTHONPATH": str(site)}
     with running_app("own.csv", "--target", "kind", command=command, cwd=tmp_path, env=environment) as server:
         visitor = Visitor(browser, server.url)
-        assert "size ≤ 2" in " ".join(visitor.cards())
+        assert {"size", "≤ 2", "> 2"} <= set(visitor.cards())
         visitor.choose("Table", "Penguins")
-        assert "predicts “species”" in visitor.text()
+        assert "Gentoo" in " ".join(visitor.cards())
         tab = visitor.page.get_by_role("tab", name="Why this split")
         assert tab.evaluate("tab => getComputedStyle(tab).color") == "rgb(0, 114, 178)"
         listening = [c.laddr.ip for c in psutil.Process(server.pid).net_connections() if c.status == "LISTEN"]
