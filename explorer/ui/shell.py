@@ -22,7 +22,7 @@ from explorer.ui.state.work import Work
 from explorer.ui.state.workspace import PendingEdit, Workspace
 from explorer.ui.text import plain
 from explorer.ui.undo import undo_and_redo
-from explorer.ui.visitors import current_workspace, update_url
+from explorer.ui.visitors import count_memory, current_workspace, update_url
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import release_old_widgets
 from explorer.ui.window import is_dark
@@ -116,6 +116,7 @@ def run() -> None:
     finally:
         _running.reset(token)
     release_old_widgets()
+    count_memory(workspace)
 
 
 def enter() -> Page:

@@ -41,6 +41,11 @@ def current_workspace() -> Workspace:
     return workspace
 
 
+def count_memory(workspace: Workspace) -> None:
+    """After a page's run, so that what it worked out counts even if the visitor never clicks again."""
+    _shelf.keep(st.session_state["address"], workspace)
+
+
 def update_url(workspace: Workspace) -> None:
     """The URL outlives the server, so it also records whether there is work to be missed."""
     wanted = {"tab": st.session_state["address"].tab} | ({"work": "1"} if workspace.has_work else {})
