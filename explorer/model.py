@@ -74,7 +74,7 @@ class FittedTree:
         """The code of the class of interest: the one that the settings name, or else the rarest."""
         if self.settings.positive is not None:
             return self.schema.labels.index(self.settings.positive)
-        counts = np.where(self.tree.counts[0] > 0, self.tree.weighted_counts[0], np.inf)
+        counts = np.where(self.tree.root_counts > 0, self.tree.weighted_root_counts, np.inf)
         return int(np.flatnonzero(counts == counts.min())[-1])
 
     def with_cutoff_class(self, settings: Settings) -> Settings:
@@ -86,7 +86,7 @@ class FittedTree:
     @property
     def rare_class(self) -> int | None:
         """The code of the class of interest, if it is one of two and rare."""
-        counts = self.tree.weighted_counts[0]
+        counts = self.tree.weighted_root_counts
         return self.positive if len(counts) == 2 and counts[self.positive] < RARE * counts.sum() else None
 
     @property
@@ -100,7 +100,7 @@ class FittedTree:
 
     @cached_property
     def decision_rule(self) -> DecisionRule:
-        costs = without_unseen(self.costs, self.tree.counts[0] > 0)
+        costs = without_unseen(self.costs, self.tree.root_counts > 0)
         return DecisionRule(len(self.schema.classes), self.positive, self.settings.cutoff, costs)
 
     def decide(self, outputs: Array) -> Array:

@@ -48,18 +48,20 @@ def leaves_of(tree: Tree, case: Array) -> tuple[Array, Array]:
 
 def outputs(tree: Tree, values: Array, rows: Array | None = None) -> Array:
     """(rows, classes) probabilities or (rows, 1) values, averaged over each row's leaves by weight."""
-    found = np.empty((values.shape[1] if rows is None else len(rows), tree.outputs.shape[1]))
+    found = np.empty((values.shape[1] if rows is None else len(rows), len(tree.class_weight)))
     start = 0
     for batch, (positions, leaves, fractions) in in_batches(tree, values, rows):
         out = found[start : start + len(batch)]
         start += len(batch)
-        if len(positions) == len(batch):
-            tree.outputs.take(leaves, axis=0, out=out, mode="clip")  # any other mode works on a copy
-        else:
+        if len(positions) != len(batch):
             from scipy.sparse import csr_array  # slow to import
 
             firsts = positions.searchsorted(np.arange(len(batch) + 1))
             out[:] = csr_array((fractions, leaves, firsts), shape=(len(batch), len(tree))) @ tree.outputs
+        elif is_dense(tree.stored_counts) or len(found) > len(tree):
+            tree.outputs.take(leaves, axis=0, out=out, mode="clip")  # any other mode works on a copy
+        else:  # with many classes, a row for every node would be larger than the answer
+            out[:] = tree.outputs_at(leaves)
     return found
 
 

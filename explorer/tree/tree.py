@@ -66,6 +66,11 @@ class Tree:
         """
         return dense(self.stored_counts)
 
+    @property
+    def root_counts(self) -> Array:
+        """`counts[0]`, without working out the rest."""
+        return dense(self.stored_counts[:1])[0]
+
     @cached_property
     def rows(self) -> Array:
         """Training rows at each node; fractional where missing values were shared out."""
@@ -80,6 +85,10 @@ class Tree:
     def weighted_counts(self) -> Array:
         """`counts` under the survey weights, which add up to the rows at the root. Rates come from these."""
         return self.counts if self.survey is None else self.survey[:, :-1]
+
+    @property
+    def weighted_root_counts(self) -> Array:
+        return self.weighted_counts[0] if self.is_weighted else self.root_counts
 
     @cached_property
     def total_weights(self) -> Array:
@@ -98,7 +107,7 @@ class Tree:
         """`counts` under both survey and class weights, as growth and pruning see them."""
         return self.weighted_counts * self.class_weight
 
-    @property
+    @cached_property
     def nearest_with_rows(self) -> Array:
         """Each node itself or, if no training row reached it, the nearest ancestor that one did."""
         nearest = np.arange(len(self))
@@ -109,9 +118,14 @@ class Tree:
     @cached_property
     def outputs(self) -> Array:
         """What each node predicts: (nodes, classes) probabilities, or (nodes, 1) means."""
+        return self.outputs_at(np.arange(len(self)))
+
+    def outputs_at(self, nodes: Array) -> Array:
+        """Those rows of `outputs`, without working out or keeping the rest."""
         if self.schema.regression:
-            return self.nodes["mean"][:, None].copy()
-        weighted = self.weighted.take(self.nearest_with_rows, axis=0)
+            return self.means[nodes, None]
+        counts = self.weighted_counts if self.is_weighted else self.stored_counts
+        weighted = dense(taken(counts, self.nearest_with_rows[nodes])) * self.class_weight
         weighted /= weighted.sum(axis=1, keepdims=True)
         return weighted
 

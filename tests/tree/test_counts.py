@@ -9,8 +9,11 @@ import pytest
 import explorer
 from explorer.base.threads import N_THREADS
 from explorer.data.encode import encode
+from explorer.evaluate.size_curve import size_curve
+from explorer.evaluate.study import Study
 from explorer.tree import counts
-from explorer.tree.routing import squared_errors, squared_errors_on, tally
+from explorer.tree.routing import outputs, squared_errors, squared_errors_on, tally
+from explorer.ui.state.memory import held_bytes
 from tests.learn.tables import assert_same_tree, learned, random_table
 
 
@@ -42,6 +45,19 @@ def test_sparse_counts_give_the_same_trees_and_errors(settings, monkeypatch):
     np.testing.assert_allclose(
         squared_errors_on(grown, *rows), squared_errors(grown, tally(grown, *rows)), atol=1e-9
     )
+    complete = data.schema.encode(random_table(1, "three classes", gaps=0.0))[:, :5]
+    np.testing.assert_allclose(outputs(grown, complete), outputs(expected.unpruned.tree, complete))
+
+
+def test_a_size_curve_leaves_no_dense_tree_for_each_fold(monkeypatch):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(1_500, 2))).assign(y=pd.Categorical(np.arange(1_500) % 100))
+    study = Study(frame, "y")
+    monkeypatch.setattr(counts, "_DENSE_UP_TO", 0)
+    model = study.fit({})
+    size_curve(study, model)
+    for path, _ in study.trainer.checks(model.settings, "gini"):
+        assert held_bytes(path.grown) < len(path.grown) * 100 * 8 / 2
 
 
 def test_a_thousand_classes_need_no_dense_tree_for_each_fold():

@@ -75,13 +75,12 @@ def with_many_classes():
 
 
 def explore(workspace):
-    """Several trees, with the outcomes and dense counts that the pages ask for."""
+    """Several trees, with the outcomes that the pages ask for."""
     study = workspace.study()
     for options in ({}, {"pruning": "none"}, *({"max_depth": depth} for depth in range(4, 8))):
         model = study.fit(options)
         study.train_outcome(model)
         study.test_outcome(model)
-        study.test_tally(model)
     return model
 
 
