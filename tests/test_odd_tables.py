@@ -101,6 +101,7 @@ def test_refusals_name_the_cause(change, options, cause):
 
 
 @pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.slow
 def test_a_mutated_table_gives_agreeing_exports_or_an_input_error(name):
     chance = random.Random(name)
     n_queries = n_predicted = 0

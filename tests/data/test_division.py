@@ -36,6 +36,7 @@ def customers(seed, n=300, signal=True, ids=str):
 
 
 @pytest.mark.parametrize("ids", [str, int])
+@pytest.mark.slow
 def test_a_repeated_identifier_is_kept_whole_by_default(ids):
     known, new = customers(1, ids=ids), customers(2, 3_000, ids=ids)
     model = explorer.fit(known, "left")
@@ -76,6 +77,7 @@ def test_which_column_groups_by_default(columns, expected):
 
 
 @pytest.mark.parametrize("method", ["groups", "latest"])
+@pytest.mark.slow
 def test_no_check_mixes_a_group_or_learns_from_the_future(method, monkeypatch):
     frame, seen = customers(4, 60), []
     column = "customer_id" if method == "groups" else "month"

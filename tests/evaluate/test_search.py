@@ -31,6 +31,7 @@ def test_the_choice_is_the_smallest_tree_within_one_standard_error():
     assert search.best is trials[4] and search.choice is trials[3]
 
 
+@pytest.mark.slow
 def test_errors_and_sizes_equal_a_plain_cross_validation():
     frame = sample("Penguins")
     study = Study(as_table(frame), "species")
@@ -48,6 +49,7 @@ def test_errors_and_sizes_equal_a_plain_cross_validation():
         assert len({trial.options[name] for trial in search.trials if name in trial.options}) == values
 
 
+@pytest.mark.slow
 def test_test_rows_change_nothing():
     frame, holdout = sample("Diabetes"), Holdout(stratify=False)
     study = Study(as_table(frame), "progression", holdout=holdout)
@@ -57,6 +59,7 @@ def test_test_rows_change_nothing():
     assert figures(find_good_tree(study)) == figures(find_good_tree(other))
 
 
+@pytest.mark.slow
 def test_on_shuffled_labels_the_choice_does_not_beat_the_baseline():
     leads = []
     for seed in range(4):
@@ -85,6 +88,7 @@ def test_a_rare_class_is_found_and_its_error_is_never_weighted():
     assert choice.error == pytest.approx(learned.error)
 
 
+@pytest.mark.slow
 def test_folds_keep_the_groups_of_the_test_rows_whole():
     people = pd.DataFrame({"person": np.arange(80), "y": np.random.default_rng(0).choice(["a", "b"], 80)})
     table = as_table(pd.concat([people.assign(trait=people["person"])] * 5, ignore_index=True))

@@ -41,6 +41,7 @@ def numbers_of(effect):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_a_size_shows_what_adopting_it_gives(target, options, by_hand, n_rows, share):
     study = study_of(target, n_rows, share=share, seed=3)
     edits = study.fit(options).split(0, "count", threshold=2).edits if by_hand else ()

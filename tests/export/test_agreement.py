@@ -78,6 +78,7 @@ def test_a_clause_picks_the_rows_that_reach_its_leaf_whole(seed, dialect):
 
 @pytest.mark.parametrize("dialect", DIALECTS)
 @pytest.mark.parametrize("seed", SEEDS[:6])
+@pytest.mark.slow
 def test_every_dialect_parses_as_one_select_with_the_users_text_intact(seed, dialect):
     model = random_case(seed)[0]
     (query,) = sqlglot.parse(model.to_sql("my schema.order", dialect, columns="typed"), read=dialect)

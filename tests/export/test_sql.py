@@ -36,6 +36,7 @@ def test_shared_missing_values_keep_the_query_linear_in_size():
 
 
 @pytest.mark.parametrize("dialect", DATABASES)
+@pytest.mark.slow
 def test_a_split_with_many_branches(dialect):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"shop": rng.integers(0, 150, 900).astype(str), "x": rng.normal(size=900).round(1)})

@@ -251,6 +251,7 @@ def assert_indices_are_in_bounds(tree):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_a_mutated_file_gives_a_sound_model_or_an_input_error(seed):
     model, rows, training = random_case(seed)
     scores = model.split_scores(0)

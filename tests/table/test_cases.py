@@ -74,6 +74,7 @@ def test_notices(case):
 
 
 @pytest.mark.parametrize("case", READABLE)
+@pytest.mark.slow
 def test_its_reading_gives_the_same_table_with_nothing_guessed(case, monkeypatch):
     table = read(case)
     reading = json.loads(json.dumps(table.reading))
@@ -99,12 +100,14 @@ def test_its_reading_gives_the_same_table_with_nothing_guessed(case, monkeypatch
 
 
 @pytest.mark.parametrize("case", READABLE)
+@pytest.mark.slow
 def test_own_formats_give_the_same_table(case):
     table = read(case)
     assert read(case, formats=table.formats).frame.equals(table.frame)
 
 
 @pytest.mark.parametrize("case", READABLE)
+@pytest.mark.slow
 def test_cells_line_up_with_the_table(case):
     frame, cells = read(case).frame, read_cells(INPUTS / case["file"], **case.get("options", {}))
     assert (list(cells), len(cells)) == (list(frame), len(frame))

@@ -46,6 +46,7 @@ def mutate_inside(data, chance):
     "path",
     [pytest.param(p, id=p.name, marks=[pytest.mark.slow] * (p.suffix in (".sav", ".dta"))) for p in FILES],
 )
+@pytest.mark.slow
 def test_mutations_give_a_sound_table_or_an_input_error(path):
     chance = random.Random(path.name)
     for number in range(MUTATIONS):
