@@ -19,15 +19,13 @@ _ALL_NAMED = 4  # of so few categories, the smaller side has at most two
 def split_scores(scores: NodeScores) -> pd.DataFrame:
     """A row a column; see `Model.split_scores`."""
     table = scores.table.copy()
-    splits = [describe(best.stump, _label_sizes(scores, best.stump)) for best in scores.best_splits]
+    splits = [describe(scores, best.stump) for best in scores.best_splits]
     table.insert(table.columns.get_loc("chosen"), "split", splits)
     return table
 
 
 def _label_sizes(scores: NodeScores, stump: Tree) -> Array | None:
     """The node's rows in each category of the stump's column, if a group of them may need a name."""
-    if len(stump) == 1:
-        return None
     split, data, (rows, fractions) = stump.node(0), scores.plan.data, scores.members
     if split.column.ordered or len(split.column.labels) <= _ALL_NAMED:
         return None
@@ -37,10 +35,11 @@ def _label_sizes(scores: NodeScores, stump: Tree) -> Array | None:
     return np.bincount(codes[known].astype(np.int64), counts, len(split.column.labels))
 
 
-def describe(stump: Tree, sizes: Array | None = None) -> str:
-    """A split in a few words. With `sizes`, a group of categories is named by its largest."""
+def describe(scores: NodeScores, stump: Tree) -> str:
+    """A split in a few words. A group of categories is named by its largest at the node."""
     if len(stump) == 1:
         return ""
+    sizes = _label_sizes(scores, stump)
     conditions = [
         replace(condition, sizes=sizes)
         for condition, rows in zip(branch_conditions(stump, 0), stump.rows[1:], strict=True)

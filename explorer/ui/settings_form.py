@@ -73,6 +73,8 @@ class SettingsForm:
 
         def words(name: str) -> str | None:
             value = getattr(settings, name)
+            if (name, value) == ("pruning", "none") and (settings.max_leaves or settings.searches):
+                return None if settings.max_leaves else "automatic size"  # it is not the whole tree
             is_notable = name in ("pruning", "discretize") or value != getattr(preset, name)
             return setting_words(name, value) if is_notable and self._acts(name) else None
 

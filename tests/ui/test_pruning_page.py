@@ -6,6 +6,7 @@ import re
 import plotly.graph_objects as go
 import pytest
 
+from explorer.ui.settings_form import SettingsForm
 from explorer.ui.tree_view import TreeViews
 from tests.ui.app import labelled, on_sample, open_app, run, tree_of, words
 
@@ -88,3 +89,17 @@ def test_a_large_pruned_tree_accounts_for_every_leaf_that_was_kept_or_cut(leaves
     assert n_shown + sum(int(found[1]) for found in folded) == model.n_leaves
     n_grown = n_shown - len(cuts) + sum(cuts) + sum(int(found[2]) for found in folded)
     assert n_grown == model.unpruned.n_leaves
+
+
+@pytest.mark.parametrize(
+    ("options", "title"),
+    [
+        ({"algorithm": "id3"}, ["unpruned"]),
+        ({"algorithm": "lookahead"}, ["automatic size"]),
+        ({"max_leaves": 3}, ["up to 3 leaves"]),
+    ],
+)
+def test_the_sidebar_calls_only_a_whole_tree_unpruned(options, title):
+    workspace = on_sample("Iris")
+    workspace.set_options("Settings", **options)
+    assert SettingsForm.of(workspace).in_force()["pruning"] == title

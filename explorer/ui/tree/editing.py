@@ -75,7 +75,7 @@ def _way_to_split(selection: Selection, column_index: int) -> Callable[[], Way]:
         remembered(st.segmented_control, "At", state, "split_how", ways[0], options=ways, required=True)
         == ways[0]
     ):
-        st.caption(plain(describe(scores.best_splits[column_index].stump)), width="content")
+        st.caption(plain(describe(scores, scores.best_splits[column_index].stump)), width="content")
         return lambda: (None, None)
     values = scores.plan.data.values[column_index].take(scores.members[0])
     values = values[~np.isnan(values)]
