@@ -1,5 +1,7 @@
 """What is in the window, measured in the browser."""
 
+import re
+
 
 def in_window(visitor, locator):
     """Whether all of it can be seen without scrolling."""
@@ -23,4 +25,4 @@ def smallest_text(visitor, view):
 
 def folded(visitor, view):
     """The tags that stand for hidden leaves."""
-    return [text for text in visitor.cards(view) if text.startswith("+") and text.endswith("leaves")]
+    return [text for text in visitor.cards(view) if re.fullmatch(r"\+.* (leaves|kept of .*)|\S+ cut", text)]
