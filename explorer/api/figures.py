@@ -32,7 +32,8 @@ def scores_figure(model: LearnedTree, node: int) -> go.Figure:
 
 
 def size_figure(model: LearnedTree, study: Study) -> go.Figure:
-    sizes, in_use = size_curve(study, model).sizes, measure(study, model)
+    sizes = size_curve(study, model).sizes
+    in_use = measure(study, model)
     figure = size_drawing.size_figure(sizes, in_use, study, dark=False)
     return _on_paper(figure).update_layout(height=_CURVE_HEIGHT)
 

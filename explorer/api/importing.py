@@ -39,7 +39,8 @@ def from_sklearn(
     Settings such as `pruning` or `max_leaves` cut it down.
     """
     is_classifier = _check(fitted)
-    frame, target = _inputs(fitted, X), np.ravel(y)
+    frame = _inputs(fitted, X)
+    target = np.ravel(y)
     if not is_classifier:
         target = pd.to_numeric(target, errors="coerce").astype(float)  # it takes True for 1
     name = add_column(frame, name_of(y), target)

@@ -77,7 +77,8 @@ def map_threads(
 
     With `report`, the share of items done is the current job's progress.
     """
-    job, items = current_job(), list(items)
+    job = current_job()
+    items = list(items)
 
     def step(item: Item) -> Result:
         job.check()

@@ -41,7 +41,9 @@ def joined(parts: Sequence[str], most: int | None = None, word: str = "and", res
 
 def free_name(name: str, taken: Iterable[str], pattern: str = "{}_{}") -> str:
     """`name`, numbered if it is taken. Databases and spreadsheets' tables ignore case."""
-    folded, free, copy = {other.casefold() for other in taken}, name, 1
+    folded = {other.casefold() for other in taken}
+    free = name
+    copy = 1
     while free.casefold() in folded:
         copy += 1
         free = pattern.format(name, copy)

@@ -45,7 +45,8 @@ def by_default(table: Table, target: str) -> Division:
     for name, kind in table.kinds.items():
         if name != target and kind != "date" and is_named_identifier(name):
             cells = table.frame[name]
-            n_values, n_known = cells.nunique(), cells.count()
+            n_values = cells.nunique()
+            n_known = cells.count()
             if MANY_GROUPS < n_values <= _MOST_DISTINCT * n_known and n_known >= (1 - _MOST_BLANK) * len(
                 cells
             ):

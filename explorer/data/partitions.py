@@ -28,12 +28,16 @@ def random_splits(
     if len(rows) < 2:
         raise InputError("At least two rows are needed to hold one out.")
     size = min(int(np.ceil(share * len(rows))), len(rows) - 1)
-    splitter, labels, alone = ShuffleSplit, None, rows[:0]
+    splitter = ShuffleSplit
+    labels = None
+    alone = rows[:0]
     if strata is not None:
         counts = np.bincount(strata[rows])
         shared = counts[strata[rows]] > 1  # a class with one row is learned from, as it cannot be divided
         if 0 < (counts > 1).sum() <= min(size, shared.sum() - size):
-            splitter, alone, rows = StratifiedShuffleSplit, rows[~shared], rows[shared]
+            splitter = StratifiedShuffleSplit
+            alone = rows[~shared]
+            rows = rows[shared]
             labels = strata[rows]
     for learn, held in splitter(repeats, test_size=size, random_state=seed).split(rows, labels):
         yield np.sort(np.concatenate([rows[learn], alone])), np.sort(rows[held])

@@ -106,7 +106,8 @@ def _answers(conditions: dict[int, Condition], codes: Array) -> dict[int, Answer
     has_other = any(label.lower() == "other" for label in column.labels)
     answers = {}
     for child, condition in conditions.items():
-        words, labels = "", []
+        words = ""
+        labels = []
         if condition.takes_no_value:
             words = "missing" if condition.missing else "other"
         elif condition.takes_every_value:

@@ -25,7 +25,8 @@ class _Words:
 
 def split_card(summary: Summary, node: int, width: float, is_folded: bool) -> Card:
     """The question, and under it the rate, the mean or the class bar. Folded, it is tinted as a leaf is."""
-    theme, split = summary.theme, summary.model.tree.node(node)
+    theme = summary.theme
+    split = summary.model.tree.node(node)
     name = wrap("✎ " * split.is_edited + display_name(split.column), width, NORMAL, bold=True, most_lines=4)
     words = [_Words(line, NORMAL, theme.ink, bold=True) for line in name]
     if not summary.has_class_bars:
@@ -39,7 +40,8 @@ def split_card(summary: Summary, node: int, width: float, is_folded: bool) -> Ca
 
 
 def leaf_card(summary: Summary, node: int, width: float) -> Card:
-    ink, model = summary.theme.ink, summary.model
+    ink = summary.theme.ink
+    model = summary.model
     if summary.has_class_bars:
         words = [_Words(line, NORMAL, ink, True) for line in wrap(summary.lead(node), width, NORMAL, True)]
     else:
@@ -61,7 +63,8 @@ def leaf_card(summary: Summary, node: int, width: float) -> Card:
 
 
 def more_card(summary: Summary, node: int, hidden: list[int]) -> Card:
-    tree, theme = summary.model.tree, summary.theme
+    tree = summary.model.tree
+    theme = summary.theme
     words = [
         _Words(f"+{tree.widths[hidden].sum():,} more", NORMAL, theme.accent, bold=True),
         _Words(count(tree.rows[hidden].sum(), "row"), SMALL, theme.muted),
@@ -78,7 +81,8 @@ def tag_card(summary: Summary, node: int) -> Card:
         "+" + count(leaves[node], "leaf", "leaves")
         for leaves in (summary.model.tree.leaves_below, summary.leaves_below)
     )
-    grown, kept = summary.model.tree.leaves_below[node], summary.marks.kept
+    grown = summary.model.tree.leaves_below[node]
+    kept = summary.marks.kept
     if summary.is_cut(node):
         widest = text = f"{grown:,} cut"
     elif kept is not None and 0 < kept[node] < grown:
@@ -101,7 +105,8 @@ def _count_lines(summary: Summary, node: int, width: float) -> list[str]:
 def _stacked(node: int, kind: CardKind, box: Box, words: list[_Words], padding: float) -> Card:
     """`box`, sized to hold the lines."""
     width = max(_NARROWEST, *(width_of(line.text, line.size, line.bold) + 2 * padding for line in words))
-    texts, y = [], 1.0
+    texts = []
+    y = 1.0
     for line in words:
         height = line_height(line.size)
         texts.append(Text(0, y + height / 2, line.text, line.size, line.colour, line.bold))
@@ -129,7 +134,8 @@ def _with_class_bar(summary: Summary, card: Card, inset: float) -> Card:
 
 
 def class_bar(summary: Summary, node: int, room: Box) -> tuple[Box, ...]:
-    bars, left = [], room.x
+    bars = []
+    left = room.x
     for colour, share in summary.class_bar(node):
         bars.append(Box(left, room.y, share * room.width, room.height, colour))
         left += share * room.width

@@ -134,7 +134,8 @@ class Diagram:
         return Arrangement(folding, spacing, graph, parts, tops, middles)
 
     def _parts(self, folding: Folding, node: int, spacing: Spacing, n_ends: int) -> _Parts:
-        summary, tree = self.summary, self.summary.model.tree
+        summary = self.summary
+        tree = self.summary.model.tree
         if node < 0:
             return _Parts(more_card(summary, ~node, folding.branches(tree, ~node)[1]))
         width = min(spacing.text_width * max(0.8 * n_ends, 1), WIDEST_TEXT)
@@ -157,7 +158,8 @@ class Diagram:
 
     def picture(self, folding: Folding) -> Picture:
         """A small tree is enlarged and spread out, within limits, to fill the room."""
-        summary, arrangement = self.summary, self._best(folding)
+        summary = self.summary
+        arrangement = self._best(folding)
         width, height = summary.look.room
         enlarged = min(max(1 / self._excess(arrangement), 1.0), _MOST_ENLARGED)
         arrangement = self._spread(arrangement, width / enlarged, height / enlarged)
@@ -180,7 +182,8 @@ class Diagram:
         return picture.placed(Placing(_MARGIN, _MARGIN)).placed(Placing(scale=enlarged * summary.look.scale))
 
     def _spread(self, arrangement: Arrangement, width: float, height: float) -> Arrangement:
-        spacing, root = arrangement.spacing, arrangement.folding.root
+        spacing = arrangement.spacing
+        root = arrangement.folding.root
         n_levels = max(nx.single_source_shortest_path_length(arrangement.graph, root).values())
         spare = (height - arrangement.height) / max(n_levels, 1)
         if spare >= 1:
@@ -188,7 +191,8 @@ class Diagram:
             # Other heights bring other neighbours side by side.
             if (other := self._arrange(arrangement.folding, taller)).width <= max(width, arrangement.width):
                 arrangement = other
-        middles, parts = arrangement.middles, arrangement.parts
+        middles = arrangement.middles
+        parts = arrangement.parts
         most = min((width - 2 * _MARGIN - parts[node].width / 2) / middles[node] for node in middles)
         stretch = min(max(most, 1.0), _MOST_STRETCHED)
         left = min(middles[node] * stretch - parts[node].width / 2 for node in middles)
@@ -204,7 +208,8 @@ class Diagram:
         return nodes
 
     def _cards(self, arrangement: Arrangement, node: int) -> list[Card]:
-        parts, summary = arrangement.parts[node], self.summary
+        parts = arrangement.parts[node]
+        summary = self.summary
         placing = Placing(arrangement.middles[node], arrangement.tops[node])
         if node < 0:
             return [parts.card.placed(placing)]
@@ -217,7 +222,9 @@ class Diagram:
 
     def _branch(self, arrangement: Arrangement, child: int) -> Branch:
         parent = next(arrangement.graph.predecessors(child))
-        middles, tops, parts = arrangement.middles, arrangement.tops, arrangement.parts
+        middles = arrangement.middles
+        tops = arrangement.tops
+        parts = arrangement.parts
         start = (middles[parent], tops[parent] + parts[parent].card.box.height)
         # Every sibling's curve ends above the tallest of their answers.
         bend = tops[child] - max(parts[sibling].answer_height for sibling in arrangement.graph[parent])
@@ -246,7 +253,8 @@ def _tops(graph: nx.DiGraph, root: int, parts: dict[int, _Parts], spacing: Spaci
 
 
 def _answer_texts(summary: Summary, arrangement: Arrangement, node: int) -> tuple[Text, ...]:
-    parts, height = arrangement.parts[node], line_height(SMALL)
+    parts = arrangement.parts[node]
+    height = line_height(SMALL)
     top = arrangement.tops[node] - parts.answer_height
     return tuple(
         Text(arrangement.middles[node], top + (i + 0.5) * height, line, SMALL, summary.theme.ink)
@@ -256,7 +264,9 @@ def _answer_texts(summary: Summary, arrangement: Arrangement, node: int) -> tupl
 
 def _marked(summary: Summary, card: Card) -> Card:
     """Lit cards are outlined, with a gauge of their lit rows. A dot marks where trees part."""
-    marks, accent, box = summary.marks, summary.theme.accent, card.box
+    marks = summary.marks
+    accent = summary.theme.accent
+    box = card.box
     bars = list(card.bars)
     if share := marks.lit_share(card.node):
         bars.append(Box(box.x, box.height * (1 - share), 3, box.height * share, accent))
@@ -269,7 +279,8 @@ def _marked(summary: Summary, card: Card) -> Card:
 
 def _curve(start: Point, end: Point) -> list[Point]:
     """A cubic that leaves and arrives vertically."""
-    (x0, y0), (x1, y1) = start, end
+    (x0, y0) = start
+    (x1, y1) = end
     steps = [i / 14 for i in range(15)]
     return [
         (x0 + (x1 - x0) * t * t * (3 - 2 * t), y0 + (y1 - y0) * t * (1.5 - 1.5 * t + t * t)) for t in steps

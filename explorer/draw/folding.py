@@ -39,7 +39,8 @@ class Folding:
 
     def graph(self, tree: Tree) -> nx.DiGraph:
         """The nodes that are shown. A node's "more" card is the node `~node`."""
-        graph, waiting = nx.DiGraph(), [self.root]
+        graph = nx.DiGraph()
+        waiting = [self.root]
         graph.add_node(self.root)
         while waiting:
             node = waiting.pop()
@@ -89,7 +90,9 @@ def opening_view(
         mass = tree.squared_errors[node] + impurity(weighted, "gini") * weighted.sum()
         return 0 if first is None else -int(first[node]), -float(mass), node
 
-    folding, waiting, n_refused = Folding(root), [urgency(root)], 0
+    folding = Folding(root)
+    waiting = [urgency(root)]
+    n_refused = 0
     while waiting and n_refused < _MOST_REFUSED:
         node = heapq.heappop(waiting)[2]
         if tree.is_leaf[node]:

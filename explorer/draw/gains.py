@@ -10,7 +10,10 @@ from explorer.evaluate.segments import Segments
 from explorer.explain.segments import whole
 
 _SIZE = 13
-_LEFT, _RIGHT, _TOP, _BOTTOM = 46, 22, 54, 44
+_LEFT = 46
+_RIGHT = 22
+_TOP = 54
+_BOTTOM = 44
 _TICKS = (0.0, 0.25, 0.5, 0.75, 1.0)
 _MOST_POINTS = 200
 _MOST_DOTS = 20
@@ -50,7 +53,8 @@ def _points(table: pd.DataFrame, plot: Box) -> tuple[Point, ...]:
 
 
 def _axes(plot: Box, theme: Theme) -> list[Shape]:
-    bottom, grid = plot.y + plot.height, blend(theme.paper, theme.line, 0.35)
+    bottom = plot.y + plot.height
+    grid = blend(theme.paper, theme.line, 0.35)
     title = "Share of rows, highest segments first"
     shapes: list[Shape] = [Text(plot.x + plot.width / 2, bottom + 33, title, _SIZE, theme.muted)]
     for tick in _TICKS:

@@ -29,7 +29,8 @@ def tidy_layout(graph: nx.DiGraph, root: int, slots: Mapping[int, Slot], gap: fl
     contours: dict[int, Array] = {}  # how far a subtree reaches left and right of its root, in each band
     offsets: dict[int, float] = {}  # from the parent
     for node in nx.dfs_postorder_nodes(graph, root):
-        slot, children = slots[node], list(graph[node])
+        slot = slots[node]
+        children = list(graph[node])
         contour = np.full((2, len(heights)), -np.inf)
         if children:
             shifts = _push_together(contour, [contours.pop(child) for child in children], gap)

@@ -10,7 +10,8 @@ from explorer.draw.theme import Theme, blend
 def branch(
     summary: Summary, parent: int, child: int, points: list[Point], width: float, texts: tuple[Text, ...] = ()
 ) -> Branch:
-    theme, marks = summary.theme, summary.marks
+    theme = summary.theme
+    marks = summary.marks
     if marks.is_faded(child if child >= 0 else parent):
         return Branch(parent, child, Line(tuple(points), 1.0, theme.line, dashed=True), _faint(texts, theme))
     if child >= 0 and marks.is_lit(child):
@@ -20,7 +21,8 @@ def branch(
 
 def faded_if_marked(summary: Summary, card: Card) -> Card:
     """A tag fades only if all that it hides does."""
-    theme, box = summary.theme, card.box
+    theme = summary.theme
+    box = card.box
     nodes = summary.model.tree.children(card.node) if card.kind in ("tag", "more") else [card.node]
     if not all(map(summary.marks.is_faded, nodes)):
         return card

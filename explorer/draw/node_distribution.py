@@ -16,22 +16,23 @@ from explorer.learn.scores import NodeScores
 
 HEIGHT = 270
 MOST_CLASSES_NAMED = 8
-_BARS, _MOST_POINTS = 36, 1_500
+_BARS = 36
+_MOST_POINTS = 1_500
 
 
 def distribution_figure(
     scores: NodeScores, column_index: int, cuts: Array, colours: Mapping[str, str], dark: bool
 ) -> go.Figure:
     """Rows by class or, for regression, the target against the column. `cuts` are drawn in."""
-    data, (rows, fractions) = scores.plan.data, scores.members
-    column, values = data.schema.columns[column_index], data.values[column_index].take(rows)
+    data = scores.plan.data
+    (rows, fractions) = scores.members
+    column = data.schema.columns[column_index]
+    values = data.values[column_index].take(rows)
     codes = commonest_codes(values, MOST_CATEGORIES) if column.kind == "categorical" else None
     shown = ~np.isnan(values) if codes is None else np.isin(values, codes)
-    rows, fractions, values = (
-        rows[shown],
-        fractions[shown],
-        values[shown] if codes is None else np.searchsorted(codes, values[shown]),
-    )
+    rows = rows[shown]
+    fractions = fractions[shown]
+    values = values[shown] if codes is None else np.searchsorted(codes, values[shown])
     traces: list[dict[str, Any]] = []
     if data.schema.regression:
         random = np.random.default_rng(0)
@@ -50,10 +51,12 @@ def distribution_figure(
         )
     elif len(rows):
         edges = _bar_edges(values, cuts) if codes is None else np.arange(len(codes) + 1) - 0.5
-        bar, classes = np.clip(np.searchsorted(edges, values) - 1, 0, len(edges) - 2), data.classes[rows]
+        bar = np.clip(np.searchsorted(edges, values) - 1, 0, len(edges) - 2)
+        classes = data.classes[rows]
         named = commonest_codes(classes, MOST_CLASSES_NAMED)
         for code in np.unique(classes):
-            label, own = data.schema.labels[code], classes == code
+            label = data.schema.labels[code]
+            own = classes == code
             traces.append(
                 {
                     "type": "bar",
@@ -87,7 +90,8 @@ def _bar_edges(values: Array, cuts: Array) -> Array:
     width = (high / _BARS - low / _BARS) or max(abs(low) * 1e-6, 1.0)
     anchor = np.clip(cuts[0], low, high) if len(cuts) else low
     if (values[:1_000] % 1 == 0).all():  # each bar then holds equally many whole numbers
-        width, anchor = np.ceil(width), np.floor(anchor) + 0.5
+        width = np.ceil(width)
+        anchor = np.floor(anchor) + 0.5
     return anchor + width * np.arange(
         np.ceil(low / width - anchor / width) - 1, np.ceil(high / width - anchor / width) + 1
     )
@@ -96,7 +100,8 @@ def _bar_edges(values: Array, cuts: Array) -> Array:
 def threshold_figure(
     curve: tuple[Array, Array], column: Column, measure: str, cuts: Array, edges: Array, dark: bool
 ) -> go.Figure:
-    colours, (thresholds, gains) = theme(dark), curve
+    colours = theme(dark)
+    (thresholds, gains) = curve
     some = np.union1d(np.linspace(0, len(gains) - 1, _MOST_POINTS).astype(int), [gains.argmax()])
     line = {
         "type": "scatter",

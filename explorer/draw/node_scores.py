@@ -35,7 +35,8 @@ def node_scores_figure(
 
 def is_its_columns_best(scores: NodeScores) -> bool:
     """A split that was edited, rounded, imported or found by looking ahead may not be."""
-    tree, node = scores.tree, scores.node
+    tree = scores.tree
+    node = scores.node
     if tree.is_leaf[node]:
         return False
     stump = scores.best_splits[tree.split_columns[node]].stump

@@ -70,7 +70,8 @@ class Outline:
         return self._width >= _NARROW
 
     def _make_columns(self) -> _Columns:
-        summary, labels = self.summary, self.summary.model.schema.labels
+        summary = self.summary
+        labels = self.summary.model.schema.labels
         right = self._width - 4
         if summary.model.schema.regression:
             names = {}
@@ -138,7 +139,9 @@ class Outline:
 
     def _tag(self, node: int) -> Card:
         """In the prediction's place if it fits there, or else before the figures."""
-        tag, room, columns = tag_card(self.summary, node), self._columns.prediction, self._columns
+        tag = tag_card(self.summary, node)
+        room = self._columns.prediction
+        columns = self._columns
         if self.summary.is_cut(node):
             return tag.placed(Placing(columns.left - tag.box.width / 2))
         if tag.box.width <= room.width:
@@ -146,11 +149,14 @@ class Outline:
         return tag.placed(Placing(columns.gauge.x - _GAP - tag.box.width / 2))
 
     def picture(self, folding: Folding) -> Picture:
-        summary, tree = self.summary, self.summary.model.tree
+        summary = self.summary
+        tree = self.summary.model.tree
         graph = folding.graph(tree)
         rows = self._rows(folding, graph)
         padding = min(max(self._spare(rows) // 1, _LEAST_PADDING), _MOST_PADDING)
-        cards, branches, groups = [], [], []
+        cards = []
+        branches = []
+        groups = []
         corners: dict[int, tuple[float, float]] = {}  # where the lines to a drawn split's children start
         bottom = float(_HEADING)
         for row in rows:
@@ -182,12 +188,15 @@ class Outline:
         )
 
     def _headings(self) -> list[Shape]:
-        summary, columns = self.summary, self._columns
+        summary = self.summary
+        columns = self._columns
         if summary.model.schema.regression:
             words = ["mean", "spread" * self._shows_spread]
         else:
             words = ["mix" if summary.rate_of is None else self._rate_heading(summary.rate_of), "predicts"]
-        gauge, prediction, muted = columns.gauge, columns.prediction, summary.theme.muted
+        gauge = columns.gauge
+        prediction = columns.prediction
+        muted = summary.theme.muted
         return [
             Text(gauge.x + gauge.width - 2, _HEADING / 2, words[0], SMALL, muted, anchor="end"),
             Text(prediction.x + prediction.width / 2, _HEADING / 2, words[1], SMALL, muted),
@@ -196,12 +205,15 @@ class Outline:
 
     def _rate_heading(self, code: int) -> str:
         """The class, where it fits beside the heading of the predictions."""
-        columns, label = self._columns, self.summary.model.schema.labels[code]
+        columns = self._columns
+        label = self.summary.model.schema.labels[code]
         room = columns.gauge.width + (columns.prediction.width - width_of("predicts", SMALL)) / 2
         return next((text for text in (f"% {label}", label) if width_of(text, SMALL) <= room), "rate")
 
     def _cards(self, folding: Folding, row: _Row, box: Box) -> list[Card]:
-        summary, node, theme = self.summary, row.node, self.summary.theme
+        summary = self.summary
+        node = row.node
+        theme = self.summary.theme
         middle = box.y + box.height / 2
         first = middle - (row.height - line_height(row.size)) / 2
         colour = theme.accent if node < 0 else theme.ink
@@ -226,7 +238,8 @@ class Outline:
 
     def _marks(self, node: int, box: Box) -> list[Box]:
         """A lit row is shaded, as far as its share of lit rows."""
-        marks, theme = self.summary.marks, self.summary.theme
+        marks = self.summary.marks
+        theme = self.summary.theme
         boxes = []
         if marks.is_lit(node) and not self.summary.is_cut(node):
             width = max((marks.lit_share(node) or 1.0) * (self._columns.left - 7), 3)
@@ -236,7 +249,8 @@ class Outline:
         return boxes
 
     def _gauge(self, node: int, middle: float, is_leaf: bool) -> list[Shape]:
-        summary, theme = self.summary, self.summary.theme
+        summary = self.summary
+        theme = self.summary.theme
         room = replace(self._columns.gauge, y=middle - 6.5, height=13)
         if summary.has_class_bars:
             return list(class_bar(summary, node, room if is_leaf else replace(room, y=middle - 2, height=4)))

@@ -20,7 +20,8 @@ _MOST_LEAVES_WHOLE = 64  # no screen holds more, so it is not tried
 
 def fitting_view(model: FittedTree, look: Look, root: int = 0, first: Array | None = None) -> Folding:
     """All that is under `root` if it fits the look's room, and otherwise its top. See `opening_view`."""
-    tree, layout = model.tree, _layout(_summary(model, look))
+    tree = model.tree
+    layout = _layout(_summary(model, look))
     if tree.leaves_below[root] <= _MOST_LEAVES_WHOLE and layout.fits(whole := whole_tree(tree, root)):
         return whole
 
@@ -65,7 +66,8 @@ def _summary(
 
 def _layout(summary: Summary) -> Diagram | Outline:
     """Unless one is chosen: top-down, if there is room for the first split."""
-    look, diagram = summary.look, Diagram(summary)
+    look = summary.look
+    diagram = Diagram(summary)
     if look.layout == "auto":
         is_narrow = look.room[0] < _NARROWEST_DIAGRAM or diagram.is_too_wide(Folding().unfold(0))
         return Outline(summary) if is_narrow else diagram

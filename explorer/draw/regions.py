@@ -24,7 +24,9 @@ Trace = dict[str, Any]
 
 
 def map_figure(regions: RegionMap, colours: Mapping[str, str], dark: bool, height: int = 440) -> go.Figure:
-    look, random, shown = theme(dark), np.random.default_rng(0), regions.shown
+    look = theme(dark)
+    random = np.random.default_rng(0)
+    shown = regions.shown
     x, y = (_positions(axis, random)[shown] for axis in regions.axes)
     across, up = (on_axis(_edges(axis), axis.column) for axis in regions.axes)
     background = {"type": "heatmap", "x": across, "y": up, "z": regions.predicted}
@@ -92,14 +94,16 @@ def _by_value(regions: RegionMap, background: Trace, dots: Trace, is_small: bool
 def _by_class(
     regions: RegionMap, background: Trace, dots: Trace, colours: Mapping[str, str], paper: str
 ) -> list[Trace]:
-    labels, target = regions.model.schema.labels, regions.target[regions.shown]
+    labels = regions.model.schema.labels
+    target = regions.target[regions.shown]
     tints = [
         [(code + side) / len(labels), blend(paper, colours[label], 0.25)]
         for code, label in enumerate(labels)
         for side in (0, 1)
     ]
     traces = [background | {"colorscale": tints, "zmin": -0.5, "zmax": len(labels) - 0.5}]
-    names, named = shorten_apart(labels, 14), commonest_codes(target, _MOST_NAMED)
+    names = shorten_apart(labels, 14)
+    named = commonest_codes(target, _MOST_NAMED)
     for code in np.unique(target).astype(int):
         own = target == code
         marker = dots["marker"] | {"color": colours[labels[code]], "symbol": _SYMBOLS[code % len(_SYMBOLS)]}
@@ -113,7 +117,8 @@ def _by_class(
 def _edges(axis: Axis) -> Array:
     if axis.column.kind == "categorical":
         return np.arange(len(axis.probes) + 1) - 0.5
-    known, high = axis.values[axis.cells >= 0], axis.probes[-1]
+    known = axis.values[axis.cells >= 0]
+    high = axis.probes[-1]
     low = known.min(initial=high)
     margin = (high / 40 - low / 40) or 0.5
     return np.array([low - margin, *between_values(axis.probes[:-1], known), high + margin])

@@ -38,7 +38,8 @@ def scores_figure(
 
     Barred columns are hatched.
     """
-    charts, colours = _charts(table, before, narrow), theme(dark)
+    charts = _charts(table, before, narrow)
+    colours = theme(dark)
     axes: dict[str, Any] = {}
     titles = []
     for i, chart in enumerate(charts):

@@ -105,7 +105,8 @@ def _mark(in_use: Figures, colour: str) -> dict[str, Any]:
 
 def upright_line(curve: go.Figure, leaves: int) -> str:
     """In CSS, where a line at this size lies on the figure. A page can move it with no change of figure."""
-    margin, (start, end) = curve.layout.margin, curve.layout.xaxis.range
+    margin = curve.layout.margin
+    (start, end) = curve.layout.xaxis.range
     share = (math.log10(leaves) - start) / (end - start)
     left = f"calc({margin.l:.1f}px + {share:.4f} * (100% - {margin.l + margin.r:.1f}px))"
     return f"position: absolute; left: {left}; top: {margin.t}px; bottom: {margin.b}px"

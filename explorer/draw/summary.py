@@ -102,7 +102,8 @@ class Summary:
 
     def class_counts(self, node: int) -> list[str]:
         """Such as "9 yes": both of two classes, or the largest of more."""
-        counts, labels = self.model.tree.counts[node], self.model.schema.labels
+        counts = self.model.tree.counts[node]
+        labels = self.model.schema.labels
         codes = [code for code in np.argsort(-counts, kind="stable") if counts[code] > 0]
         shown = range(len(labels)) if len(labels) == 2 else codes[:_MOST_CLASSES]
         lines = [count(counts[code], name := shorten(labels[code], 14), name) for code in shown]
@@ -137,13 +138,16 @@ class Summary:
             return self.theme.paper
         if self.has_class_bars:
             predicted = self.model.node_predictions[node]
-            colour, strength = self.class_colour(predicted), 0.6 * self.shares(node)[predicted]
+            colour = self.class_colour(predicted)
+            strength = 0.6 * self.shares(node)[predicted]
         else:
-            colour, strength = self.hue, self.level(node)
+            colour = self.hue
+            strength = self.level(node)
         return blend(self.theme.paper, colour, 0.05 + (_STRONGEST_TINT - 0.05) * strength)
 
     def hover(self, node: int) -> tuple[str, ...]:
-        tree, marks = self.model.tree, self.marks
+        tree = self.model.tree
+        marks = self.marks
         lines = [self.model.segment_names.get(node, "")]
         lines += rule_lines(worded_tree(self.model), node, most_labels=_MOST_LABELS) or ["All rows"]
         lines.append(f"{self.rows(node)}, {percent(tree.total_weights[node] / tree.total_weights[0])} of all")

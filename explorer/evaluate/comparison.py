@@ -64,12 +64,14 @@ def score(
     With (actual, predicted) `costs`, a score is the cost of a row.
     """
     whole = study.trainer
-    data, regression = whole.data, whole.data.schema.regression
+    data = whole.data
+    regression = whole.data.schema.regression
     contenders = usual_contenders(regression) if contenders is None else contenders
     if not isinstance(contenders, Mapping) or not contenders:
         raise InputError("contenders must be a dict from each contender's name to its settings.")
     made = [make_contender(study, given) for given in contenders.values()]
-    job, done = current_job(), count(1)
+    job = current_job()
+    done = count(1)
 
     def test_all(partition: Partition) -> list[float]:
         # One trainer for all, so that trees which differ in pruning grow once.

@@ -45,7 +45,8 @@ class FittedYardstick:
     def __init__(self, trainer: Trainer) -> None:
         from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor  # slow to import
 
-        data, rows = trainer.data, trainer.rows
+        data = trainer.data
+        rows = trainer.rows
         self._schema = data.schema
         values = data.values[:, rows]
         weights = None if data.row_weights is None else data.row_weights[rows]

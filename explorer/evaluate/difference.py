@@ -62,9 +62,9 @@ def shares_from(source: Tree, node: int, tree: Tree, values: Array) -> Array:
     chosen[rows] = fractions
     totals = np.zeros(len(tree))
     from_node = np.zeros(len(tree))
-    for batch, (positions, leaves, parts) in in_batches(tree, values):
-        totals += np.bincount(leaves, parts, len(tree))
-        from_node += np.bincount(leaves, parts * chosen[batch][positions], len(tree))
+    for batch, (positions, leaves, fractions) in in_batches(tree, values):
+        totals += np.bincount(leaves, fractions, len(tree))
+        from_node += np.bincount(leaves, fractions * chosen[batch][positions], len(tree))
     totals = tree.sum_upwards(totals)
     return tree.sum_upwards(from_node) / np.where(totals > 0, totals, 1.0)
 

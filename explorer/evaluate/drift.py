@@ -33,7 +33,8 @@ class Drift:
 
 
 def drift_of(model: FittedTree, later: Table | pd.DataFrame, study: Study | None = None) -> Drift:
-    segments, rows = segments_of(model, study), rows_with_target(model, later)
+    segments = segments_of(model, study)
+    rows = rows_with_target(model, later)
     then = segments.figures
     now = figures_on(model.tree, rows).clustered(study.design_effect(model) if study else 1.0)
     codes = segments.codes

@@ -79,7 +79,8 @@ class Holdout:
             len(units.numbers),
         ):
             return self.saved.rows.mask()
-        share, is_test = self.share_of(units.count), np.zeros(len(units.numbers), dtype=bool)
+        share = self.share_of(units.count)
+        is_test = np.zeros(len(units.numbers), dtype=bool)
         if share == 0 or self.method == "file":
             return is_test
         if not 0 < share < 1:

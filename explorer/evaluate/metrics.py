@@ -142,7 +142,8 @@ def roc(outcome: Outcome, positive: int) -> Roc | None:
 def regression_scores(outcome: Outcome) -> dict[str, float]:
     from sklearn.metrics import mean_absolute_error, r2_score  # slow to import
 
-    truth, predicted = outcome.truth, outcome.predicted
+    truth = outcome.truth
+    predicted = outcome.predicted
     return {
         "RMSE": outcome.error,
         "MAE": float(mean_absolute_error(truth, predicted, sample_weight=outcome.row_weights)),

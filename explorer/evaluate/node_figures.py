@@ -60,9 +60,9 @@ class NodeFigures:
         weights = np.ones(len(rows)) if rows.row_weights is None else rows.row_weights
         batches = [
             pd.DataFrame(
-                {"leaf": leaves, "value": rows.target[batch[at]], "weight": parts * weights[batch[at]]}
+                {"leaf": leaves, "value": rows.target[batch[at]], "weight": fractions * weights[batch[at]]}
             )
-            for batch, (at, leaves, parts) in in_batches(tree, rows.values, among)
+            for batch, (at, leaves, fractions) in in_batches(tree, rows.values, among)
         ]
         arrivals = pd.concat(batches).sort_values("value", ignore_index=True)
         by_leaf = arrivals.groupby("leaf")["weight"]
@@ -76,7 +76,8 @@ class NodeFigures:
 
 def tree_figures(tree: Tree) -> NodeFigures:
     """Of the rows that the tree has counted."""
-    sizes, weights = (tree.rows, tree.total_weights, tree.effective_rows), _or_nan(tree.total_weights)
+    sizes = (tree.rows, tree.total_weights, tree.effective_rows)
+    weights = _or_nan(tree.total_weights)
     if tree.schema.regression:
         means = np.where(tree.total_weights > 0, tree.means, np.nan)
         return NodeFigures(*sizes, means[:, None], np.sqrt(tree.squared_errors / weights))

@@ -18,8 +18,8 @@ def amounts_at(tree: Tree, node: int, rows: Rows, among: Array | None = None) ->
 
     A line of a table of counts is held in several parts, and a row with a missing value can come in part.
     """
-    positions, parts = rows_at(tree, node, rows.values, among)
-    amounts = parts if rows.frequency is None else parts * rows.frequency[positions]
+    positions, fractions = rows_at(tree, node, rows.values, among)
+    amounts = fractions if rows.frequency is None else fractions * rows.frequency[positions]
     sums = np.bincount(rows.numbers[positions], amounts)
     return pd.Series(sums)[sums > 0]
 

@@ -71,10 +71,13 @@ def verdict(scores: pd.DataFrame, *names: str) -> Verdict:
     pair = [name for name in ranking(scores) if name in names or not names][:2]
     if len(pair) < 2 or len(names) > 2 or len(scores) < 2:
         raise InputError("A verdict needs two different contenders and at least two repeats.")
-    (leader, other), metric, share = pair, scores.attrs["metric"], scores.attrs["test_size"]
+    (leader, other) = pair
+    metric = scores.attrs["metric"]
+    share = scores.attrs["test_size"]
     leads = (scores[leader] - scores[other]) * (1 if metric == "accuracy" else -1)
     leads = leads.where(leads.abs() > _ROUNDING * scores[leader].abs(), 0.0)
-    lead, freedom = max(float(leads.mean()), 0.0), len(leads) - 1
+    lead = max(float(leads.mean()), 0.0)
+    freedom = len(leads) - 1
     error = math.sqrt(leads.var() * (1 / len(leads) + share / (1 - share)))
     reach = float(t.ppf((1 + CONFIDENCE) / 2, freedom)) * error
     p_value = float(2 * t.sf(lead / error, freedom)) if error else float(lead == 0)

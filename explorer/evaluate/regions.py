@@ -105,7 +105,8 @@ def _following_most_rows(tree: Tree, column_indices: tuple[int, int]) -> Tree:
 
 
 def _axis(tree: Tree, column_index: int, values: Array, reached: Array) -> Axis:
-    column, known = tree.schema.columns[column_index], ~np.isnan(values)
+    column = tree.schema.columns[column_index]
+    known = ~np.isnan(values)
     if column.kind == "categorical":
         codes = np.sort(pd.Series(values).value_counts().index[:MOST_LABELS].to_numpy())
         cells = pd.Index(codes).get_indexer(values)

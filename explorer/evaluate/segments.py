@@ -80,7 +80,8 @@ class Segments:
         return int(np.argmax(running >= _NEARLY_ALL * running.max()))
 
     def _table(self, figures: NodeFigures) -> pd.DataFrame:
-        regression, values = self.model.schema.regression, figures.values_of(self.codes)
+        regression = self.model.schema.regression
+        values = figures.values_of(self.codes)
         low, high = figures.intervals(self.codes)
         shares = figures.weights / figures.weights[0]
         by_node = {"rows": figures.rows, "share": shares, "mean" if regression else "rate": values}

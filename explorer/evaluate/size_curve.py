@@ -130,7 +130,8 @@ def _spread_alphas(pruning_path: PruningPath, wanted_leaves: int) -> list[float]
 
 def _checks(study: Study, whole: LearnedTree) -> Checks:
     """The folds that choose alpha; or, without test rows, those that stand in for them in `Study`."""
-    trainer, settings = study.trainer, whole.settings
+    trainer = study.trainer
+    settings = whole.settings
     if len(study.test):
         return trainer.checks(settings, settings.criterion)
 

@@ -80,7 +80,9 @@ class Study:
         return Trainer(data, validation=held, division=training.division)
 
     def _encode(self, usable: UsableRows) -> Dataset:
-        table, numbers, unused = usable.table, self.sides.training.numbers, self._unused
+        table = usable.table
+        numbers = self.sides.training.numbers
+        unused = self._unused
         dates = [name for name, kind in table.kinds.items() if kind == "date" and name not in unused]
         return encode(
             table,
@@ -113,7 +115,8 @@ class Study:
 
     @cached_property
     def test(self) -> Rows:
-        numbers, frequency = self.sides.test.numbers, self.sides.test.frequency
+        numbers = self.sides.test.numbers
+        frequency = self.sides.test.frequency
         cells = self.table.frame.take(numbers)
         weights = amounts(self.table, self.roles, "weights", numbers)
         target = self.schema.encode_target(cells)

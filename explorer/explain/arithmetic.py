@@ -15,7 +15,8 @@ _MOST_TERMS = 4
 
 def no_split_reason(scores: NodeScores) -> str:
     """Why a column has no split to work out at the node."""
-    tree, node = scores.tree, scores.node
+    tree = scores.tree
+    node = scores.node
     one_class = not tree.schema.regression and np.count_nonzero(tree.counts[node]) == 1
     if one_class or tree.stops[node] == Stop.PURE:
         return "These rows all have the same answer, so no split can gain anything."
@@ -34,16 +35,15 @@ def counts_table(tree: Tree, node: int, sums: Arithmetic | None) -> pd.DataFrame
         return pd.DataFrame(
             {"branch": [*names, "all"], "rows": rows, "mean": tree.means[nodes], "variance": variance}
         )
-    counts, names = np.vstack([sums.branches, sums.branches.sum(axis=0)]), [*names, "all"]
+    counts = np.vstack([sums.branches, sums.branches.sum(axis=0)])
+    names = [*names, "all"]
     if sums.shared_out.any():
-        counts, names = (
-            np.vstack([counts, sums.shared_out]),
-            [
-                *(answer_text(condition.for_known_values(), 4) for condition in conditions),
-                "all known",
-                "missing",
-            ],
-        )
+        counts = np.vstack([counts, sums.shared_out])
+        names = [
+            *(answer_text(condition.for_known_values(), 4) for condition in conditions),
+            "all known",
+            "missing",
+        ]
     present = np.flatnonzero(counts.sum(axis=0))
     # The prefix keeps a class named "rows" apart from the column of that name.
     by_class = {f"= {tree.schema.labels[code]}": counts[:, code] for code in present}
@@ -57,7 +57,8 @@ def counts_table(tree: Tree, node: int, sums: Arithmetic | None) -> pd.DataFrame
 
 def class_steps(sums: Arithmetic, penalty: float) -> list[tuple[str, str]]:
     """Each step's name and its sum."""
-    classes, sizes = sums.branches.sum(axis=0), sums.branches.sum(axis=1)
+    classes = sums.branches.sum(axis=0)
+    sizes = sums.branches.sum(axis=1)
     scale = (
         f"{_ratio(sizes.sum(), sizes.sum() + sums.shared_out.sum())} known × "
         if sums.shared_out.any()
@@ -101,8 +102,10 @@ def class_steps(sums: Arithmetic, penalty: float) -> list[tuple[str, str]]:
 
 def variance_steps(table: pd.DataFrame) -> list[tuple[str, str]]:
     """From the `counts_table` of a regression split."""
-    rows, variance = table["rows"].to_numpy()[:-1], table["variance"].to_numpy()
-    before, after = variance[-1], rows @ variance[:-1] / rows.sum()
+    rows = table["rows"].to_numpy()[:-1]
+    variance = table["variance"].to_numpy()
+    before = variance[-1]
+    after = rows @ variance[:-1] / rows.sum()
     return [
         ("Variance before", f"mean squared distance from the mean = {before:.6g}"),
         ("Variance after", f"{_weighted(rows, variance[:-1], '.6g')} = {after:.6g}"),

@@ -50,7 +50,8 @@ def finding(segments: Segments) -> list[str]:
 
 def segment_table(segments: Segments, most: int) -> TextTable:
     """Of more than `most` segments, the largest, still in order of rate."""
-    model, table = segments.model, segments.table.loc[segments.largest(most)]
+    model = segments.model
+    table = segments.table.loc[segments.largest(most)]
     known = figures(segments)
 
     def column(key: str, source: pd.DataFrame = table) -> list[str]:
@@ -92,7 +93,8 @@ def main_columns(model: FittedTree) -> pd.Series:
 
 
 def columns_note(model: FittedTree) -> str:
-    used, available = len(model.used_columns), count(len(model.schema.columns), "column")
+    used = len(model.used_columns)
+    available = count(len(model.schema.columns), "column")
     return (
         f"The tree asks about {used:,} of {available}. Each figure is a column's share of what the splits "
         "explain. It shows what goes with the outcome, which need not be what causes it."
@@ -114,8 +116,10 @@ def holding(segments: Segments, study: Study | None) -> list[str]:
 
 
 def _errors(segments: Segments, study: Study) -> list[str]:
-    model, schema = segments.model, segments.model.schema
-    tested, guessed = study.test_outcome(model), study.test_outcome(study.baseline)
+    model = segments.model
+    schema = segments.model.schema
+    tested = study.test_outcome(model)
+    guessed = study.test_outcome(study.baseline)
     if schema.regression:
         miss, plain_miss = (amount_text(each.error, schema.target) for each in (tested, guessed))
         return [
@@ -123,7 +127,8 @@ def _errors(segments: Segments, study: Study) -> list[str]:
             f"(root mean squared error). Always giving the mean is off by {plain_miss}."
         ]
     if model.costs is not None:
-        cost, plain_cost = number(tested.cost(model.costs)), number(cheapest_guess(study, model.costs).cost)
+        cost = number(tested.cost(model.costs))
+        plain_cost = number(cheapest_guess(study, model.costs).cost)
         return [f"Its errors cost {cost} for each unseen row. The cheapest fixed answer costs {plain_cost}."]
     guess = schema.labels[study.baseline.node_predictions[0]]
     error, plain_error = (error_text(each.error, False) for each in (tested, guessed))
@@ -149,7 +154,8 @@ def _errors(segments: Segments, study: Study) -> list[str]:
 def error_table(models: dict[str, FittedTree], study: Study) -> TextTable:
     """A row for each of the trees, and one for guessing."""
     schema = study.schema
-    first, costs = next(iter(models.values())), shared_costs(models.values())
+    first = next(iter(models.values()))
+    costs = shared_costs(models.values())
     guess = study.baseline
     if costs is not None:  # the cheapest class, which need not be the commonest
         guess = replace(guess, settings=replace(guess.settings, costs=first.settings.costs))

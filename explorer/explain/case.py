@@ -68,7 +68,8 @@ class Case:
         return float(self.values[column_index, 0])
 
     def headline(self) -> str:
-        schema, text = self.model.schema, predicted_text(self.model, self.predicted)
+        schema = self.model.schema
+        text = predicted_text(self.model, self.predicted)
         start = f"The tree predicts that {display_name(schema.target)} is"
         if schema.regression:
             return f"{start} {text}."
@@ -76,7 +77,8 @@ class Case:
 
     def reasons(self) -> str:
         """Why, in a sentence or two."""
-        tree, leaf = self.model.tree, next(iter(self.leaves))
+        tree = self.model.tree
+        leaf = next(iter(self.leaves))
         if leaf == 0:
             return "The tree is a single leaf, so it says the same for every case."
         if len(self.leaves) == 1:
@@ -89,7 +91,8 @@ class Case:
 
     def _main_path(self) -> str:
         """The likeliest of the paths that bear the answer out. The likeliest of all may end in another."""
-        predictions, answer = self.model.node_predictions, predicted_text(self.model, self.predicted)
+        predictions = self.model.node_predictions
+        answer = predicted_text(self.model, self.predicted)
         if self.model.schema.regression:
             leaf, share = next(iter(self.leaves.items()))
             mean = predicted_text(self.model, predictions[leaf])
@@ -119,8 +122,10 @@ class Case:
         return f"{text} (after {count(n_omitted, 'earlier condition')})" if n_omitted > 0 else text
 
     def _clause(self, condition: Condition) -> str:
-        column, known = condition.column, condition.for_known_values()
-        name, value = display_name(column), self.value(self.model.schema.column_index(column.name))
+        column = condition.column
+        known = condition.for_known_values()
+        name = display_name(column)
+        value = self.value(self.model.schema.column_index(column.name))
         if math.isnan(value) and condition.takes_only_missing:
             return f"{name} is unknown"
         if math.isnan(value) or (column.kind == "categorical" and value == UNSEEN):

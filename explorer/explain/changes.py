@@ -41,7 +41,9 @@ def changes(case: Case) -> list[Change]:
 
 
 def _nearest(case: Case, column_index: int) -> Change | None:
-    model, column, now = case.model, case.model.schema.columns[column_index], case.value(column_index)
+    model = case.model
+    column = case.model.schema.columns[column_index]
+    now = case.value(column_index)
     by_label = column.kind == "categorical"
     cuts = np.empty(0) if by_label else _cuts_on_the_way(case, column_index)
     candidates = np.arange(len(column.labels), dtype=float) if by_label else _beside(cuts, column, now)
@@ -69,7 +71,8 @@ def _nearest(case: Case, column_index: int) -> Change | None:
 
 def _cuts_on_the_way(case: Case, column_index: int) -> Array:
     """The column's cuts at every node that the case can reach by changing that column alone."""
-    tree, values = case.model.tree, case.values.copy()
+    tree = case.model.tree
+    values = case.values.copy()
     values[column_index] = np.nan
     on_column = tree.split_columns[tree.parents] == column_index
     leaves, _ = leaves_of(tree.with_shares(np.where(on_column, 1.0, tree.shares)), values)

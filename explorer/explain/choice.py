@@ -77,8 +77,10 @@ def why_this_split(model: LearnedTree, scores: NodeScores) -> list[str]:
 
 
 def _how_it_won(table: pd.DataFrame, model: LearnedTree) -> str:
-    measure, names = deciding_measure(model), display_names(model.schema)
-    chosen, leaders = table["chosen"].idxmax(), _leaders(table, measure)
+    measure = deciding_measure(model)
+    names = display_names(model.schema)
+    chosen = table["chosen"].idxmax()
+    leaders = _leaders(table, measure)
     best = f"the {'lowest' if measure == 'gini' else 'highest'} {MEASURES[measure]}"
     others = [name for name in leaders if name != chosen]
     if chosen not in leaders:
@@ -99,7 +101,9 @@ def _how_it_won(table: pd.DataFrame, model: LearnedTree) -> str:
 
 
 def _other_criteria(table: pd.DataFrame, model: LearnedTree) -> str:
-    measure, names, chosen = deciding_measure(model), display_names(model.schema), table["chosen"].idxmax()
+    measure = deciding_measure(model)
+    names = display_names(model.schema)
+    chosen = table["chosen"].idxmax()
     rivals = {other: _leaders(table, other) for other in ("gain", "gain_ratio", "gini") if other != measure}
     picks = [
         f"{MEASURES[other]} would pick “{names[leaders[0]]}”"

@@ -72,7 +72,8 @@ def label_sizes(model: FittedTree) -> LabelSizes:
     """For the columns in use whose lists can be long. A tree without its rows has none."""
     if not isinstance(model, LearnedTree):
         return {}
-    data, sizes = model.training.plan.data, {}
+    data = model.training.plan.data
+    sizes = {}
     rows = model.training.plan.rows[:: len(data) // _ROWS_COUNTED + 1]
     for column_index, column in zip(model.tree.used_columns, model.used_columns, strict=True):
         if len(column.labels) > _FEW_LABELS + 1 and not column.ordered:

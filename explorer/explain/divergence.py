@@ -39,7 +39,8 @@ def divergence(first: LearnedTree, second: LearnedTree) -> Divergence | None:
 
 def same_splits_note(first: LearnedTree, second: LearnedTree, has_test_rows: bool) -> str:
     """Why two trees that never part can still disagree on some rows."""
-    one, other = first.settings, second.settings
+    one = first.settings
+    other = second.settings
     causes = []
     if first.decision_rule.threshold != second.decision_rule.threshold and one.cutoff != other.cutoff:
         cutoffs = ["none" if cutoff is None else percent(cutoff) for cutoff in (one.cutoff, other.cutoff)]
@@ -59,7 +60,8 @@ def same_splits_note(first: LearnedTree, second: LearnedTree, has_test_rows: boo
 
 def _reason(model: LearnedTree, node: int, rival: int) -> str:
     """`rival` is the column that the other tree splits on, or -1."""
-    tree, scores = worded_tree(model), model.scores_at(node)
+    tree = worded_tree(model)
+    scores = model.scores_at(node)
     if tree.is_leaf[node]:
         return f"stops here. {stop_reason(model, node, scores)}"
     column = tree.node(node).column
@@ -71,7 +73,8 @@ def _reason(model: LearnedTree, node: int, rival: int) -> str:
     text = f"splits on “{name}” {branches}. {why_this_split(model, scores)[0]}"
     if rival < 0:
         return text
-    other, measure = tree.schema.columns[rival], deciding_measure(model)
+    other = tree.schema.columns[rival]
+    measure = deciding_measure(model)
     if other.name == column.name:
         return f"{text} {_grouping(model, rival) if column.labels else _cutting(model)}"
     if model.bins.get(other.name) == []:

@@ -16,7 +16,8 @@ _MOST_ROWS = 100
 
 
 def drift_sentence(drift: Drift) -> str:
-    table, rows = drift.table, count(drift.n_rows, "row")
+    table = drift.table
+    rows = count(drift.n_rows, "row")
     figure = "mean" if drift.model.schema.regression else "rate"
     shifts = {f"the {figure}": table["shifted"].sum(), "the share of rows": table["share_shifted"].sum()}
     found = [
@@ -36,7 +37,8 @@ def bias_sentence(drift: Drift) -> str:
     if drift.bias is None:
         return ""
     target = drift.model.schema.target
-    size, side = amount_text(abs(drift.bias), target), "high" if drift.bias > 0 else "low"
+    size = amount_text(abs(drift.bias), target)
+    side = "high" if drift.bias > 0 else "low"
     return f"Bias: on average the tree predicts {display_name(target)} {size} too {side}."
 
 
@@ -55,7 +57,8 @@ def drift_note(drift: Drift) -> str:
 
 def drift_table(drift: Drift) -> TextTable:
     """Shifted segments come first."""
-    model, table = drift.model, drift.table
+    model = drift.model
+    table = drift.table
     table = table.iloc[np.argsort(~(table["shifted"] | table["share_shifted"]), kind="stable")[:_MOST_ROWS]]
     figure = "Mean" if model.schema.regression else "Rate"
     rows = []

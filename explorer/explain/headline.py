@@ -45,7 +45,8 @@ def target_error_text(model: FittedTree, error: float) -> str:
 
 
 def _finding(model: FittedTree) -> str:
-    schema, figures = model.schema, tree_figures(model.tree)
+    schema = model.schema
+    figures = tree_figures(model.tree)
     target = shorten(display_name(schema.target), _NAME_WIDTH)
     if len(schema.classes) > 2:
         return _main_columns(model, target)
@@ -70,7 +71,8 @@ def _main_columns(model: FittedTree, target: str) -> str:
     if len(model.tree) == 1:
         commonest = _class_name(model, model.tree.weighted_counts[0].argmax())
         return f"{target} is most often {commonest}; the tree makes no split."
-    shares, names = model.importance(), display_names(model.schema)
+    shares = model.importance()
+    names = display_names(model.schema)
     main = [shorten(names[name], _NAME_WIDTH) for name in shares.index[: min(len(model.used_columns), 2)]]
     n_others = len(model.used_columns) - len(main)
     if n_others and shares.iloc[:2].sum() > 0.5:
@@ -82,9 +84,11 @@ def _main_columns(model: FittedTree, target: str) -> str:
 def _evidence(model: FittedTree, study: Study) -> str:
     if len(model.tree) == 1 and len(study.test) == 0:  # the folds' trees may split, and score far better
         return "It gives every row the same answer."
-    regression, tested = model.schema.regression, study.test_outcome(model)
+    regression = model.schema.regression
+    tested = study.test_outcome(model)
     if model.costs is not None:
-        cost, plain_cost = number(tested.cost(model.costs)), number(cheapest_guess(study, model.costs).cost)
+        cost = number(tested.cost(model.costs))
+        plain_cost = number(cheapest_guess(study, model.costs).cost)
         return f"{study.test_name.capitalize()} cost {cost} a row; guessing gives {plain_cost}."
     guessed = study.test_outcome(study.baseline).error
     if tested.error >= _CLEARLY_LOWER * guessed and (ranking := _ranking(model, study)):

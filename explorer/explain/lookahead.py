@@ -42,7 +42,8 @@ def against_cart(study: Study, model: LearnedTree) -> str:
     cart = study.trainer.fit(
         replace(model.settings, algorithm="cart", pruning="none", max_leaves=model.n_leaves)
     )
-    ours, theirs = study.test_outcome(model), study.test_outcome(cart)
+    ours = study.test_outcome(model)
+    theirs = study.test_outcome(cart)
     values = [each.error if model.costs is None else each.cost(model.costs) for each in (ours, theirs)]
     if model.costs is None:
         measure = error_name(study.schema.regression, study.test_name)

@@ -34,7 +34,9 @@ def describe_node(model: FittedTree, node: int, study: Study | None, width: floa
 
 
 def _figures(model: FittedTree, node: int, test: NodeFigures | None) -> str:
-    schema, predicted, training = model.schema, model.node_predictions[node], tree_figures(model.tree)
+    schema = model.schema
+    predicted = model.node_predictions[node]
+    training = tree_figures(model.tree)
     answer = amount_text(predicted, schema.target) if schema.regression else f"“{schema.labels[predicted]}”"
     noun = "row" if model.is_recounted else "training row"
     if training.rows[node] == 0:

@@ -15,8 +15,10 @@ from explorer.learn.prune.pruned import Action
 
 
 def sentence(effect: Effect, study: Study, pruning: str, max_leaves: int | None = None) -> str:
-    before, after = effect.before, effect.after
-    name, leaves = _test_name(after, study), count(before.leaves, "leaf", "leaves")
+    before = effect.before
+    after = effect.after
+    name = _test_name(after, study)
+    leaves = count(before.leaves, "leaf", "leaves")
     old, new = (_test_text(figures, study) for figures in (before, after))
     if after.leaves == before.leaves:
         start = "Pruning is off" if pruning == "none" else "Pruning removed nothing"
@@ -34,7 +36,8 @@ def sentence(effect: Effect, study: Study, pruning: str, max_leaves: int | None 
     ending = "" if effect.beyond_noise else ", which is within noise"
     if rose and effect.beyond_noise and max_leaves is None:
         ending = ", so pruning hurt"
-    then, now = before.by_class, after.by_class
+    then = before.by_class
+    now = after.by_class
     if rose and then is not None and now is not None and now < then:
         ending = f", but averaged by class it fell from {percent(then)} to {percent(now)}"
     return f"{start} {'rose' if rose else 'fell'} from {old} to {new}{ending}."
@@ -59,7 +62,8 @@ def _test_text(figures: Figures, study: Study) -> str:
 
 def before_note(model: LearnedTree, study: Study) -> str:
     """Empty unless the pruning rule kept some training rows from growth."""
-    grown_on, available = model.training.grown.rows[0], study.baseline.tree.rows[0]
+    grown_on = model.training.grown.rows[0]
+    available = study.baseline.tree.rows[0]
     if round(available - grown_on) == 0:
         return ""
     return (
@@ -77,7 +81,8 @@ class Cuts:
     @cached_property
     def gone(self) -> Array:
         """The nodes whose own condition the pruned tree lacks. A raised split takes its ancestor's."""
-        grown, tree = self.model.training.grown, self.model.tree
+        grown = self.model.training.grown
+        tree = self.model.tree
         positions, above = tree.origins[1:], tree.origins[tree.parents[1:]]
         while (rises := grown.parents[positions] != above).any():
             positions = np.where(rises, grown.parents[positions], positions)
@@ -86,7 +91,8 @@ class Cuts:
     @cached_property
     def made(self) -> Array:
         """The nodes that became leaves, or gave way to their largest branch."""
-        grown, decisions = self.model.training.grown, self.model.training.decisions
+        grown = self.model.training.grown
+        decisions = self.model.training.decisions
         kept = np.isin(np.arange(len(grown)), self.model.tree.origins)
         raised = (decisions["action"] == Action.RAISED) & (grown.sum_upwards(kept) > 0)
         return lost_splits(grown, self.model.tree) & (kept | raised)
@@ -95,7 +101,8 @@ class Cuts:
         """Why the node was cut or removed; empty if it was neither."""
         if not (self.made[node] or self.gone[node]):
             return ""
-        grown, decisions = self.model.training.grown, self.model.training.decisions
+        grown = self.model.training.grown
+        decisions = self.model.training.decisions
         cut = next(above for above in reversed(grown.path(node)) if self.made[above])
         why = reason(decisions[cut], self.model.settings, self.model.strength)
         if cut != node:

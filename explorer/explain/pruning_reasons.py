@@ -45,7 +45,8 @@ def lost_splits(grown: Tree, pruned: Tree) -> Array:
 
 
 def removed_nodes(model: LearnedTree) -> pd.DataFrame:
-    grown, decisions = model.training.grown, model.training.decisions
+    grown = model.training.grown
+    decisions = model.training.decisions
     nodes = np.flatnonzero(lost_splits(grown, model.tree))
     parents = grown.parents
     cause: dict[int, int] = {}

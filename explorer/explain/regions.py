@@ -6,7 +6,9 @@ from explorer.evaluate.regions import MOST_LABELS, RegionMap
 
 
 def map_caption(regions: RegionMap) -> str:
-    n_sampled, n_placed, n_shown = len(regions.target), regions.placed.sum(), regions.shown.sum()
+    n_sampled = len(regions.target)
+    n_placed = regions.placed.sum()
+    n_shown = regions.shown.sum()
     rows = count(n_sampled, "training row") + " drawn at random" * (n_sampled < regions.n_rows)
     part = "all" if n_shown == n_sampled else f"{n_shown:,} of"
     sentences = [f"The dots are {part} {rows}, each on the tree's answer for it."]

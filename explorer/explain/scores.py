@@ -26,7 +26,9 @@ def split_scores(scores: NodeScores) -> pd.DataFrame:
 
 def _label_sizes(scores: NodeScores, stump: Tree) -> Array | None:
     """The node's rows in each category of the stump's column, if a group of them may need a name."""
-    split, data, (rows, fractions) = stump.node(0), scores.plan.data, scores.members
+    split = stump.node(0)
+    data = scores.plan.data
+    (rows, fractions) = scores.members
     if split.column.ordered or len(split.column.labels) <= _ALL_NAMED:
         return None
     codes = data.values[split.column_index][rows]

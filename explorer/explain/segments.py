@@ -46,9 +46,11 @@ def subject(segments: Segments) -> str:
 def lead_sentence(segments: Segments) -> str:
     """Such as "Three segments, 18% of rows, hold 52% of all cases where Attrition is “Yes”"."""
     if segments.rate_of is None:
-        size, right = count((segments.table["rows"] > 0).sum(), "segment"), _share_right(segments.table)
+        size = count((segments.table["rows"] > 0).sum(), "segment")
+        right = _share_right(segments.table)
         return f"With {size}, {right} of rows are of their own segment's predicted class."
-    n, what = segments.n_leading, subject(segments)
+    n = segments.n_leading
+    what = subject(segments)
     if n == 0:
         overall = figure_text(segments.model, segments.overall)
         return f"No segment stands out from the overall {value_name(segments)} of {what}, {overall}."
@@ -65,7 +67,8 @@ def lead_sentence(segments: Segments) -> str:
 
 def holding_sentence(segments: Segments) -> str:
     """The lead sentence's figures on the test rows; empty if there are none to give."""
-    table, n = segments.test_table, segments.n_leading
+    table = segments.test_table
+    n = segments.n_leading
     if table is not None and segments.rate_of is None:
         return f"On unseen test rows, {_share_right(table)} are."
     if table is None or n == 0:
@@ -105,7 +108,8 @@ def whole(segments: Segments) -> str:
 
 def figures(segments: Segments) -> dict[str, Figure]:
     """By column of the table, in its order."""
-    what, total = subject(segments), whole(segments)
+    what = subject(segments)
+    total = whole(segments)
     rate = "Rate of that class" if segments.rate_of is None else f"{what} rate"
     known = {
         "rows": Figure(
@@ -185,7 +189,9 @@ def shortened_note(segments: Segments, n_shown: int) -> str:
 
 def segment_texts(model: FittedTree, leaves: Iterable[int]) -> list[str]:
     """Each one's rule with long lists of categories shortened, after its name if it has one."""
-    tree, sizes, texts = worded_tree(model), label_sizes(model), []
+    tree = worded_tree(model)
+    sizes = label_sizes(model)
+    texts = []
     for leaf in leaves:
         rule = rule_text(largest_first(path_conditions(tree, leaf), sizes), _MOST_LABELS)
         texts.append(f"{model.segment_names[leaf]}: {rule}" if leaf in model.segment_names else rule)
@@ -199,8 +205,10 @@ def leaf_rules(tree: Tree, most_labels: int | None = None) -> dict[int, str]:
 
 def segments_frame(segments: Segments) -> pd.DataFrame:
     """See `Model.segments`."""
-    model, leaves = segments.model, segments.leaves.tolist()
-    rules, predicted = leaf_rules(worded_tree(model)), model.node_predictions[leaves]
+    model = segments.model
+    leaves = segments.leaves.tolist()
+    rules = leaf_rules(worded_tree(model))
+    predicted = model.node_predictions[leaves]
     words = {
         "name": [model.segment_names.get(leaf, "") for leaf in leaves],
         "rule": [rules[leaf] for leaf in leaves],

@@ -89,8 +89,10 @@ def _test_rows(study: Study) -> str:
 
 
 def method_sentences(model: FittedTree) -> list[str]:
-    settings, columns = model.settings, model.schema.columns
-    algorithm, criterion = ALGORITHMS[settings.algorithm], _CRITERIA[settings.criterion]
+    settings = model.settings
+    columns = model.schema.columns
+    algorithm = ALGORITHMS[settings.algorithm]
+    criterion = _CRITERIA[settings.criterion]
     sentences = [f"The method is {algorithm}, which asks at each step the question with {criterion}."]
     if settings.searches:
         sentences = [
@@ -137,7 +139,8 @@ def _pruning(model: FittedTree) -> list[str]:
 
 
 def _decision(model: FittedTree) -> list[str]:
-    settings, sentences = model.settings, []
+    settings = model.settings
+    sentences = []
     if isinstance(settings.class_weight, tuple):
         weights = [f"“{label}” counts {weight:g} times" for label, weight in settings.class_weight]
         sentences.append(f"In growing and predicting, {joined(weights)}.")

@@ -41,7 +41,8 @@ class Steps:
     steps: list[Step]
 
     def after(self, number: int) -> LearnedTree:
-        step, grown = self.steps[number], self.model.unpruned
+        step = self.steps[number]
+        grown = self.model.unpruned
         if step.stage is Stage.RAISE:
             return self.model
         stop = np.where(grown.tree.is_leaf, 0, Stop.PRUNED)
@@ -100,7 +101,8 @@ def _most_useful_first(grown: Tree, criterion: str, shown: Collection[int]) -> l
 
 def _pruning(model: LearnedTree, shown: Collection[int], made: frozenset[int]) -> Iterator[Step]:
     """A branch goes in one step, the lowest first."""
-    grown, tree = model.training.grown, model.tree
+    grown = model.training.grown
+    tree = model.tree
     is_cut = np.isin(np.arange(len(grown)), tree.origins[tree.is_leaf]) & ~grown.is_leaf
     is_in_view = np.isin(grown.parents, [-1, *shown])
 
@@ -118,7 +120,8 @@ def _pruning(model: LearnedTree, shown: Collection[int], made: frozenset[int]) -
 
 
 def step_sentence(steps: Steps, number: int) -> str:
-    step, tree = steps.steps[number], worded_tree(steps.model.unpruned)
+    step = steps.steps[number]
+    tree = worded_tree(steps.model.unpruned)
     changed = count(len(step.made ^ steps.steps[number - 1].made), "split")
     who = f"the rows where {short_rule(tree, step.node, 2, most_labels=3)}" if step.node else "all rows"
     match step.stage:

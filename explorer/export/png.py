@@ -45,7 +45,8 @@ def png_of(picture: Picture) -> bytes:
     excess = 2 if width * height < _MOST_SMOOTHED else 1
     large = picture.placed(Placing(scale=scale * excess))
     image = Image.new("RGB", (round(large.width), round(large.height)), picture.theme.paper)
-    pen, fonts = ImageDraw.Draw(image), cache(_Fonts)
+    pen = ImageDraw.Draw(image)
+    fonts = cache(_Fonts)
     for shape in large.shapes():
         if isinstance(shape, Line):
             pen.line(shape.points, shape.colour, max(round(shape.width), 1), "curve")
@@ -75,7 +76,8 @@ class _Fonts:
             fonts.append(ImageFont.load_default(size))
 
     def for_words(self, words: Text) -> tuple[str, FreeTypeFont]:
-        fonts, written = self._by_weight[words.bold] + self._by_weight[False], one_line(words.text)
+        fonts = self._by_weight[words.bold] + self._by_weight[False]
+        written = one_line(words.text)
         for text in (written, written.translate(_SIMPLER)):
             for font in fonts:
                 if all(self._has(font, letter) for letter in text):

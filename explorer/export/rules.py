@@ -27,7 +27,8 @@ def node_values(model: FittedTree) -> list[ClassValue]:
 
 def to_rules(model: FittedTree) -> pd.DataFrame:
     """A row a leaf, indexed by node."""
-    rules, figures = leaf_rules(model.tree), tree_figures(model.tree)
+    rules = leaf_rules(model.tree)
+    figures = tree_figures(model.tree)
     columns: dict[str, Any] = {
         "prediction": node_values(model),
         "training_rows": figures.rows,
@@ -53,7 +54,9 @@ def one_line(text: str) -> str:
 
 
 def to_text(model: FittedTree) -> str:
-    tree, values, lines = model.tree, node_values(model), []
+    tree = model.tree
+    values = node_values(model)
+    lines = []
     for node, own, _ in walk(tree):
         level = int(tree.depths[node]) - 1
         line = "|   " * min(level, DEEPEST_INDENT) + (f"[{level + 1}] " if level > DEEPEST_INDENT else "")
@@ -76,7 +79,8 @@ def _evidence(model: FittedTree, leaf: int) -> str:
 
 def to_dict(model: FittedTree) -> dict[str, Any] | ClassValue:
     """{column: {branch: a subtree or a prediction}}. A tree of one leaf is just its prediction."""
-    tree, values = model.tree, node_values(model)
+    tree = model.tree
+    values = node_values(model)
     branches: dict[int, dict[str, Any]] = {-1: {}}
     for node, own, _ in walk(tree):
         siblings = branches[int(tree.parents[node]) if own else -1]

@@ -30,7 +30,8 @@ def segments_xlsx(segments: Segments) -> bytes:
     """A sheet of segments, and one more with their figures on the test rows."""
     import xlsxwriter  # slow to import
 
-    file, frame = io.BytesIO(), segments_frame(segments)
+    file = io.BytesIO()
+    frame = segments_frame(segments)
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         _sheet(book, "Segments", segments, frame, segments.table)
         if segments.test_table is not None:
@@ -39,7 +40,8 @@ def segments_xlsx(segments: Segments) -> bytes:
 
 
 def _sheet(book: Any, name: str, segments: Segments, frame: pd.DataFrame, table: pd.DataFrame) -> None:
-    sheet, shown = book.add_worksheet(name), figures(segments)
+    sheet = book.add_worksheet(name)
+    shown = figures(segments)
     rules = frame["rule"].where(
         frame["rule"].str.len() <= XLSX_TEXT, frame["rule"].str[: XLSX_TEXT - 1] + "…"
     )

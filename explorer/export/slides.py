@@ -59,10 +59,8 @@ def to_pptx(
 
 def _holding_slides(deck: Any, segments: Segments, study: Study | None) -> None:
     """Without a test curve the gains chart says nothing of unseen rows, and so gets a slide of its own."""
-    has_chart, is_tested = (
-        segments.has_gains and len(segments.model.tree) > 1,
-        segments.test_figures is not None,
-    )
+    has_chart = segments.has_gains and len(segments.model.tree) > 1
+    is_tested = segments.test_figures is not None
     if has_chart and not is_tested:
         shapes = _slide(deck, "What the top segments hold", lead_sentence(segments))
         add_picture(shapes, gains_picture(segments, height=340), _BODY)

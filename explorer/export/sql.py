@@ -13,7 +13,7 @@ from explorer.export.expects import expectations, title_line
 from explorer.export.rules import one_line
 from explorer.export.sql_columns import ALWAYS, TABLE, SqlColumns
 from explorer.export.sql_expressions import Writer, shares_rows, too_large
-from explorer.export.sql_syntax import Expression, Named, Step, after
+from explorer.export.sql_syntax import Expression, Named, Subquery, after
 from explorer.model import FittedTree
 from explorer.tree.conditions import walk
 from explorer.tree.decision import TIE
@@ -148,10 +148,10 @@ def _for_best_class(model: FittedTree, writer: Writer, results: list[str]) -> Ex
     if len(codes) > dialect.most_height // 2:
         raise too_large(dialect, "rich in classes")
     steps = [
-        Step("s", [Named(f"p{code}", _output(writer, tree.outputs[:, code]), "number") for code in codes])
+        Subquery("s", [Named(f"p{code}", _output(writer, tree.outputs[:, code]), "number") for code in codes])
     ]
     if payoffs is not None:
-        steps.append(Step("payoff", [_payoff(dialect, code, payoffs[:, code]) for code in codes]))
+        steps.append(Subquery("payoff", [_payoff(dialect, code, payoffs[:, code]) for code in codes]))
     scores = [f"{steps[-1].alias}.p{code}" for code in codes]
     lines = []
     # No earlier class was the best, so each has only the later ones to beat.

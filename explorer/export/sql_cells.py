@@ -8,7 +8,7 @@ from contextlib import closing
 from explorer.data.schema import Column
 from explorer.export import cleaning
 from explorer.export.dialects import Dialect, ValueType
-from explorer.export.sql_syntax import Expression, Named, Step
+from explorer.export.sql_syntax import Expression, Named, Subquery
 from explorer.table.cells import SPACES
 
 _NUMBER = "^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$"
@@ -24,7 +24,7 @@ class TextCell:
         self.column = column
         self.form = column.format
         self.raw = raw
-        self.steps: list[Step] = []
+        self.steps: list[Subquery] = []
         self._first_step = first_step
 
     def name(self, values: Mapping[str, str | Expression], value_type: ValueType) -> list[str]:
@@ -34,7 +34,7 @@ class TextCell:
             Named(name, Expression.of(value) if isinstance(value, str) else value, value_type)
             for name, value in values.items()
         ]
-        self.steps.append(Step(alias, names))
+        self.steps.append(Subquery(alias, names))
         return [f"{alias}.{name}" for name in values]
 
     def name_text(self, text: str) -> str:

@@ -12,12 +12,13 @@ from explorer.data.schema import Column
 from explorer.export import cleaning
 from explorer.export.dialects import Dialect, ValueType
 from explorer.export.sql_cells import TextCell, label, number, without_codes
-from explorer.export.sql_syntax import MOST_JOINS, Expression, Named, Step, after
+from explorer.export.sql_syntax import MOST_JOINS, Expression, Named, Subquery, after
 from explorer.export.sql_times import moment, seconds
 from explorer.model import FittedTree
 from explorer.tree.conditions import Condition
 
-ALWAYS, NEVER = "1 = 1", "1 = 0"
+ALWAYS = "1 = 1"
+NEVER = "1 = 0"
 TABLE = "t"  # SQLite takes an unknown name in quotes for text, unless it follows a table's
 VALUES = "v"
 _VALUE_TYPES: dict[str, ValueType] = {"categorical": "text", "numeric": "number", "date": "moment"}
@@ -38,7 +39,7 @@ class SqlColumns:
         self._headings = {name: names for name, names in headings.items() if len(names) > 1}
         if not (dialect.key == "sqlite" and as_text and in_query) or len(self._headings) > MOST_JOINS:
             self._headings = {}
-        self._steps: list[Step] = []
+        self._steps: list[Subquery] = []
         self._named: list[Named] = []
         self._subjects = {name: self._subject(column) for name, column in self._columns.items()}
         for column in model.used_columns:
@@ -48,7 +49,9 @@ class SqlColumns:
 
     def around(self, body: Expression) -> Expression:
         """An expression made of `test`s, with the cleaned values that they refer to."""
-        return after(self.dialect, [*self._steps, Step(VALUES, self._named)], body) if self._named else body
+        return (
+            after(self.dialect, [*self._steps, Subquery(VALUES, self._named)], body) if self._named else body
+        )
 
     def joins(self) -> list[str]:
         """Lines of the FROM clause that let SQLite find a column under any of its headings.

@@ -43,14 +43,14 @@ class Named(NamedTuple):
     value_type: ValueType
 
 
-class Step(NamedTuple):
+class Subquery(NamedTuple):
     """Values that are worked out once a row. Later steps refer to them as `alias.name`."""
 
     alias: str
     names: Sequence[Named]
 
 
-def after(dialect: Dialect, steps: Sequence[Step], body: Expression) -> Expression:
+def after(dialect: Dialect, steps: Sequence[Subquery], body: Expression) -> Expression:
     """`body`, which may refer to the steps' values. They add no column to the query's result."""
     if steps and dialect.key == "mysql":
         return _with_json_tables(steps, body)
@@ -65,7 +65,7 @@ def after(dialect: Dialect, steps: Sequence[Step], body: Expression) -> Expressi
     return body
 
 
-def _with_json_tables(steps: Sequence[Step], body: Expression) -> Expression:
+def _with_json_tables(steps: Sequence[Subquery], body: Expression) -> Expression:
     """MariaDB lets no other kind of table see the outer row."""
     if len(steps) > MOST_JOINS:
         raise InputError("MySQL cannot clean so many columns in one query. Choose typed columns.")

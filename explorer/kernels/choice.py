@@ -5,7 +5,7 @@ import math
 from explorer.base.arrays import Array
 from explorer.kernels.categories import gather_groups, split_multiway, split_two_ways
 from explorer.kernels.compile import helper, inlined, merged
-from explorer.kernels.counting import Cells, list_cells, without_mean
+from explorer.kernels.counting import FilledCells, list_cells, without_mean
 from explorer.kernels.entries import MISSING_RANK, rank_of
 from explorer.kernels.impurity import combine, sum_entries, xlogx
 from explorer.kernels.records import (
@@ -195,7 +195,7 @@ def choose_column(
     accumulators: Accumulators,
     stats: NodeStats,
     groups: Groups,
-    cells: Cells,
+    cells: FilledCells,
     rows: NodeView,
     candidates: Array,
 ) -> int:

@@ -18,7 +18,7 @@ from explorer.kernels.records import VARIANCE, Accumulators, NodeStats, Problem,
 ROWS, WEIGHT, DEVIATION = range(3)
 
 
-class Cells(NamedTuple):
+class FilledCells(NamedTuple):
     """One column's filled cells, as a table of their own. Each cell is a row of `accumulators`."""
 
     accumulators: Accumulators
@@ -79,7 +79,7 @@ def count_rows(
 
 
 @inlined
-def list_cells(problem: Problem, column: Record, histogram: Array, cells: Cells) -> int:
+def list_cells(problem: Problem, column: Record, histogram: Array, cells: FilledCells) -> int:
     """Write a column's filled cells, and return how many there are. A target is a distance from the mean."""
     n_classes = len(problem.class_weight)
     rules = problem.rules[0]

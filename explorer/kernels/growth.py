@@ -7,7 +7,13 @@ import numpy as np
 from explorer.base.arrays import Array
 from explorer.kernels.choice import choose_column
 from explorer.kernels.compile import helper, inlined, kernel
-from explorer.kernels.counting import Cells, count_rows, histogram_size, is_plain_count, sort_by_counting
+from explorer.kernels.counting import (
+    FilledCells,
+    count_rows,
+    histogram_size,
+    is_plain_count,
+    sort_by_counting,
+)
 from explorer.kernels.division import assign_branches, merge, partition, partition_in_two
 from explorer.kernels.entries import row_of
 from explorer.kernels.impurity import combine, summarise
@@ -57,7 +63,7 @@ class Scratch(NamedTuple):
     """Working memory. NumPy makes it, since it asks for large memory pages and numba does not."""
 
     accumulators: Accumulators
-    cells: Cells
+    cells: FilledCells
     groups: Groups
     branch: Array  # by row
     sides: Array  # a bit a row
@@ -83,7 +89,7 @@ def make_scratch(problem: Problem, size: int, widest: int) -> Scratch:
         accumulators=Accumulators(
             problem.rules[0], problem.target, np.empty(n_rows), problem.weights, *shared
         ),
-        cells=Cells(cell_table, np.empty(len(cell_values), np.int64), cell_values),
+        cells=FilledCells(cell_table, np.empty(len(cell_values), np.int64), cell_values),
         groups=Groups(
             np.empty(widest, np.int64),
             np.empty(widest, np.int64),

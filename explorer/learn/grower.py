@@ -187,7 +187,8 @@ class _Growth:
             scratch,
         )
         # Copies, so that the spare room is freed.
-        nodes, keys = _copied(nodes[:n_nodes]), _copied(keys[:n_keys])
+        nodes = _copied(nodes[:n_nodes])
+        keys = _copied(keys[:n_keys])
         tree = Tree(self.plan.data.schema, nodes, packed(counts[:n_nodes]), keys, problem.class_weight)
         return _Subtree(tree, left_over, candidates)
 

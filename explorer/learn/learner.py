@@ -37,7 +37,7 @@ class Given(Reason):
 
 
 @dataclass(frozen=True, eq=False)
-class Branch:
+class BranchRows:
     """The training rows at a node."""
 
     rows: Array
@@ -56,7 +56,7 @@ class Learner(Protocol):
     def grow(self, max_leaves: int | None) -> Tree:
         """It is asked again after each change of pruning or size, so it remembers its work."""
 
-    def grow_below(self, branch: Branch, split: Split, max_leaves: int | None) -> Tree:
+    def grow_below(self, branch: BranchRows, split: Split, max_leaves: int | None) -> Tree:
         """A tree for some of the rows, whose root has the given split."""
 
     def loss(self, tree: Tree) -> Array:
@@ -76,7 +76,7 @@ class Greedy:
     def grow(self, max_leaves: int | None) -> Tree:
         return self._tree
 
-    def grow_below(self, branch: Branch, split: Split, max_leaves: int | None) -> Tree:
+    def grow_below(self, branch: BranchRows, split: Split, max_leaves: int | None) -> Tree:
         return grow(self.plan, node_rows(self.plan, branch.rows, branch.fractions, branch.depth), split)
 
     def loss(self, tree: Tree) -> Array:

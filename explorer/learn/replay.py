@@ -9,7 +9,7 @@ from explorer.base.arrays import Array
 from explorer.kernels.records import DECISION
 from explorer.learn.costs import as_judged
 from explorer.learn.edits import Stages, renumbered, stem, subtree
-from explorer.learn.learner import Branch, Learner
+from explorer.learn.learner import BranchRows, Learner
 from explorer.learn.prune.pruned import Action, Pruned
 from explorer.learn.prune.size_limit import limit_size
 from explorer.learn.rounding import with_round_cuts
@@ -67,7 +67,9 @@ class Editor:
         if below is None:
             plan = self.learner.plan
             rows, fractions = rows_at(shown, node, plan.data.values, plan.rows)
-            below = self.learner.grow_below(Branch(rows, fractions, int(shown.depths[node])), split, budget)
+            below = self.learner.grow_below(
+                BranchRows(rows, fractions, int(shown.depths[node])), split, budget
+            )
         branch = self._pruned_in_place(shown, node, below, budget if limited else None)
         if not by_hand:
             branch.grown.nodes["by_hand"][0] = branch.shown.nodes["by_hand"][0] = False

@@ -137,7 +137,8 @@ class NodeScores:
         if len(stump) == 1 or self.plan.settings.min_samples_leaf > 1 or self.plan.rules.side_share > 0:
             free_stump, (free,) = grow_stump(self.plan, start, column_index, limits=False)
             if len(stump) == 1:
-                stump, found = free_stump, free
+                stump = free_stump
+                found = free
                 barred = Barred.LEAF_SIZE if len(free_stump) > 1 else Barred.NO_SPLIT
         arithmetic = None if stump.schema.regression else self.arithmetic(stump, 0)
         return BestSplit(

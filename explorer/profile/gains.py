@@ -8,7 +8,8 @@ from explorer.evaluate.study import Study
 def column_gains(study: Study) -> pd.Series:
     """By column in use: the information gain in bits of its best split in two or, for regression, the
     share of the target's variance that the split removes. The tree's settings play no part."""
-    regression, trainer = study.schema.regression, study.trainer
+    regression = study.schema.regression
+    trainer = study.trainer
     options = {"criterion": "variance" if regression else "gain", "max_depth": 0, "pruning": "none"}
     root = trainer.fit(trainer.settings(options))
     best_splits = root.scores_at(0).best_splits

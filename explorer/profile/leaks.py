@@ -70,7 +70,8 @@ def _correlations(data: Dataset, blank: Array) -> Array:
     """Of being blank with the target or, for classes, with being each class."""
     if data.schema.regression:
         return np.corrcoef(blank, data.target)[0, 1:]
-    n_classes, share = len(data.schema.classes), blank.mean()
+    n_classes = len(data.schema.classes)
+    share = blank.mean()
     overall = np.bincount(data.classes, minlength=n_classes) / len(data)
     together = np.bincount(data.classes[blank], minlength=n_classes) / len(data)
     spread = np.sqrt(share * (1 - share) * overall * (1 - overall))
@@ -85,7 +86,8 @@ def _settles_alone(data: Dataset, column_index: int) -> bool:
 
 def _tree_on(data: Dataset, column_index: int) -> Tree:
     column = data.schema.columns[column_index]
-    schema, trainer = data.schema, Trainer(data.only(column_index))
+    schema = data.schema
+    trainer = Trainer(data.only(column_index))
     if column.kind == "categorical" and not column.ordered:
         limits = {"categories": "multiway", "max_depth": 1}
     else:
@@ -98,7 +100,8 @@ def _tree_on(data: Dataset, column_index: int) -> Tree:
 def _explained(tree: Tree) -> float:
     """The share of the target's variation."""
     mass = tree.mass("gini")
-    rows, within = tree.rows[tree.is_leaf], mass[tree.is_leaf]
+    rows = tree.rows[tree.is_leaf]
+    within = mass[tree.is_leaf]
     left_out = np.where(
         rows > 1, within * (rows / np.maximum(rows - 1, 1)) ** 2, rows * mass[0] / tree.rows[0]
     )

@@ -94,7 +94,8 @@ def _rare_class_fix(labels: Sequence[str], counts: Array, rare: Array) -> Fix:
 
 def many_categories_trap(model: LearnedTree) -> Trap | None:
     """With so many categories, some grouping of them fits by chance, and crowds out the real splits."""
-    plan, used = model.training.plan, model.training.grown.used_columns
+    plan = model.training.plan
+    used = model.training.grown.used_columns
     columns = [
         model.schema.columns[column_index] for column_index in used if not plan.splits_singly(column_index)
     ]

@@ -58,10 +58,12 @@ def _on_columns_of(tree: Tree, data: Dataset) -> Tree:
     ]:
         raise OtherRows(f"“{absent[0]}” cannot be split on")
     indices = np.array([*(by_name.get(column.name, -1) for column in tree.schema.columns), -1])
-    nodes, keys = tree.nodes.copy(), tree.keys.copy()
+    nodes = tree.nodes.copy()
+    keys = tree.keys.copy()
     key_columns = np.repeat(nodes["column"], nodes["n_keys"])
     for column_index in tree.used_columns:
-        saved, found = tree.schema.columns[column_index], schema.columns[indices[column_index]]
+        saved = tree.schema.columns[column_index]
+        found = schema.columns[indices[column_index]]
         codes = np.array([found.codes.get(label, -1) for label in saved.labels], dtype=np.int64)
         if (saved.kind, saved.ordered) != (found.kind, found.ordered) or (
             np.diff(codes, prepend=-1) <= 0

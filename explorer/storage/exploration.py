@@ -31,7 +31,8 @@ def exploration_of(
     study: Study, table_name: str, test_file: str | None = None, validation_file: str | None = None
 ) -> Exploration:
     """With every guess written down, so that a later release's defaults cannot change the rows."""
-    holdout, sides = study.holdout.settled(study.division), study.sides
+    holdout = study.holdout.settled(study.division)
+    sides = study.sides
     if sides.is_test.any():
         holdout = holdout.saving(sides.divided, sides.is_test)
     has_test_file = holdout.method == "file" and sides.test.count > 0

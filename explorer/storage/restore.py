@@ -83,7 +83,8 @@ def with_its_table(
     saved: Saved, data: Table | pd.DataFrame | Source, validation: Table | pd.DataFrame | None
 ) -> tuple[LearnedTree, Study]:
     """For `explorer.load`, which has no use for the test rows."""
-    model, schema = saved.model, saved.model.schema
+    model = saved.model
+    schema = saved.model.schema
 
     def attached(table: Table) -> tuple[LearnedTree, Study]:
         found = _for_table(saved, table)
@@ -147,7 +148,8 @@ def _first_that_fits(attempt: Callable[[Any], Result], ways: Iterable[Any]) -> R
 
 def _for_table(saved: Saved, table: Table) -> Exploration:
     """Only the saved columns are used, whatever others the table has gained."""
-    schema, found = saved.model.schema, saved.exploration
+    schema = saved.model.schema
+    found = saved.exploration
     names = dict.fromkeys(column.input.name for column in (*schema.columns, schema.target))
     if absent := [name for name in names if name not in table.kinds]:
         raise OtherRows(f"it has no column {quoted(absent)}")

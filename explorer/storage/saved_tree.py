@@ -35,7 +35,8 @@ def tree_to_plain(tree: Tree) -> dict[str, Any]:
 
 def tree_from_plain(saved: Any, schema: Schema) -> Tree:
     _require(isinstance(saved, dict) and isinstance(saved.get("column"), list), "it holds no tree")
-    nodes, n_outputs = _nodes(saved, schema), len(schema.classes) or 1
+    nodes = _nodes(saved, schema)
+    n_outputs = len(schema.classes) or 1
     _link(nodes)
     values = _numbers(saved, "key_values", nodes["n_keys"].sum(dtype=np.int64), -np.finfo(float).max, np.inf)
     keys = np.zeros(len(values), KEY)
@@ -55,7 +56,8 @@ def tree_from_plain(saved: Any, schema: Schema) -> Tree:
 
 def check_split(split: Split, schema: Schema) -> None:
     """A hand edit's split is handed to the growth kernel as it is."""
-    cuts, labels = np.array(split.cuts), [label for group in split.groups for label in group]
+    cuts = np.array(split.cuts)
+    labels = [label for group in split.groups for label in group]
     kinds = {column.name: column.kind for column in schema.columns}
     _require(
         bool(split.cuts) != bool(split.groups)
@@ -118,7 +120,8 @@ def _nodes(saved: dict[str, Any], schema: Schema) -> Array:
 
 def _link(nodes: Array) -> None:
     """Fill in children, parents and depths, given that nodes are numbered level by level."""
-    sizes, numbers = nodes["n_children"].astype(np.int64), np.arange(len(nodes))
+    sizes = nodes["n_children"].astype(np.int64)
+    numbers = np.arange(len(nodes))
     first = 1 + np.cumsum(sizes) - sizes
     _require(
         sizes.sum() + 1 == len(nodes)
@@ -134,9 +137,12 @@ def _link(nodes: Array) -> None:
 
 
 def _check_splits(tree: Tree) -> None:
-    nodes, values, inner = tree.nodes, tree.keys["value"], ~tree.is_leaf
+    nodes = tree.nodes
+    values = tree.keys["value"]
+    inner = ~tree.is_leaf
     owners = np.repeat(np.arange(len(tree)), nodes["n_keys"])
-    columns, by_label = nodes["column"][owners], ~nodes["ordered"][owners]
+    columns = nodes["column"][owners]
+    by_label = ~nodes["ordered"][owners]
     n_labels = np.array([len(column.labels) for column in tree.schema.columns])[columns[by_label]]
     is_date = np.array([column.kind == "date" for column in tree.schema.columns])[columns]
     codes = values[by_label]

@@ -35,7 +35,8 @@ _GUESSES: list[dict[str, Any]] = [
 def migrate(model: FittedTree, found: Exploration | None) -> tuple[FittedTree, Exploration]:
     """Every entry that version 1 lacks has a default, so only those whose meaning differs are set here."""
     found = found or Exploration(holdout=Holdout("random", 0.0))  # saved from Python
-    holdout, has_file = found.holdout, found.holdout.method == "file"
+    holdout = found.holdout
+    has_file = found.holdout.method == "file"
     # Nothing was grouped by default, and a column that grouped the test rows could still be split on.
     is_in_use = any(column.name == holdout.column for column in model.schema.columns)
     holdout = replace(holdout, keep_column=has_file or (holdout.method == "groups" and is_in_use))

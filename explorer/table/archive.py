@@ -14,7 +14,8 @@ from explorer.table.limits import MAX_BYTES, check_size
 GZIP_START = b"\x1f\x8b"
 ZIP_START = b"PK\x03\x04"
 # Workbooks are zip archives too, with one of these parts.
-XLSX_PART, ODS_PART = "xl/workbook.xml", "content.xml"
+XLSX_PART = "xl/workbook.xml"
+ODS_PART = "content.xml"
 TABLE_SUFFIXES = ".csv .tsv .tab .data .xlsx .xls .ods .parquet .arff .sav .zsav .dta .sas7bdat .xpt"
 BLOCK_BYTES = 2**22
 

@@ -54,7 +54,8 @@ def read_body(body: Body) -> tuple[list[pa.ChunkedArray], list[Notice]]:
 def _swallowed_rows(columns: Sequence[pa.ChunkedArray], body: Body) -> list[Notice]:
     """Two lone quotation marks, such as ditto marks, make one valid cell of the rows between them."""
     for texts in columns if body.width > 1 else ():
-        breaks, separators = pc.count_substring(texts, "\n"), pc.count_substring(texts, body.separator)
+        breaks = pc.count_substring(texts, "\n")
+        separators = pc.count_substring(texts, body.separator)
         like_rows = pc.and_(pc.greater(breaks, 0), pc.equal(separators, pc.multiply(breaks, body.width - 1)))
         if len(found := texts.filter(like_rows)):
             cell = found[0].as_py()

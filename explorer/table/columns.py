@@ -214,7 +214,8 @@ def _guess_numbers(column: RawColumn, distinct: Distinct, rules: Rules) -> Typed
         return _with_kind_notice(typed, rules, text)
     typed = number_column(rules, distinct, numbers)
     if len(scaled := np.flatnonzero(fits & matches(distinct.texts, MAGNITUDE))):
-        written, value = distinct.texts[scaled[0]], typed.format.number_text(numbers.values[scaled[0]])
+        written = distinct.texts[scaled[0]]
+        value = typed.format.number_text(numbers.values[scaled[0]])
         return _with_kind_notice(typed, rules, f"In “{rules.name}”, “{written}” was read as {value}.")
     return typed
 
@@ -271,7 +272,8 @@ def _mostly_fits(distinct: Distinct, fits: np.ndarray) -> bool:
     """Whether the texts that don't fit are slips or gaps in a column of values, rather than labels."""
     strays = np.flatnonzero(~fits)
     strays = strays[~_is_gap(distinct.texts.take(strays))]
-    rows, stray_rows = distinct.counts[fits].sum(), distinct.counts[strays].sum()
+    rows = distinct.counts[fits].sum()
+    stray_rows = distinct.counts[strays].sum()
     if not stray_rows or not rows:
         return bool(rows)
     # Few distinct values and a word, as in 1, 2, 3+, are labels.

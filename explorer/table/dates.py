@@ -28,8 +28,10 @@ MONTH_NAMES = (
 )
 MONTHS = {name: number for number, names in enumerate(MONTH_NAMES, start=1) for name in names.split()}
 
-YEAR, ANY_YEAR = r"(?P<year>[12]\d{3}|9999)", r"(?P<year>\d{4}|\d\d)"
-DAY, MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?", r"(?P<month>\d\d?)"
+YEAR = r"(?P<year>[12]\d{3}|9999)"
+ANY_YEAR = r"(?P<year>\d{4}|\d\d)"
+DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?"
+MONTH = r"(?P<month>\d\d?)"
 NAME = "(?P<month>" + "|".join(MONTHS) + r")\.?"
 WEEKDAY = r"(?:(?P<weekday>(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\.?,? )?"
 TIME = (
@@ -61,7 +63,8 @@ COULD_BE_DATE = (
     r"\d[-/.] ?\d|\d ?[年년]|^\d{8}\b|(?i:" + "|".join(sorted({name[:3] for name in MONTHS})) + r").*\d\d"
 )
 # Two digits name a year from 1950 to 2049. Near the turn, either century may be meant.
-CENTURY_TURN, NEAR_THE_TURN = 50, range(30, 69)
+CENTURY_TURN = 50
+NEAR_THE_TURN = range(30, 69)
 DIRECTIVES = {
     "weekday": "%a",
     "day": "%d",
@@ -90,7 +93,8 @@ def parse_dates(texts: pa.Array, order: DateOrder | None, likely: DateOrder) -> 
     texts = pc.utf8_lower(plain_signs(texts))
     clear, clear_zones = _fields(texts, CLEAR_SPELLINGS)
     unclear, zones = _fields(texts, OPEN_SPELLINGS)
-    values, several_zones = _dates(*clear), len(clear_zones | zones) > 1
+    values = _dates(*clear)
+    several_zones = len(clear_zones | zones) > 1
     is_open = unclear[0] >= 0
     if not is_open.any():
         return Dates(values, None, None, several_zones, _near_the_turn(clear[0], values))

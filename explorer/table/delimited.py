@@ -38,14 +38,17 @@ def read_delimited(data: bytes, options: Options) -> Cells:
     given = options.separator or stated
     separator, notices = (given, []) if given else _separator(lines, options)
     records = list(numbered_rows(lines, separator, first_line=1, strict=False))
-    numbers, rows = [number for number, _ in records], [row for _, row in records]
+    numbers = [number for number, _ in records]
+    rows = [row for _, row in records]
     check_shape(1, usual_width(rows))
     header = find_header(rows, numbers, options)
-    first, names = header.first_data_row, header.names
+    first = header.first_data_row
+    names = header.names
     skipped = numbers[first] - 1 if first < len(numbers) else len(lines)
     written = _as_written(lines[header.number - 1 : skipped], separator, names) if names else []
     if names and _has_row_names(names, rows[first:], lines[skipped - 1 : skipped + 1]):
-        names, written = ["", *names], ["", *written]
+        names = ["", *names]
+        written = ["", *written]
     offset = len("".join(lines[:skipped]).encode())
     named_width, width = _widths(names, rows[first:])
     skip_empty_lines = options.every_record and width > 1

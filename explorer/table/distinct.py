@@ -32,7 +32,8 @@ class Distinct:
 
 def distinct_texts(cells: pa.ChunkedArray, markers: Sequence[str]) -> Distinct:
     encoded = cells.dictionary_encode().combine_chunks()
-    raw, positions = encoded.dictionary, encoded.indices
+    raw = encoded.dictionary
+    positions = encoded.indices
     texts = pc.utf8_trim(raw, SPACES)
     is_missing = pc.is_in(texts, pa.array(["", *markers], pa.string()))
     present = ~np.asarray(is_missing, dtype=bool)

@@ -9,7 +9,9 @@ from explorer.table.read import file_type
 from explorer.table.source import to_utf8
 from explorer.table.workbook import open_workbook
 
-SHOWN_LINES, SHOWN_CHARACTERS, START_BYTES = 8, 160, 100_000
+SHOWN_LINES = 8
+SHOWN_CHARACTERS = 160
+START_BYTES = 100_000
 
 
 @dataclass(frozen=True)

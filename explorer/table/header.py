@@ -34,7 +34,8 @@ def find_header(
     `spread` is `head` with each cell that is merged over several columns written in all of them.
     """
     spread = spread or head
-    rows, spread_rows = _stripped(head), _stripped(spread)
+    rows = _stripped(head)
+    spread_rows = _stripped(spread)
     index, is_header = _first_row(rows, numbers, options)
     if not is_header:
         notices = _title_notices(rows[:index], numbers[index])
@@ -195,7 +196,8 @@ def _carried(row: Row) -> list[str]:
 
 def _joined(levels: Sequence[Row]) -> list[str]:
     *uppers, lower = levels
-    counts, names = Counter(lower), []
+    counts = Counter(lower)
+    names = []
     written = zip_longest(*uppers, lower, fillvalue="")
     carried = zip_longest(*map(_carried, uppers), lower, fillvalue="")
     for name, own, with_left in zip(lower, written, carried, strict=False):

@@ -99,7 +99,8 @@ def decimal_hint(sample: pa.Array, separator: str | None) -> DecimalHint:
     """From cells of all columns. Spreadsheets separate with semicolons where the comma is decimal."""
     sample = plain_signs(sample)
     point, comma = (matches(sample, PATTERNS[mark]) for mark in ".,")
-    shows_point, shows_comma = (point & ~comma).any(), (comma & ~point).any()
+    shows_point = (point & ~comma).any()
+    shows_comma = (comma & ~point).any()
     if shows_point != shows_comma and not (shows_comma and separator == ","):
         return DecimalHint("." if shows_point else ",", shown=True, point_is_usual=bool(shows_point))
     is_usual = separator in (",", None) and (shows_point or not shows_comma)

@@ -61,7 +61,8 @@ def _check_limits(file: ParquetFile, data: bytes) -> None:
 
 def _text_size(data: bytes, chunks: list[ColumnChunkMetaData]) -> int:
     """A column's bytes once each repeat is written out, found without writing them out all at once."""
-    path, encodings = chunks[0].path_in_schema, {name for chunk in chunks for name in chunk.encodings}
+    path = chunks[0].path_in_schema
+    encodings = {name for chunk in chunks for name in chunk.encodings}
     if "DELTA_BYTE_ARRAY" in encodings:  # each text may repeat the start of the one before
         file = ParquetFile(pa.BufferReader(data))
         batch_size = max(1, MEASURED_BYTES // max(1, *(chunk.total_uncompressed_size for chunk in chunks)))

@@ -59,7 +59,8 @@ def _add_column(cells: Cells, stored: pd.Series, meta: Any, options: Options) ->
     column = typed_column(name, pa.chunked_array([pa.array(stored, from_pandas=True)]))
     column.title = meta.column_names_to_labels.get(name) or None
     cells.columns.append(column)
-    labels, measure = meta.variable_value_labels.get(name, {}), meta.variable_measure.get(name)
+    labels = meta.variable_value_labels.get(name, {})
+    measure = meta.variable_measure.get(name)
     ranges = meta.missing_ranges.get(name, [])
     if column.declared == "date" or column.time_format or not (labels or ranges or measure == "nominal"):
         return

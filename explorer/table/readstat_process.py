@@ -12,7 +12,8 @@ import pyreadstat
 
 
 def main(function_name: str, max_cells: int) -> None:
-    read, data = getattr(pyreadstat, function_name), sys.stdin.buffer.read()
+    read = getattr(pyreadstat, function_name)
+    data = sys.stdin.buffer.read()
     frame, meta = read(io.BytesIO(data), metadataonly=True)
     max_rows = max_cells // max(1, meta.number_columns)
     if (meta.number_rows or 0) <= max_rows:

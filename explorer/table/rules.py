@@ -86,7 +86,8 @@ def _with_declared(form: ColumnFormat, column: RawColumn, rules: Rules) -> Colum
 
 def _rules(column: RawColumn, options: Options, hint: DecimalHint, order: DateOrder | None) -> Rules:
     """The user's choice comes first, then what this file shows, then what the training file did."""
-    name, trained = column.name, options.formats.get(column.name)
+    name = column.name
+    trained = options.formats.get(column.name)
     # Labels that the file declares are meant exactly as they are.
     is_declared = column.declared == "categorical"
     if trained and trained.decimal and not hint.shown:
@@ -123,7 +124,8 @@ def _unit_notices(typed: Typed, rules: Rules) -> list[Notice]:
     """12.5% in training and 0.125 here would be compared as they stand."""
     if not rules.trained or not typed.format.kind == rules.trained.kind == "numeric":
         return []
-    here, then = typed.format.unit, rules.trained.unit
+    here = typed.format.unit
+    then = rules.trained.unit
     if (
         "seconds" in (here, then)
         or here == then

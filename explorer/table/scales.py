@@ -9,7 +9,8 @@ from math import inf
 from explorer.table.dates import MONTH_NAMES
 from explorer.table.formats import MAGNITUDES
 
-FEWEST_LABELS, MOST_LABELS = 3, 60
+FEWEST_LABELS = 3
+MOST_LABELS = 60
 
 NEUTRAL = "neutral|neither|undecided|neither {0} nor {1}|neither {1} nor {0}|neither {1} or {0}"
 DEGREES = (

@@ -46,7 +46,8 @@ def scan_sheets(data: bytes) -> dict[str, SheetScan]:
         check_size(size, MAX_UNPACKED_WORKBOOK, "The unpacked workbook")
         if XLSX_PART in archive.namelist():
             return _scan_xlsx(archive)
-        scanner, parser = _OdsScanner(), expat.ParserCreate(namespace_separator=" ")
+        scanner = _OdsScanner()
+        parser = expat.ParserCreate(namespace_separator=" ")
         parser.StartElementHandler = scanner.start
         parser.EndElementHandler = scanner.end
         parser.CharacterDataHandler = scanner.text
@@ -60,7 +61,8 @@ def _scan_xlsx(archive: zipfile.ZipFile) -> dict[str, SheetScan]:
     # Some libraries store 0 for every formula, and ask Excel to calculate on opening.
     zeros_stand_in = b"fullCalcOnLoad" in book
     text_sizes = _shared_text_sizes(archive)
-    scans, size = {}, 0
+    scans = {}
+    size = 0
     for part in filter(lambda name: name.endswith(".xml"), archive.namelist()):
         scans[part] = SheetScan()
         height = width = n_formulas = n_zeros = 0
@@ -89,7 +91,8 @@ def _blocks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
         while block := xml.read(BLOCK_BYTES):
             head, end, tail = block.rpartition(b"row>")
             if not end:
-                head, tail = block, b""
+                head = block
+                tail = b""
             yield rest + head + end
             rest = tail
     yield rest

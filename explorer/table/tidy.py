@@ -51,7 +51,9 @@ def tidy(cells: Cells, options: Options) -> Cells:
 def name_columns(cells: Cells) -> None:
     """Names that were unique stay as they are."""
     names = [" ".join(unicodedata.normalize("NFC", c.name.strip(SPACES)).split()) for c in cells.columns]
-    counts, taken, seen = Counter(names), set(names), set()
+    counts = Counter(names)
+    taken = set(names)
+    seen = set()
     for position, (column, name) in enumerate(zip(cells.columns, names, strict=True), start=1):
         written = column.name if column.header is None else column.header
         column.header = None if name and written == name and counts[name] == 1 else written
@@ -69,7 +71,8 @@ def name_columns(cells: Cells) -> None:
 
 
 def _free_name(name: str, taken: set[str]) -> str:
-    candidate, copy = name, 1
+    candidate = name
+    copy = 1
     while candidate in taken:
         copy += 1
         candidate = f"{name} ({copy})"
@@ -81,7 +84,8 @@ def _texts(cells: Cells, rows: Sequence[int] | np.ndarray) -> list[Row]:
     if not len(rows):
         return []
     # Taking from a whole column would first join its chunks.
-    start, offsets = int(rows[0]), pa.array(np.asarray(rows) - rows[0])
+    start = int(rows[0])
+    offsets = pa.array(np.asarray(rows) - rows[0])
     columns = [column.values[start : int(rows[-1]) + 1].take(offsets).to_pylist() for column in cells.columns]
     return [[(cell or "").strip(SPACES) for cell in row] for row in zip(*columns, strict=True)]
 

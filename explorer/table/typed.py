@@ -118,7 +118,8 @@ def date_column(rules: Rules, distinct: Distinct, dates: Dates) -> Typed:
         text = f"In “{rules.name}”, dates were read {ORDER_NAMES[dates.order]}, unlike in training."
         notices.append(Notice(text, rules.name, "date_order"))
     if (position := dates.doubtful_century) is not None:
-        written, year = distinct.texts[position], dates.values[position].astype("datetime64[Y]")
+        written = distinct.texts[position]
+        year = dates.values[position].astype("datetime64[Y]")
         text = (
             f"In “{rules.name}”, “{written}” was put in the year {year}: "
             "two digits name a year from 1950 to 2049. If that is wrong, save the years with four digits."

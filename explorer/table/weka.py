@@ -102,7 +102,8 @@ def _number(text: str) -> float:
 def _attribute(words: list[str]) -> Attribute:
     if len(words) < 2:
         raise BadLine("lacks an attribute's name or type")
-    name, declared = _unquoted(words[0]), words[1].lower()
+    name = _unquoted(words[0])
+    declared = words[1].lower()
     if declared == "{" and "}" in words:
         labels = map(_unquoted, words[2 : words.index("}")])
         return Attribute(name, "nominal", {label: label for label in labels})

@@ -45,7 +45,8 @@ def read_workbook(data: bytes, options: Options) -> Cells:
         top, left = sheet.start or (0, 0)
         ranges = sheet.merged_cell_ranges if scan.merged is None else scan.merged
         merged = _merged_within(rows, ranges, top, left)
-    down, across = [r for r in merged if r[0][1] == r[1][1]], [r for r in merged if r[0][1] != r[1][1]]
+    down = [r for r in merged if r[0][1] == r[1][1]]
+    across = [r for r in merged if r[0][1] != r[1][1]]
     across = [r for r in across if options.fill_across and not _is_line_of_text(rows, r)]
     n_head = HEAD_ROWS + (options.header_row or 0)
     _fill(rows, down)
@@ -91,13 +92,16 @@ def _choose_sheet(
             raise InputError(f"The workbook has no sheet “{wanted}”. Choose one of {quoted(names, 10)}.")
         return load(name), []
     visible = {sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible}
-    best, best_rank, filled = None, (False, -1), []
+    best = None
+    best_rank = (False, -1)
+    filled = []
     for name in names:
         sheet = load(name)
         size = sheet.height * sheet.width
         filled += [name] if size else []
         if (rank := (size > 0 and name in visible, size)) > best_rank:
-            best, best_rank = sheet, rank
+            best = sheet
+            best_rank = rank
     if best is None:
         raise InputError("The workbook has no sheet of cells. Choose another file.")
     others = [name for name in filled if name != best.name]
@@ -107,7 +111,9 @@ def _choose_sheet(
 
 def _merged_within(rows: Grid, ranges: Sequence[Range], top: int, left: int) -> list[Range]:
     """The merged ranges that hold something, as positions in `rows`."""
-    found, n_cells, size = [], 0, 0
+    found = []
+    n_cells = 0
+    size = 0
     for (first_row, first_column), (last_row, last_column) in ranges:
         row, column = first_row - top, first_column - left
         if 0 <= row < len(rows) and 0 <= column < len(rows[0]) and rows[row][column] != "":

@@ -32,11 +32,9 @@ class Condition:
             codes = other.codes - self.codes if self.negated else self.codes - other.codes
         else:
             codes = self.codes & other.codes
-        low, high, negated = (
-            max(self.low, other.low),
-            min(self.high, other.high),
-            self.negated and other.negated,
-        )
+        low = max(self.low, other.low)
+        high = min(self.high, other.high)
+        negated = self.negated and other.negated
         return Condition(self.column, low, high, codes, negated, self.missing * other.missing)
 
     @property
@@ -79,15 +77,18 @@ class Condition:
 
 def branch_conditions(tree: Tree, node: int) -> list[Condition]:
     """The condition of each child of an inner node."""
-    split, children = tree.node(node), tree.children(node)
-    column, shares = split.column, tree.shares[children.start : children.stop].tolist()
+    split = tree.node(node)
+    children = tree.children(node)
+    column = split.column
+    shares = tree.shares[children.start : children.stop].tolist()
     if column.kind != "categorical":
         cuts = [-math.inf, *split.cuts.tolist(), math.inf]
         return [Condition(column, cuts[b], cuts[b + 1], missing=share) for b, share in enumerate(shares)]
     groups: list[set[int]] = [set() for _ in children]
     for code, branch in split.branch_by_code.items():
         groups[branch].add(code)
-    other, listed = split.other_branch, frozenset().union(*groups)
+    other = split.other_branch
+    listed = frozenset().union(*groups)
     if other is None and 1.0 in shares:  # an unlisted category counts as missing, and one branch takes those
         other = shares.index(1.0)
     return [

@@ -14,7 +14,8 @@ def graft(subtrees: list[Tree], joints: list[tuple[int, int]]) -> Tree:
     if not joints:
         return subtrees[0].cut()
     sizes = [len(subtree) for subtree in subtrees]
-    starts, key_starts = np.cumsum([0, *sizes]), np.cumsum([0] + [len(subtree.keys) for subtree in subtrees])
+    starts = np.cumsum([0, *sizes])
+    key_starts = np.cumsum([0] + [len(subtree.keys) for subtree in subtrees])
     # As plain bytes, records are copied whole and not field by field.
     nodes = np.concatenate([subtree.nodes.view(np.uint8) for subtree in subtrees]).view(NODE)
     keys = np.concatenate([subtree.keys.view(np.uint8) for subtree in subtrees]).view(KEY)

@@ -76,7 +76,8 @@ def rows_at(tree: Tree, node: int, values: Array, rows: Array | None = None) -> 
     for parent, child in pairwise(path):
         end = stem.children(end)[child - tree.children(parent).start]
     stem.nodes["share"][stem.is_leaf & (np.arange(len(stem)) != end)] = 0.0
-    found, their_fractions = [np.empty(0, np.int64)], [np.empty(0)]
+    found = [np.empty(0, np.int64)]
+    their_fractions = [np.empty(0)]
     for batch, (positions, leaves, fractions) in in_batches(stem, values, rows):
         found.append(batch[positions[leaves == end]])
         their_fractions.append(fractions[leaves == end])
@@ -134,11 +135,9 @@ def squared_errors_on(
         while len(nodes):  # from each row's leaves up to the root
             np.add.at(errors, nodes, amounts * (1.0 + squares[nodes] - 2.0 * shares[nodes, classes]))
             below_root = nodes > 0
-            nodes, classes, amounts = (
-                tree.parents[nodes[below_root]],
-                classes[below_root],
-                amounts[below_root],
-            )
+            nodes = tree.parents[nodes[below_root]]
+            classes = classes[below_root]
+            amounts = amounts[below_root]
     return errors
 
 

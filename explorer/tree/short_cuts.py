@@ -24,7 +24,8 @@ def short_keys(tree: Tree, values: Array, rows: Array | None = None) -> Array:
     extremes = _extremes(tree, values, rows, column_indices)
     for column_index, least, most in zip(column_indices, *extremes, strict=True):
         for node in np.flatnonzero(tree.split_columns == column_index).tolist():
-            cuts, children = worded.keys_of(node)["value"], tree.children(node)
+            cuts = worded.keys_of(node)["value"]
+            children = tree.children(node)
             for branch, cut in enumerate(cuts.tolist()):
                 above = children.start + branch + 1
                 low, high = most[children.start : above].max(), least[above : children.stop].min()

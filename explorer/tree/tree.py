@@ -249,11 +249,9 @@ class Tree:
     def cut(self, stop: Array | None = None) -> "Tree":
         """A tidy copy with a leaf wherever `stop` gives a reason. Each node keeps its `origin`."""
         stop = np.zeros(len(self), np.uint8) if stop is None else stop.astype(np.uint8)
-        nodes, keys, source = (
-            np.empty(len(self), NODE),
-            np.empty(len(self.keys), KEY),
-            np.empty(len(self), np.int64),
-        )
+        nodes = np.empty(len(self), NODE)
+        keys = np.empty(len(self.keys), KEY)
+        source = np.empty(len(self), np.int64)
         n_nodes, n_keys = reshaping.compact(self.nodes, self.keys, stop, nodes, keys, source)
         return replace(self.with_counts_of(source[:n_nodes]), nodes=nodes[:n_nodes], keys=keys[:n_keys])
 

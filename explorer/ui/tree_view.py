@@ -101,7 +101,8 @@ class TreeViews:
 
 
 def chosen_look(page: Page, width: float | None = None, height: float = HEIGHT) -> Look:
-    choices, labels = page.workspace.preference(ViewChoices), page.model.schema.labels
+    choices = page.workspace.preference(ViewChoices)
+    labels = page.model.schema.labels
     label = page.state(TreeViews).rate_of
     rate_of = labels.index(label) if label in labels else None
     return Look(choices.layout, rate_of, choices.counts, choices.scale, width or page_width(), height)

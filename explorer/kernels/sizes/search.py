@@ -20,7 +20,7 @@ _LINE_UPS = 3  # the most orders in which one column's bins are scanned
 _REPEAT_DISCOUNT = 0.7  # on the gain of a column's further cuts, so that other columns get a turn
 
 
-class Sample(NamedTuple):
+class SearchedRows(NamedTuple):
     """The rows that are searched."""
 
     bins: Array  # (columns, rows)
@@ -58,7 +58,7 @@ class _Scratch(NamedTuple):
 
 
 @inlined
-def _add_row(sample: Sample, row: int, sums: Array, sign: float) -> None:
+def _add_row(sample: SearchedRows, row: int, sums: Array, sign: float) -> None:
     weight = sign * sample.weights[row]
     sums[sample.classes[row]] += weight
     if len(sample.target):
@@ -67,7 +67,7 @@ def _add_row(sample: Sample, row: int, sums: Array, sign: float) -> None:
 
 
 @inlined
-def _figures(sample: Sample, first: Array, second: Array, sign: float) -> tuple[float, float, float]:
+def _figures(sample: SearchedRows, first: Array, second: Array, sign: float) -> tuple[float, float, float]:
     """For the sums `first + sign * second`: weight, impurity mass and loss. Regression omits a constant."""
     if len(sample.target):
         weight = first[0] + sign * second[0]
@@ -85,7 +85,7 @@ def _figures(sample: Sample, first: Array, second: Array, sign: float) -> tuple[
 
 
 @helper
-def _line_up(sample: Sample, scratch: _Scratch, column: int, turn: int) -> int:
+def _line_up(sample: SearchedRows, scratch: _Scratch, column: int, turn: int) -> int:
     """Put the occupied bins in their `turn`th order and return how many they are; 0 if there is no such."""
     histogram = scratch.histogram
     line = scratch.line
@@ -132,7 +132,7 @@ def _nth_largest(amounts: Array, rank: int) -> int:
 
 @helper
 def _scan(
-    sample: Sample, effort: Effort, scratch: _Scratch, column: int, turn: int, size: int, least: float
+    sample: SearchedRows, effort: Effort, scratch: _Scratch, column: int, turn: int, size: int, least: float
 ) -> float:
     """Pool the best cuts along the line. Returns the least loss of a stump, if below `least`."""
     total = scratch.total
@@ -175,7 +175,7 @@ def _scan(
 
 @helper
 def _examine(
-    sample: Sample, effort: Effort, scratch: _Scratch, rows: Array, may_split: bool
+    sample: SearchedRows, effort: Effort, scratch: _Scratch, rows: Array, may_split: bool
 ) -> tuple[float, float]:
     """Fill the pool. Returns the node's loss as a leaf, and that of its best stump (infinite if none)."""
     histogram = scratch.histogram
@@ -238,7 +238,7 @@ def _copy(source: Array, out: Array, n_cuts: int) -> None:
 
 
 @helper
-def _partition(sample: Sample, cut: Array, rows: Array) -> int:
+def _partition(sample: SearchedRows, cut: Array, rows: Array) -> int:
     """Put the rows that go left first, and return how many they are."""
     bins = sample.bins[cut[0]]
     n_left = 0
@@ -265,7 +265,7 @@ def _combine(
                 _copy(trees[1, right], tree[2 * left :], 2 * right - 1)
 
 
-def make_scratch(sample: Sample, effort: Effort) -> _Scratch:
+def make_scratch(sample: SearchedRows, effort: Effort) -> _Scratch:
     n_zones = len(sample.bins) * _LINE_UPS * effort.n_zones
     width = sample.n_sums + 1
     return _Scratch(
@@ -282,7 +282,7 @@ def make_scratch(sample: Sample, effort: Effort) -> _Scratch:
 
 
 @kernel
-def first_cuts(sample: Sample, effort: Effort, scratch: _Scratch, rows: Array, cuts: Array) -> int:
+def first_cuts(sample: SearchedRows, effort: Effort, scratch: _Scratch, rows: Array, cuts: Array) -> int:
     """Fill `cuts` with those worth trying at the root, by gain, and return how many there are."""
     _examine(sample, effort, scratch, rows, True)
     return _pick(effort, scratch, cuts)
@@ -290,7 +290,7 @@ def first_cuts(sample: Sample, effort: Effort, scratch: _Scratch, rows: Array, c
 
 @kernel
 def search(
-    sample: Sample,
+    sample: SearchedRows,
     effort: Effort,
     scratch: _Scratch,
     rows: Array,
@@ -351,7 +351,7 @@ def search(
 
 
 @kernel
-def sweep(sample: Sample, leaves: Array, sums: Array, min_leaf: float, losses: Array) -> None:
+def sweep(sample: SearchedRows, leaves: Array, sums: Array, min_leaf: float, losses: Array) -> None:
     """Move the sample's first rows across a cut one by one, and note the change in loss after each.
 
     `leaves` is (2, rows): each row's leaf before and after. `sums` is (leaves, sums + 1), all 0. The change

@@ -13,7 +13,7 @@ from explorer.data.dataset import Dataset
 from explorer.kernels.sizes.search import GINI_WEIGHT
 from explorer.learn.costs import cost_factors, deciding_costs, with_class_weight
 from explorer.learn.grower import grow, node_rows
-from explorer.learn.learner import BestScore, Branch, Reason, grown_on
+from explorer.learn.learner import BestScore, BranchRows, Reason, grown_on
 from explorer.learn.lookahead.sample import binned
 from explorer.learn.lookahead.search import MOST_LEAVES, QUICK, THOROUGH, Breadth, Found, search
 from explorer.learn.lookahead.settle import settled
@@ -57,14 +57,14 @@ class Lookahead:
 
     def __init__(self, data: Dataset, rows: Array, settings: Settings) -> None:
         self.plan = make_plan(data, rows, settings)[0]
-        self._root = Branch(self.plan.rows, np.ones(len(self.plan.rows)), 0)
+        self._root = BranchRows(self.plan.rows, np.ones(len(self.plan.rows)), 0)
         self._whole = _Sizes(self.plan, self._root, None, THOROUGH)
         self._branches = LruCache(8)
 
     def grow(self, max_leaves: int | None) -> Tree:
         return self._whole.best(max_leaves or MOST_LEAVES)
 
-    def grow_below(self, branch: Branch, split: Split, max_leaves: int | None) -> Tree:
+    def grow_below(self, branch: BranchRows, split: Split, max_leaves: int | None) -> Tree:
         key = (branch.rows.tobytes(), branch.depth, split)
         sizes = self._branches.get(key, lambda: _Sizes(self.plan, branch, split, THOROUGH))
         return sizes.best(max_leaves or MOST_LEAVES)
@@ -87,7 +87,7 @@ class Lookahead:
             return BestScore()
         greedy = split_at(best.stump, 0)
         leaves = int(tree.leaves_below[node])
-        other = self.grow_below(Branch(*scores.members, int(tree.depths[node])), greedy, leaves)
+        other = self.grow_below(BranchRows(*scores.members, int(tree.depths[node])), greedy, leaves)
         costs = deciding_costs(self.plan, self.plan.settings.costs)
         own_errors = float(tree.sum_upwards(errors(tree, costs) * tree.is_leaf)[node])
         return LookedAhead(greedy, leaves, own_errors, over_leaves(other, errors(other, costs)))
@@ -96,7 +96,7 @@ class Lookahead:
 class _Sizes:
     """The best trees of one node's rows. With a `first` split, those that start with it."""
 
-    def __init__(self, plan: Plan, branch: Branch, first: Split | None, breadth: Breadth) -> None:
+    def __init__(self, plan: Plan, branch: BranchRows, first: Split | None, breadth: Breadth) -> None:
         self._greedy_plan = self._plan = plan
         if (factors := cost_factors(plan, plan.settings.costs)) is not None:
             class_weight = plan.problem.class_weight * factors

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.data.dataset import Dataset
-from explorer.kernels.sizes.search import IN_GROUPS, IN_ORDER, MISSING_BIN, OTHER_BIN, SINGLY, Sample
+from explorer.kernels.sizes.search import IN_GROUPS, IN_ORDER, MISSING_BIN, OTHER_BIN, SINGLY, SearchedRows
 from explorer.kernels.thresholds import tidy_cut
 from explorer.learn.plan import Plan
 from explorer.learn.row_order import by_content
@@ -21,7 +21,7 @@ MOST_CELLS = 400_000
 class Binned:
     plan: Plan
     rows: Array  # the sample's, in the dataset
-    sample: Sample
+    sample: SearchedRows
     unit: float  # of the plan's loss, for each 1 of the sample's
 
     def goes_left(self, cut: Array, positions: Array) -> Array:
@@ -66,7 +66,7 @@ def threshold_between(plan: Plan, column_index: int, low: float, high: float) ->
     return tidy_cut(low / 2 + high / 2, low, high, plan.problem.columns["step"][column_index])
 
 
-def unbinned(plan: Plan, rows: Array, multiples: Array | float = 1.0) -> tuple[Sample, float]:
+def unbinned(plan: Plan, rows: Array, multiples: Array | float = 1.0) -> tuple[SearchedRows, float]:
     """A sample without its columns, and the unit of its loss. Each row stands for `multiples` rows."""
     data = plan.data
     classes = data.classes[rows]
@@ -82,7 +82,9 @@ def unbinned(plan: Plan, rows: Array, multiples: Array | float = 1.0) -> tuple[S
     # Without the classes that only test rows have, since the search treats two classes apart from three.
     classes = (plan.has_class.cumsum() - 1).astype(np.uint32)[classes]
     n_sums = max(int(plan.has_class.sum()), 2)
-    return Sample(np.empty((0, 0), np.uint8), none, none, classes, target, weights, counts, n_sums), unit
+    return SearchedRows(
+        np.empty((0, 0), np.uint8), none, none, classes, target, weights, counts, n_sums
+    ), unit
 
 
 def binned(plan: Plan, rows: Array) -> Binned:

@@ -12,7 +12,8 @@ DEFAULT_SHARE = 0.1  # of the root's impurity, when no minimum gain is set
 
 
 def merge_leaves(grown: Tree, settings: Settings) -> Pruned:
-    mass, weight = grown.mass(settings.criterion), np.maximum(grown.weighted.sum(axis=1), 1e-300)
+    mass = grown.mass(settings.criterion)
+    weight = np.maximum(grown.weighted.sum(axis=1), 1e-300)
     decisions = np.zeros(len(grown), DECISION)
     decisions["without"], decisions["within"] = mass / weight, grown.children_sum(mass) / weight
     min_gain = DEFAULT_SHARE * decisions["without"][0] if settings.min_gain is None else settings.min_gain

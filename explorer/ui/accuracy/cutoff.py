@@ -11,7 +11,7 @@ from explorer.evaluate.metrics import Roc, confusion, roc
 from explorer.explain.accuracy import flagging_sentence
 from explorer.ui.accuracy.costs import show_cost_curve, show_cost_table
 from explorer.ui.accuracy.errors import CLASS_HELP, show_class_table, show_matrices, show_small_print
-from explorer.ui.accuracy.summary import Stages
+from explorer.ui.accuracy.summary import BeforeAndAfter
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.widgets import bound, show
@@ -24,7 +24,7 @@ _ROC_HELP = (
 _LIFT_HELP = "How many times commoner the class is among the likeliest rows than among all."
 
 
-def show_two_classes(page: Page, stages: Stages) -> None:
+def show_two_classes(page: Page, stages: BeforeAndAfter) -> None:
     _controls(page)
     st.markdown(
         plain(flagging_sentence(page.model, stages.in_use)),
@@ -87,7 +87,7 @@ def _controls(page: Page) -> None:
         st.button("Reset", disabled=has_costs, on_click=lambda: set_options("Reset the cutoff", cutoff=None))
 
 
-def _ranking(page: Page, stages: Stages) -> None:
+def _ranking(page: Page, stages: BeforeAndAfter) -> None:
     positive = page.model.positive
     found = {name: roc(outcome, positive) for name, outcome in stages.named.items()}
     curves: dict[str, Roc] = {name: curve for name, curve in found.items() if curve}

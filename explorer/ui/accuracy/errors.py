@@ -12,7 +12,7 @@ from explorer.evaluate.metrics import class_scores, confusion, regression_scores
 from explorer.evaluate.outcome import Outcome
 from explorer.explain.accuracy import tested_rows
 from explorer.explain.pruning import before_note
-from explorer.ui.accuracy.summary import Stages
+from explorer.ui.accuracy.summary import BeforeAndAfter
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
 from explorer.ui.widgets import show
@@ -29,7 +29,7 @@ _NUMBER_HELP = {
 }
 
 
-def show_classes(page: Page, stages: Stages) -> None:
+def show_classes(page: Page, stages: BeforeAndAfter) -> None:
     if stages.unpruned is None:
         matrix, table = st.columns([3, 2], gap="medium")
     else:
@@ -43,7 +43,7 @@ def show_classes(page: Page, stages: Stages) -> None:
     show_small_print(page, stages, f"A matrix shows the {_MOST_CLASSES} commonest classes." * is_cut_short)
 
 
-def show_matrices(page: Page, stages: Stages, height: int | None = None) -> None:
+def show_matrices(page: Page, stages: BeforeAndAfter, height: int | None = None) -> None:
     hint = "Right predictions lie on the diagonal. A cell's shade is its share of the actual class."
     weighted = " · weighted" * page.model.tree.is_weighted
     for pane, (name, outcome) in zip(st.columns(len(stages.named)), stages.named.items(), strict=True):
@@ -59,7 +59,7 @@ def _commonest(counts: Array) -> Array:
     return np.sort(np.argsort(-counts.sum(axis=1), kind="stable")[:_MOST_CLASSES])
 
 
-def show_class_table(page: Page, stages: Stages) -> None:
+def show_class_table(page: Page, stages: BeforeAndAfter) -> None:
     scores = class_scores(stages.in_use)
     by_suffix = {"": scores}
     if stages.unpruned:
@@ -81,7 +81,7 @@ def show_class_table(page: Page, stages: Stages) -> None:
     )
 
 
-def show_numbers(page: Page, stages: Stages) -> None:
+def show_numbers(page: Page, stages: BeforeAndAfter) -> None:
     outcomes = list(stages.named.values())
     scores = [regression_scores(outcome) for outcome in outcomes]
     with st.container(horizontal=True, gap="large", key="figures"):
@@ -105,7 +105,7 @@ def _score_text(name: str, score: float) -> str:
     return "–" if np.isnan(score) else f"{score:.3f}" if name == "R²" else number(score)
 
 
-def show_small_print(page: Page, stages: Stages, more: str) -> None:
+def show_small_print(page: Page, stages: BeforeAndAfter, more: str) -> None:
     study = page.need_study()
     before = before_note(page.learned, study) if stages.unpruned else ""
     weighted = f", weighted by “{study.schema.weights}”" if study.schema.weights else ""

@@ -16,7 +16,7 @@ class AccuracyState:
 
 
 @dataclass(frozen=True)
-class Stages:
+class BeforeAndAfter:
     """Predictions for the test rows."""
 
     in_use: Outcome
@@ -29,7 +29,7 @@ class Stages:
         return {"Before pruning": self.unpruned, "After pruning": self.in_use}
 
 
-def show_summary(page: Page) -> Stages:
+def show_summary(page: Page) -> BeforeAndAfter:
     study = page.need_study()
     model = page.learned
     with st.container(horizontal=True):
@@ -39,6 +39,6 @@ def show_summary(page: Page) -> Stages:
             st.toggle, "Before pruning too", page.state(AccuracyState), "with_unpruned"
         )
     if not wanted:
-        return Stages(study.test_outcome(model))
+        return BeforeAndAfter(study.test_outcome(model))
     unpruned = page.prepare("Measuring the unpruned tree", None, lambda: study.test_outcome(model.unpruned))
-    return Stages(study.test_outcome(model), unpruned)
+    return BeforeAndAfter(study.test_outcome(model), unpruned)

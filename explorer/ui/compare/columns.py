@@ -24,7 +24,8 @@ def too_crowded_for(page: Page, options: Options) -> frozenset[str]:
 
 def shared_study(page: Page, entries: Iterable[Entry]) -> Study:
     """The page's study, less the columns that are too crowded for any one contender. The page names those."""
-    study, workspace = page.need_study(), page.workspace
+    study = page.need_study()
+    workspace = page.workspace
     crowded = frozenset(name for entry in entries for name in too_crowded_for(page, entry.options))
     if not crowded:
         return study

@@ -50,7 +50,8 @@ def picture_tab(page: Page) -> None:
 
 
 def report_tab(page: Page) -> None:
-    segments, study = page_segments(page), page.study
+    segments = page_segments(page)
+    study = page.study
     with st.container(horizontal=True, vertical_alignment="center"):
         view = _chosen_view(page)
         report = page.prepare(
@@ -69,7 +70,8 @@ def report_tab(page: Page) -> None:
 def _chosen_view(page: Page) -> tuple[Look, Folding]:
     """The Tree page's colouring holds for each choice."""
     options = {"options": list(_EXTENTS), "format_func": _EXTENTS.get, "required": True}
-    state, model = page.state(PictureState), page.model
+    state = page.state(PictureState)
+    model = page.model
     extent = remembered(
         st.segmented_control, "Tree", state, "extent", label_visibility="collapsed", **options
     )

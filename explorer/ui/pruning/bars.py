@@ -12,7 +12,8 @@ from explorer.ui.shell import Page
 
 
 def show_bars(page: Page, effect: Effect, baseline: float) -> None:
-    study, theme = page.need_study(), page.theme
+    study = page.need_study()
+    theme = page.theme
     is_amount = study.schema.regression or effect.after.is_cost
     stages = [(", before", effect.before, theme.line), (", after", effect.after, theme.accent)]
     if effect.before.leaves == effect.after.leaves:

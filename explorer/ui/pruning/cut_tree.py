@@ -65,7 +65,8 @@ def _kept(cuts: Cuts) -> Array:
 
 def _leaves_kept(pruned: LearnedTree) -> Array:
     """Below each node of the tree as grown."""
-    grown, tree = pruned.training.grown, pruned.tree
+    grown = pruned.training.grown
+    tree = pruned.tree
     own = np.bincount(tree.origins, tree.leaves_below * tree.is_leaf, len(grown))
     return grown.sum_upwards(own).astype(np.int64)
 

@@ -16,7 +16,8 @@ _ACROSS = 3
 
 
 def own_words_panel(page: Page) -> None:
-    model, names = page.model, page.model.names
+    model = page.model
+    names = page.model.names
     st.caption(
         "Your words show on every page and in pictures, reports and slides, and are saved with the tree. "
         "SQL and Python keep the real names. Segments are named in their own table."

@@ -65,7 +65,8 @@ class SegmentsState:
 
 def page_segments(page: Page) -> Segments:
     """With the rate of the class that the Segments panel shows."""
-    labels, chosen = page.model.schema.labels, page.state(SegmentsState).rate_of
+    labels = page.model.schema.labels
+    chosen = page.state(SegmentsState).rate_of
     rate_of = labels.index(chosen) if chosen in labels else None
     return page.prepare(
         "Counting the segments", rate_of, lambda: segments_of(page.model, page.study, rate_of)
@@ -74,7 +75,8 @@ def page_segments(page: Page) -> Segments:
 
 def segments_panel(page: Page, on_pick: Callable[[int], object] | None = None) -> None:
     """`on_pick` is called with a leaf when its row is picked."""
-    segments, state = page_segments(page), page.state(SegmentsState)
+    segments = page_segments(page)
+    state = page.state(SegmentsState)
     words, chart = st.columns([3, 2], gap="medium")
     with words:
         st.markdown(f"**{plain(lead_sentence(segments))}** {plain(holding_sentence(segments))}")
@@ -102,7 +104,8 @@ def _options(page: Page, segments: Segments) -> None:
 
 def _class_picker(page: Page) -> None:
     """Where no class is of special interest, the first choice is each segment's own."""
-    labels, default = page.model.schema.labels, class_code(page.model)
+    labels = page.model.schema.labels
+    default = class_code(page.model)
     names = {label: f"Rate of {label}" for label in labels}
     if default is None:
         names = {_OWN_CLASS: "Rate of the predicted class"} | names
@@ -113,7 +116,9 @@ def _class_picker(page: Page) -> None:
 
 def _shown(segments: Segments, table: pd.DataFrame) -> pd.DataFrame:
     """The table's columns, by leaf. Of very many segments, the largest."""
-    model, known, on_test_rows = segments.model, figures(segments), table is segments.test_table
+    model = segments.model
+    known = figures(segments)
+    on_test_rows = table is segments.test_table
     table = table.loc[segments.largest(_MOST_SHOWN)]
     shown = pd.DataFrame({"rule": segment_texts(model, table.index)}, table.index)
     if len(model.schema.classes) > 2:
@@ -138,8 +143,10 @@ def _table(
     page: Page, segments: Segments, shown: pd.DataFrame, on_pick: Callable[[int], object] | None
 ) -> int:
     """Returns the picked leaf; by default the first."""
-    state, key = page.state(SegmentsState), f"segments {id(segments)}"
-    leaves, columns = shown.index.tolist(), _columns(segments, shown)
+    state = page.state(SegmentsState)
+    key = f"segments {id(segments)}"
+    leaves = shown.index.tolist()
+    columns = _columns(segments, shown)
 
     def pick() -> None:
         for row in st.session_state[key]["selection"]["rows"]:
@@ -180,7 +187,9 @@ def _position(page: Page, leaves: list[int], path: Path | None) -> int:
 
 def _columns(segments: Segments, shown: pd.DataFrame) -> dict[str, Any]:
     """The rule gets the width that the figures leave."""
-    known, text, number = figures(segments), st.column_config.TextColumn, st.column_config.NumberColumn
+    known = figures(segments)
+    text = st.column_config.TextColumn
+    number = st.column_config.NumberColumn
     columns: dict[str, Any] = {
         key: number(
             _SHORT_HEADINGS.get(key, figure.heading),
@@ -204,7 +213,8 @@ def _columns(segments: Segments, shown: pd.DataFrame) -> dict[str, Any]:
 
 
 def _one_segment(page: Page, leaf: int) -> None:
-    model, study = page.model, page.study
+    model = page.model
+    study = page.study
 
     def rename(name: str) -> None:
         page.workspace.set_names("Name a segment", model.names.with_segment(model.tree, leaf, name))

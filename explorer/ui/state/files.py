@@ -61,7 +61,8 @@ class Reading:
         return self._read(formats=first.formats)
 
     def _read(self, **more: Any) -> Table:
-        source, options = self.source, dict(self.options)
+        source = self.source
+        options = dict(self.options)
         if source.table:
             if not options:
                 return source.table

@@ -10,7 +10,7 @@ MOST_STEPS = 200
 
 
 @dataclass(frozen=True)
-class Step(Generic[Value]):
+class UndoStep(Generic[Value]):
     label: str  # what was done, such as "Ignore “age”"
     other: Value  # the value on the far side of the step
 
@@ -18,13 +18,13 @@ class Step(Generic[Value]):
 class History(Generic[Value]):
     def __init__(self, present: Value) -> None:
         self.present = present
-        self.done: deque[Step[Value]] = deque(maxlen=MOST_STEPS)
-        self.undone: deque[Step[Value]] = deque()
+        self.done: deque[UndoStep[Value]] = deque(maxlen=MOST_STEPS)
+        self.undone: deque[UndoStep[Value]] = deque()
 
     def record(self, label: str, value: Value) -> None:
         """What changes nothing is no step, so a double click stores one."""
         if value != self.present:
-            self.done.append(Step(label, self.present))
+            self.done.append(UndoStep(label, self.present))
             self.undone.clear()
             self.present = value
 
@@ -43,8 +43,8 @@ class History(Generic[Value]):
     def values(self) -> list[Value]:
         return [self.present, *(step.other for step in self.done + self.undone)]
 
-    def _move(self, source: deque[Step[Value]], destination: deque[Step[Value]]) -> None:
+    def _move(self, source: deque[UndoStep[Value]], destination: deque[UndoStep[Value]]) -> None:
         if source:
             step = source.pop()
-            destination.append(Step(step.label, self.present))
+            destination.append(UndoStep(step.label, self.present))
             self.present = step.other

@@ -12,7 +12,7 @@ from explorer.ui.state.files import Reading, SavedFiles, Upload
 from explorer.ui.state.work import Choices, SavedTree, Work
 from explorer.ui.state.workspace import Workspace
 
-Step = Callable[[], None]  # the slow part is over; this changes the workspace
+Change = Callable[[], None]  # the slow part is over; this changes the workspace
 
 
 def exploration(workspace: Workspace) -> Exploration:
@@ -23,7 +23,7 @@ def exploration(workspace: Workspace) -> Exploration:
     return exploration_of(workspace.study(), work.reading.source.name, *names)
 
 
-def reopening(workspace: Workspace, files: SavedFiles) -> Step:
+def reopening(workspace: Workspace, files: SavedFiles) -> Change:
     """Without a table, the one in use is tried, and failing that the tree is opened alone."""
     if files.table is not None:
         return _with_table(workspace, files, files.table)
@@ -42,7 +42,7 @@ def _if_named(file: Reading | None, name: str | None) -> Upload | None:
     return file.source if file and file.source.name == name else None
 
 
-def _with_table(workspace: Workspace, files: SavedFiles, source: Upload) -> Step:
+def _with_table(workspace: Workspace, files: SavedFiles, source: Upload) -> Change:
     """Nothing is restored until every file is there, since the figures would be other ones."""
     ask = partial(setattr, workspace, "awaited", files)
     test, validation = (file.content if file else None for file in (files.test, files.validation))

@@ -28,7 +28,9 @@ _MOST_GROUPS = 6
 
 
 def editor(selection: Selection) -> None:
-    page, node, workspace = selection.page, selection.node, selection.page.workspace
+    page = selection.page
+    node = selection.node
+    workspace = selection.page.workspace
     with st.container(horizontal=True, vertical_alignment="bottom"):
         column_index = selection.pick_column("Split on", width=220)
         column = selection.tree.schema.columns[column_index]
@@ -68,7 +70,8 @@ def editor(selection: Selection) -> None:
 
 def _way_to_split(selection: Selection, column_index: int) -> Callable[[], Way]:
     """Shows the boxes, and returns a function that reads what they hold by the time of a click."""
-    column, scores = selection.tree.schema.columns[column_index], selection.scores()
+    column = selection.tree.schema.columns[column_index]
+    scores = selection.scores()
     ways = ["Its best split", "My groups" if column.kind == "categorical" else "My threshold"]
     state = selection.page.state(TreeState)
     if (
@@ -112,7 +115,8 @@ def _group_boxes(labels: list[str], key: str) -> list[str]:
 
 def edit_bar(page: Page) -> None:
     """With hand edits: how the tree does beside the automatic one, and the ways back."""
-    workspace, study = page.workspace, page.study
+    workspace = page.workspace
+    study = page.study
     with st.container(horizontal=True, vertical_alignment="center", key="edits"):
         if not workspace.edits or study is None:
             return
@@ -139,5 +143,6 @@ def edit_bar(page: Page) -> None:
 def _summary(study: Study, model: FittedTree) -> str:
     outcomes = (study.train_outcome(model), study.test_outcome(model))
     train, test = (error_text(outcome.error, outcome.regression) for outcome in outcomes)
-    measure, leaves = error_name(study.schema.regression), count(model.n_leaves, "leaf", "leaves")
+    measure = error_name(study.schema.regression)
+    leaves = count(model.n_leaves, "leaf", "leaves")
     return f"{leaves}, training {measure} {train}, {study.test_name} {measure} {test}"

@@ -54,7 +54,9 @@ class Growth:
 
     def show_picture(self) -> None:
         """The tree so far, with what changed last lit."""
-        page, step, grown = self.page, self.steps.steps[self.number], self.page.learned.unpruned
+        page = self.page
+        step = self.steps.steps[self.number]
+        grown = self.page.learned.unpruned
         if step.stage is Stage.RAISE:
             look = self.view.look
             view = tree_view(page, page.model, "raised", height=look.height, scale=look.scale)
@@ -64,7 +66,9 @@ class Growth:
         show_tree(page, grown, self.view, Marks(lit=lit, made=step.made), legend=False)
 
     def show_errors(self) -> None:
-        page, study, regression = self.page, self.page.need_study(), self.page.model.schema.regression
+        page = self.page
+        study = self.page.need_study()
+        regression = self.page.model.schema.regression
         errors = page.prepare("Measuring each step", self.view.folding, lambda: self.steps.errors(study))
         train, test = (error_text(error, regression) for error in errors[self.number])
         words = f"{error_name(regression, 'training')} <b>{train}</b>"

@@ -20,7 +20,9 @@ _KEYS_LABEL = "The tree. Arrow keys move the selection, and Enter folds or unfol
 
 
 def tree_and_node(selection: Selection) -> None:
-    page, tree, node = selection.page, selection.tree, selection.node
+    page = selection.page
+    tree = selection.tree
+    node = selection.node
     _picture(selection)
     node_bar(selection)
     if page.study is None:
@@ -35,7 +37,8 @@ def tree_and_node(selection: Selection) -> None:
 
 
 def _picture(selection: Selection) -> None:
-    page, view = selection.page, selection.view
+    page = selection.page
+    view = selection.view
     caption = st.container(horizontal=True, vertical_alignment="center", wrap=False, key="caption")
     show_tree(page, page.model, view, legend=False)
     with caption:

@@ -26,7 +26,8 @@ _MOST_NODES_WHOLE = 80
 
 def present(page: Page) -> None:
     """It opens on the finished tree. The right arrow starts it again from nothing."""
-    presenting, state = page.workspace.preference(Presenting), page.state(TreeState)
+    presenting = page.workspace.preference(Presenting)
+    state = page.state(TreeState)
     page = replace(page, dark=page.dark if presenting.dark is None else presenting.dark)
     st.html(f"<style>.stApp {{ --paper: {page.theme.paper}; --ink: {page.theme.ink} }}</style>")
     height = window_height() - _AROUND_STEPS
@@ -80,7 +81,8 @@ def _finished_tree(page: Page) -> None:
 
 def _scale(page: Page, height: float) -> float:
     """The largest at which the tree is whole."""
-    model, look = page.model, chosen_look(page, height=height)
+    model = page.model
+    look = chosen_look(page, height=height)
     if len(model.tree) > _MOST_NODES_WHOLE:
         return _FOLDED_SCALE
     whole = (scale for scale in _SCALES if fits(model, whole_tree(model.tree), replace(look, scale=scale)))

@@ -21,8 +21,11 @@ _ANSWER_WIDTH = 150
 
 
 def preview(selection: Selection, column_index: int) -> None:
-    page, scores, node = selection.page, selection.scores(), selection.node
-    column, state = selection.tree.schema.columns[column_index], page.state(TreeState)
+    page = selection.page
+    scores = selection.scores()
+    node = selection.node
+    column = selection.tree.schema.columns[column_index]
+    state = page.state(TreeState)
     stump = scores.best_splits[column_index].stump
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
         st.markdown(f"**{plain(shorten(display_name(column), 12))}**", width="stretch")

@@ -21,7 +21,9 @@ _MOST_SHOWN = 1_000
 
 
 def rows(selection: Selection) -> None:
-    study, tree, node = selection.page.need_study(), selection.tree, selection.node
+    study = selection.page.need_study()
+    tree = selection.tree
+    node = selection.node
     with st.container(horizontal=True, vertical_alignment="center"):
         parts = ["Training", "Test"] if len(study.test) else ["Training"]
         part = remembered(
@@ -55,8 +57,11 @@ def rows(selection: Selection) -> None:
 
 
 def stability(selection: Selection) -> None:
-    page, tree, node = selection.page, selection.tree, selection.node
-    scores, asked = selection.scores(), selection.identity
+    page = selection.page
+    tree = selection.tree
+    node = selection.node
+    scores = selection.scores()
+    asked = selection.identity
     if page.state(TreeState).resampled_for != asked:
         st.markdown(
             "Would other rows of the same kind give the same split? "
@@ -86,7 +91,8 @@ def _stability_sentence(tree: Tree, column_index: int, splits: pd.DataFrame) -> 
     own = splits[splits["column"] == column_index]
     if column_index < 0:
         return f"{percent(len(own) / len(splits))} of the samples give no split."
-    column, cuts = tree.schema.columns[column_index], own["cut"][np.isfinite(own["cut"])]
+    column = tree.schema.columns[column_index]
+    cuts = own["cut"][np.isfinite(own["cut"])]
     sentence = f"{percent(len(own) / len(splits))} of {len(splits)} samples pick {display_name(column)}."
     if cuts.empty:
         return sentence

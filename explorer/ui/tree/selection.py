@@ -53,7 +53,8 @@ class Selection:
 
     def scores(self) -> NodeScores:
         """With every column's best split worked out."""
-        model, node = self.page.learned, self.node
+        model = self.page.learned
+        node = self.node
         scores = self.page.remember(("scores", node), lambda: model.scores_at(node))
         wait_for("Scoring the columns", lambda: scores.table, (id(model), node))
         return scores
@@ -95,7 +96,8 @@ class Selection:
 
     def _move_along(self, step: int) -> None:
         """To the next line of an outline, or else the next node of the same depth."""
-        folding, depths = self.view.folding, self.tree.depths
+        folding = self.view.folding
+        depths = self.tree.depths
         shown = (node for node in nx.dfs_preorder_nodes(folding.graph(self.tree), folding.root) if node >= 0)
         line = [node for node in shown if self._is_outline or depths[node] == depths[self.node]]
         self.view.select(line[min(max(line.index(self.node) + step, 0), len(line) - 1)])
@@ -113,7 +115,8 @@ def tree_height() -> int:
 
 def select(page: Page, n_cautions: int) -> Selection:
     """Lines above the tree take their room from it, unless a tree that was whole would then be folded."""
-    model, height = page.model, tree_height()
+    model = page.model
+    height = tree_height()
     lower = height - _CAUTION * n_cautions - _NOTE * (bool(model.edits) or model.settings.searches)
 
     def is_whole(room: int) -> bool:
@@ -129,7 +132,8 @@ def select(page: Page, n_cautions: int) -> Selection:
 
 def breadcrumb(selection: Selection) -> None:
     """The way back up, when a subtree has the focus."""
-    tree, view = worded_tree(selection.page.model), selection.view
+    tree = worded_tree(selection.page.model)
+    view = selection.view
     above = tree.path(view.folding.root)[:-1]
     with st.container(horizontal=True, gap="xsmall", key="breadcrumb", width="content", wrap=False):
         for node in above if len(above) <= 6 else [0, *above[-5:]]:
@@ -143,7 +147,10 @@ def breadcrumb(selection: Selection) -> None:
 
 
 def node_bar(selection: Selection) -> None:
-    page, tree, view, node = selection.page, selection.tree, selection.view, selection.node
+    page = selection.page
+    tree = selection.tree
+    view = selection.view
+    node = selection.node
     paths = page.remember(
         ("paths", len(tree) > _ALL_LISTED and view.folding), lambda: _paths(worded_tree(page.model), view)
     )
@@ -169,7 +176,8 @@ def node_bar(selection: Selection) -> None:
             label_visibility="collapsed",
             width=140,
         )
-        is_leaf, is_open = bool(tree.is_leaf[node]), node in view.folding.opened
+        is_leaf = bool(tree.is_leaf[node])
+        is_open = node in view.folding.opened
         refolded = view.folding.fold(node) if is_open else view.folding.unfold(node)
         st.button(
             "Fold" if is_open or is_leaf else "Unfold",

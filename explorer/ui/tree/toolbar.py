@@ -38,7 +38,8 @@ def show_headline(page: Page) -> None:
 
 def toolbar(page: Page, views: Sequence[Tab]) -> Tab:
     """Returns the view that is chosen."""
-    by_key, tabs = {view.key: view for view in views}, page.workspace.tabs
+    by_key = {view.key: view for view in views}
+    tabs = page.workspace.tabs
     chosen = by_key.get(tabs.get("tree", ""), views[0])
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="toolbar"):
         bound(
@@ -75,8 +76,11 @@ def sizes_to_offer(most: int, *also: int) -> list[int]:
 
 
 def _leaves(page: Page, study: Study) -> None:
-    workspace, model = page.workspace, page.model
-    options, edits, limit = dict(workspace.options), workspace.edits, model.settings.max_leaves
+    workspace = page.workspace
+    model = page.model
+    options = dict(workspace.options)
+    edits = workspace.edits
+    limit = model.settings.max_leaves
 
     def measure() -> tuple[int, int, float]:
         automatic = study.fit(options | {"max_leaves": None}, edits)
@@ -123,7 +127,8 @@ def _leaves(page: Page, study: Study) -> None:
 
 
 def _view_choices(page: Page) -> None:
-    choices, labels = page.workspace.preference(ViewChoices), page.model.schema.labels
+    choices = page.workspace.preference(ViewChoices)
+    labels = page.model.schema.labels
     for label, field, names in (("Layout", "layout", _LAYOUTS), ("Text size", "scale", _SCALES)):
         remembered(
             st.segmented_control,

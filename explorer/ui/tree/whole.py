@@ -43,8 +43,10 @@ def importance(selection: Selection) -> None:
 
 
 def regions(selection: Selection) -> None:
-    page, model = selection.page, selection.page.model
-    rows, state = page.need_study().train, page.state(TreeState)
+    page = selection.page
+    model = selection.page.model
+    rows = page.need_study().train
+    state = page.state(TreeState)
     names = list(page.remember("importance", model.importance).index)
     if len(names) < 2:
         st.info("A map needs two columns, and this tree has only one to use.")

@@ -66,7 +66,9 @@ def why(selection: Selection) -> None:
 
 
 def _reasons(selection: Selection) -> None:
-    model, node, scores = selection.page.learned, selection.node, selection.scores()
+    model = selection.page.learned
+    node = selection.node
+    scores = selection.scores()
     if model.tree.is_leaf[node]:
         notes = [f"Why it stops: {stop_reason(model, node, scores)}"]
     else:
@@ -76,7 +78,8 @@ def _reasons(selection: Selection) -> None:
 
 
 def _bars(selection: Selection, table: pd.DataFrame) -> None:
-    page, state = selection.page, selection.page.state(TreeState)
+    page = selection.page
+    state = selection.page.state(TreeState)
     most = MOST_BARS if state.all_columns else _TOP_COLUMNS
     top = best_scores(page.learned, selection.scores(), table, most)
     # A new chart after each click, or Plotly would take a second click on a bar to mean none.
@@ -132,7 +135,8 @@ def _arithmetic(selection: Selection) -> None:
 
 
 def distribution(selection: Selection) -> None:
-    page, scores = selection.page, selection.scores()
+    page = selection.page
+    scores = selection.scores()
     column_index = selection.pick_column()
     tree, node = _split_of(selection, scores, column_index)
     column = tree.schema.columns[column_index]
