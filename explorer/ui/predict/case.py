@@ -107,6 +107,6 @@ def _paths(page: Page, case: Case, width: int) -> None:
     show_tree(page, page.model, view, Marks(faded=fractions == 0, lit=lit, note=note), legend=False)
     show_legend(view.picture)
     if len(case.leaves) > 1:
-        fractions = list(case.leaves.values())
-        shares = ", ".join(map(percent, fractions[:8])) + ", …" * (len(fractions) > 8)
+        at_leaves = list(case.leaves.values())
+        shares = ", ".join(map(percent, at_leaves[:8])) + ", …" * (len(at_leaves) > 8)
         st.caption(plain(f"The lit paths take {shares} of the case. Point at a node to see its part."))
