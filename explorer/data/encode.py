@@ -17,6 +17,7 @@ from explorer.data.dataset import Dataset
 from explorer.data.date_parts import PART_LABELS, part_format, part_name
 from explorer.data.ordering import Ordering
 from explorer.data.schema import DATES, ClassValue, Column, Schema
+from explorer.data.values import look_like_years
 from explorer.kernels import entries
 from explorer.table.formats import ColumnFormat
 from explorer.table.table import Table, as_table
@@ -226,7 +227,8 @@ def _encoded(table: Table, rows: Array | None, schema: Schema, target: Array) ->
         column.encode(own, values[column_index])
         if column.kind == "date":
             _check_years(column.name, values[column_index])
-        return replace(column, has_missing=ordering.add(column_index, values[column_index]))
+        has_missing = ordering.add(column_index, values[column_index])
+        return replace(column, has_missing=has_missing, may_be_years=look_like_years(values[column_index]))
 
     columns = tuple(map_threads(encode_column, range(len(schema.columns)), n_rows))
     return Dataset(

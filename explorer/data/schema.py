@@ -32,6 +32,7 @@ class Column:
     # Set for a column that is not in the table, but is worked out from one of its dates.
     source: "Column | None" = None
     part: DatePart | None = None
+    may_be_years: bool = True  # until its values show otherwise; a year is written without a comma
 
     @property
     def kind(self) -> str:

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
+from explorer.base.arrays import Array
 from explorer.base.wording import number
 from explorer.data.schema import DAY, Column, Schema
+from explorer.table.header import YEARS
 
-_YEARS = (1_800, 2_100)  # a number that may be a year is not grouped
 _LEADING_UNITS = ("$", "£", "¥")
 
 
@@ -21,12 +22,19 @@ def display_names(schema: Schema) -> dict[str, str]:
     return {column.name: display_name(column) for column in (*schema.columns, schema.target)}
 
 
+def look_like_years(values: Array) -> bool:
+    """Whether most of a sample of them lie among recent years. Zero often stands for "none"."""
+    sample = values[:: len(values) // 200 + 1]
+    n_years = np.count_nonzero((sample >= YEARS.start) & (sample < YEARS.stop))
+    return bool(2 * n_years >= np.count_nonzero(sample > 0))
+
+
 def value_text(value: float, column: Column) -> str:
     """A cut in full, with the column's unit. A day's last second reads as that day."""
     if column.kind == "date":
         moment = str(np.datetime64(math.floor(value), "s")).replace("T", " ")
         return moment[:10] if (value + 1) % DAY == 0 else moment
-    if column.format.time_format or _YEARS[0] <= value <= _YEARS[1]:
+    if column.format.time_format or (column.may_be_years and YEARS.start <= value < YEARS.stop):
         return _with_unit(column.format.number_text(value), column)
     return _with_unit(f"{value:,.15g}", column)
 
