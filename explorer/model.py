@@ -34,7 +34,7 @@ class FittedTree:
     max_grouped: int | None = None  # the limit that growth used, given or chosen
     names: Names = field(default=Names(), kw_only=True)  # set by `named`
     is_recounted: bool = field(default=False, kw_only=True)  # its figures include what were the test rows
-    # For words: a recount shortens the cuts while it has the rows.
+    # For words: saving and recounting shorten the cuts while they have the rows.
     short_keys: Array | None = field(default=None, kw_only=True)
 
     def without_rows(self) -> "FittedTree":

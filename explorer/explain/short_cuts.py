@@ -12,7 +12,7 @@ _KNOWN: WeakKeyDictionary[Tree, Tree] = WeakKeyDictionary()
 
 
 def worded_tree(model: FittedTree) -> Tree:
-    """The tree with its cuts shortened, for words only. A saved tree has no rows, so its cuts stay exact."""
+    """The tree with its cuts shortened, for words only."""
     tree = model.tree
     if not isinstance(model, LearnedTree):
         return tree if model.short_keys is None else replace(tree, keys=model.short_keys)

@@ -11,12 +11,20 @@ import msgspec
 from explorer.base.errors import InputError
 from explorer.data.partitions import SMALL_TABLE
 from explorer.data.schema import Column, Schema
+from explorer.explain.short_cuts import worded_tree
 from explorer.model import FittedTree
 from explorer.settings import Settings, make_settings
 from explorer.storage import version_1
 from explorer.storage.damage import Damaged, entry
 from explorer.storage.exploration import Exploration, with_grown_on
-from explorer.storage.saved_tree import INFINITY, check_split, tree_from_plain, tree_to_plain
+from explorer.storage.saved_tree import (
+    INFINITY,
+    check_split,
+    short_cuts_to_plain,
+    short_keys_from_plain,
+    tree_from_plain,
+    tree_to_plain,
+)
 from explorer.table.options import given_options
 from explorer.table.source import Source, load_bytes
 from explorer.tree.edit import Edit
@@ -48,6 +56,7 @@ def to_json(model: FittedTree, exploration: Exploration) -> str:
     }
     plain = json.dumps(msgspec.to_builtins(described, enc_hook=lambda number: number.item()))
     content = json.loads(plain, parse_constant=lambda _: INFINITY) | {"tree": tree_to_plain(model.tree)}
+    content["short_cuts"] = short_cuts_to_plain(model.tree, worded_tree(model))
     content["checksum"] = checksum(content)
     entries = (
         f'"{name}": {json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))}'
@@ -90,6 +99,8 @@ def read_saved(source: Source) -> Saved:
         model, exploration = version_1.migrate(model, entry(content, "exploration", Exploration | None))
     else:
         model = replace(model, is_recounted=entry(content, "recounted", bool))
+        short_cuts = entry(content, "short_cuts", list[tuple[int, float]] | None) or []
+        model = replace(model, short_keys=short_keys_from_plain(short_cuts, model.tree))
         model = model.named(entry(content, "names", Names))
         exploration = entry(content, "exploration", Exploration)
     if not 0 <= exploration.holdout.seed < 2**32:

@@ -54,6 +54,24 @@ def tree_from_plain(saved: Any, schema: Schema) -> Tree:
     return tree
 
 
+def short_cuts_to_plain(tree: Tree, worded: Tree) -> list[tuple[int, float]]:
+    """The keys that read shorter than they are. Only the rows can tell which, and a saved tree has none."""
+    keys = np.flatnonzero(worded.keys["value"] != tree.keys["value"])
+    return list(zip(keys.tolist(), worded.keys["value"][keys].tolist(), strict=True))
+
+
+def short_keys_from_plain(short_cuts: list[tuple[int, float]], tree: Tree) -> Array:
+    keys = tree.keys.copy()
+    columns = np.repeat(tree.split_columns, tree.nodes["n_keys"])
+    for key, cut in short_cuts:
+        _require(
+            0 <= key < len(keys) and tree.schema.columns[columns[key]].kind == "numeric",
+            "it shortens a cut that does not exist",
+        )
+        keys["value"][key] = cut
+    return keys
+
+
 def check_split(split: Split, schema: Schema) -> None:
     """A hand edit's split is handed to the growth kernel as it is."""
     cuts = np.array(split.cuts)

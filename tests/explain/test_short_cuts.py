@@ -37,6 +37,26 @@ def test_a_recounted_tree_has_short_cuts_too():
     assert not re.search(r"\.\d{9}", " ".join(model.segments(frame)["rule"]))
 
 
+@pytest.mark.parametrize("algorithm", ["cart", "id3"])
+def test_a_saved_tree_reads_as_it_did_with_its_rows(algorithm, tmp_path):
+    frame = measurements()
+    model = opened = explorer.fit(frame, target="y", algorithm=algorithm, max_depth=3)
+    for _ in range(2):
+        opened.save(tmp_path / "a.tree.json")
+        opened = explorer.load(tmp_path / "a.tree.json")
+        assert list(opened.segments(frame)["rule"]) == list(model.segments(frame)["rule"])
+        assert opened.to_sql(table="t") == model.to_sql(table="t")
+
+
+@pytest.mark.parametrize(
+    ("values", "cut"),
+    [(range(1_950, 2_020), "1999"), (range(500, 9_000), "1,999"), ([0, 0, 0, 1_999, 2_000], "1999")],
+)
+def test_only_years_are_written_without_a_comma(values, cut):
+    frame = pd.DataFrame({"x": values}).assign(y=lambda frame: frame["x"] >= 2_000)
+    assert explorer.fit(frame, target="y", pruning="none").to_rules()["rule"].iloc[0] == f"x ≤ {cut}"
+
+
 def test_weekdays_from_a_file_are_never_above_one_another(tmp_path):
     days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
     frame = pd.DataFrame({"day": days * 9, "busy": (["no"] * 4 + ["yes"] * 3) * 9})
