@@ -48,7 +48,7 @@ def test_an_edited_tree_can_be_pinned_and_is_left_out_once_its_column_is(opened)
 
 def test_one_contender_on_five_rows(opened):
     workspace, show = opened("Is it a fish?")
-    del lineup_of(workspace).entries[1:]
+    workspace.choose("Remove", contenders=tuple(lineup_of(workspace).entries[:1]))
     assert "In cross-validation, ID3 has an error of" in words(show("side_by_side").markdown)
     assert "Add a second contender" in words(show("differences").info)
     assert "Add a second contender" in words(show("repeats").markdown)
@@ -152,8 +152,7 @@ def test_no_contender_gets_a_crowded_column_until_it_is_asked_for():
     assert "town" in app.dataframe[0].value["Columns used"][0]
     workspace.history.undo()
     assert set(run(app).dataframe[0].value["Columns used"]) == {"1: size"}
-    lineup = lineup_of(workspace)
-    lineup.entries = lineup.entries[2:]
+    workspace.choose("Remove", contenders=tuple(lineup_of(workspace).entries[2:]))
     assert "No contender gets" not in words(run(app).markdown)
 
 
@@ -164,7 +163,8 @@ def test_a_runaway_contender_is_left_out_and_the_others_go_on(monkeypatch):
     workspace = on_towns()
     workspace.choose("Use", wanted=frozenset({"town"}))
     workspace.set_options("Depth", max_depth=2)
-    lineup_of(workspace).entries[-1].set_options("Depth", max_depth=2)
+    lineup = lineup_of(workspace)
+    lineup.set_options(lineup.entries[-1], "Depth", max_depth=2)
     workspace.state(CompareState).repeats = 2
     app = open_app(workspace, "compare")
     assert "ID3 is left out. The tree would have more than 200 nodes" in words(app.error)

@@ -8,10 +8,9 @@ import streamlit as st
 from explorer.base.errors import InputError
 from explorer.base.wording import quoted
 from explorer.evaluate.study import Study
-from explorer.ui.compare.lineup import Entry
 from explorer.ui.shell import Page
 from explorer.ui.state.role_guess import MOST_BRANCHES
-from explorer.ui.state.work import Options
+from explorer.ui.state.work import Entry, Options
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
 

@@ -13,10 +13,11 @@ from explorer.evaluate.study import Study
 from explorer.export.comparison_report import comparison_html
 from explorer.learn.learned import LearnedTree
 from explorer.ui.compare.columns import shared_study
-from explorer.ui.compare.lineup import MOST_CONTENDERS, YARDSTICKS, CompareState, Entry, Lineup, lineup_of
+from explorer.ui.compare.lineup import MOST_CONTENDERS, YARDSTICKS, CompareState, Lineup, lineup_of
 from explorer.ui.export.downloads import download, file_name
 from explorer.ui.settings_form import SettingsForm
 from explorer.ui.shell import Page
+from explorer.ui.state.work import Entry
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import remembered
@@ -114,7 +115,11 @@ def choose_yardsticks(contest: Contest) -> list[str]:
 
 def _settings(lineup: Lineup, entry: Entry, study: Study) -> None:
     form = SettingsForm(
-        entry.options, entry.set_options, lineup.target, study.n_rows, f"contender {entry.key}"
+        entry.options,
+        partial(lineup.set_options, entry),
+        lineup.target,
+        study.n_rows,
+        f"contender {entry.key}",
     )
     with st.container(width=300):
         form.algorithm()
@@ -138,7 +143,7 @@ def _grow(
     names = page.workspace.choices.names
     size = {"max_leaves": most_leaves} if most_leaves else {}
     wanted = {
-        name: (entry.options | ({} if entry.pinned else shared) | size, entry.edits)
+        name: ({**entry.options, **({} if entry.pinned else shared), **size}, entry.edits)
         for name, entry in named.items()
     }
     keys = {

@@ -1,8 +1,8 @@
 """The contenders that a visitor has set up, and what they are called. No Streamlit here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
-from itertools import count
+from dataclasses import dataclass, field, fields, replace
+from itertools import starmap
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -13,46 +13,56 @@ from explorer.evaluate.contenders import usual_contenders
 from explorer.evaluate.study import Study
 from explorer.settings import ALGORITHMS, Settings, make_settings
 from explorer.tree.edit import Edit, in_force
-from explorer.ui.state.work import with_changes
+from explorer.ui.state.work import Entry, Options, for_classes, with_changes
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.vocabulary import setting_words
 
 MOST_CONTENDERS = 4
 YARDSTICKS = {"sklearn": "scikit-learn", "baseline": "Baseline"}
-_KEYS = count()
 
 
-@dataclass(eq=False)
-class Entry:
-    options: dict[str, Any]
-    edits: tuple[Edit, ...] = ()
-    pinned: bool = False
-    key: int = field(default_factory=lambda: next(_KEYS))  # keeps its widgets its own when another goes
-
-    def set_options(self, label: str, **changes: Any) -> None:
-        self.options = dict(with_changes(self.options, changes))
-
-
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Lineup:
+    """The contenders are among the target's choices, so each change to them is a step for Undo."""
+
+    workspace: Workspace
     target: Schema
-    entries: list[Entry]
-    _runs: WeakKeyDictionary[Study, LruCache] = field(default_factory=WeakKeyDictionary)
+
+    @property
+    def _chosen(self) -> tuple[Entry, ...]:
+        usual = usual_contenders(self.target.regression).values()
+        return self.workspace.choices.contenders or tuple(starmap(Entry, enumerate(usual)))
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [replace(one, options=for_classes(one.options, self.target.labels)) for one in self._chosen]
 
     def runs(self, study: Study) -> LruCache:
         """Finished repeats and searches. They took long, so other pages' results must not push them out."""
-        return self._runs.setdefault(study, LruCache(8))
+        return self.workspace.state(CompareState).runs.setdefault(study, LruCache(8))
 
     @property
     def is_full(self) -> bool:
-        return len(self.entries) >= MOST_CONTENDERS
+        return len(self._chosen) >= MOST_CONTENDERS
 
-    def add(self, options: Mapping[str, Any], edits: tuple[Edit, ...] = (), pinned: bool = False) -> None:
+    def add(self, options: Options, edits: tuple[Edit, ...] = (), pinned: bool = False) -> None:
         if not self.is_full:
-            self.entries.append(Entry(dict(options), edits, pinned))
+            entry = Entry(max(one.key for one in self._chosen) + 1, dict(options), edits, pinned)
+            self._store("Pin the current tree" if pinned else "Add a contender", [*self._chosen, entry])
 
     def remove(self, entry: Entry) -> None:
-        self.entries = [other for other in self.entries if other is not entry] or self.entries
+        if others := [one for one in self._chosen if one.key != entry.key]:
+            self._store("Remove a contender", others)
+
+    def set_options(self, entry: Entry, label: str, **changes: Any) -> None:
+        changed = [
+            replace(one, options=with_changes(one.options, changes)) if one.key == entry.key else one
+            for one in self._chosen
+        ]
+        self._store(f"{label} for a contender", changed)
+
+    def _store(self, label: str, entries: list[Entry]) -> None:
+        self.workspace.choose(label, contenders=tuple(entries))
 
     def named(self, n_rows: int) -> dict[str, Entry]:
         """Each entry under a name of its own, which follows its settings."""
@@ -67,7 +77,7 @@ class Lineup:
 
 @dataclass
 class CompareState:
-    lineup: Lineup | None = None
+    runs: WeakKeyDictionary[Study, LruCache] = field(default_factory=WeakKeyDictionary)
     yardsticks: list[str] = field(default_factory=list)
     same_size: bool = False
     most_leaves: int | None = None
@@ -81,14 +91,7 @@ class CompareState:
 
 
 def lineup_of(workspace: Workspace) -> Lineup:
-    """Begun afresh if the classes change, since settings that suited the old ones may not suit the new."""
-    target = workspace.described()
-    state = workspace.state(CompareState)
-    lineup = state.lineup
-    if lineup is None or lineup.target.classes != target.classes:
-        entries = [Entry(options) for options in usual_contenders(target.regression).values()]
-        lineup = state.lineup = Lineup(target, entries)
-    return lineup
+    return Lineup(workspace, workspace.described())
 
 
 def settings_name(schema: Schema, n_rows: int, options: Mapping[str, Any], most: int = 9) -> str:

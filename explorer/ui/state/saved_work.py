@@ -76,6 +76,9 @@ def work_of(files: SavedFiles, reading: Reading, found: Reopened, known: tuple[W
         names=model.names,
     )
     earlier = next((work for work in known if work.is_same_table(fresh)), None)
+    if earlier:  # a saved file has no contenders to replace these with
+        replaced = earlier.with_target(found.table, choices.target, choices.task).choices
+        choices = replace(choices, contenders=replaced.contenders)
     work = replace(
         earlier.with_choices(choices) if earlier else replace(fresh, choices=choices),
         reading=reading,

@@ -42,6 +42,34 @@ def with_changes(options: Options, changes: Options) -> Options:
     return {name: value for name, value in changed.items() if value is not None}
 
 
+def names_classes(options: Options) -> bool:
+    return not options.keys().isdisjoint(("class_weight", "positive", *_DECISIONS))
+
+
+def for_classes(options: Options, labels: Collection[str]) -> Options:
+    """Without what is said of other classes, such as one whose rows are left out for now."""
+    changes: dict[str, Any] = {}
+    if isinstance(weights := options.get("class_weight"), tuple):
+        changes["class_weight"] = tuple(one for one in weights if one[0] in labels) or None
+    if costs := options.get("costs"):
+        changes["costs"] = tuple(one for one in costs if one[0] in labels and one[1] in labels) or None
+    if "positive" in options and options["positive"] not in labels:
+        changes |= {"positive": None, "cutoff": None}
+    if len(labels) != 2:
+        changes["cutoff"] = None
+    return with_changes(options, changes)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One of Compare's contenders."""
+
+    key: int  # keeps its widgets its own when another goes
+    options: Options
+    edits: tuple[Edit, ...] = ()
+    pinned: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class SavedTree:
     """A reopened tree, which stands in for the one that its settings would grow today."""
@@ -63,6 +91,7 @@ class Choices:
     options: Options = field(default_factory=dict)
     edits: tuple[Edit, ...] = ()
     names: Names = field(default_factory=Names)
+    contenders: tuple[Entry, ...] = ()  # none stands for the usual ones
     saved: SavedTree | None = None
     is_guess: bool = False  # whether the target was guessed, and not chosen
 
@@ -190,7 +219,7 @@ class Work:
             if one.target == target and task in (None, one.task) and _suits(table, one.target, one.task)
         )
         found = next(earlier, None) or self.choices.for_target(target, task or task_for(table, target))
-        return self.with_choices(replace(found, is_guess=False))._without_unknown_classes(table)
+        return self.with_choices(replace(found, is_guess=False))
 
     def with_choices(self, chosen: Choices) -> "Work":
         """In place of any earlier choices for that target, predicted in that way."""
@@ -211,23 +240,7 @@ class Work:
             return work.with_target(table, likely_target(table)).choosing(is_guess=True)
         if before.kinds.get(target) != table.kinds[target]:
             return work.with_target(table, target, task_for(table, target))
-        return work._without_unknown_classes(table)
-
-    def _without_unknown_classes(self, table: Table) -> "Work":
-        options = self.choices.options
-        weights = options.get("class_weight")
-        named = set(dict(weights) if isinstance(weights, tuple) else ()) | {options.get("positive")} - {None}
-        costs = options.get("costs", ())
-        named.update(label for error in costs for label in error[:2])
-        if not named and "cutoff" not in options:
-            return self
-        try:
-            labels = describe_target(table, self.choices.target, self.choices.task).labels
-        except InputError:
-            return self
-        if named <= set(labels) and ("cutoff" not in options or len(labels) == 2):
-            return self
-        return self.with_options(class_weight=None, positive=None, cutoff=None, costs=None)
+        return work
 
 
 def _without_roles_of(roles: Roles, name: str) -> Roles:

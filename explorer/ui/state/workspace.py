@@ -25,7 +25,7 @@ from explorer.ui.state.files import Reading, Refusal, SavedFiles
 from explorer.ui.state.history import History
 from explorer.ui.state.loaded import Loaded
 from explorer.ui.state.memory import held_bytes
-from explorer.ui.state.work import Choices, Options, Work
+from explorer.ui.state.work import Choices, Options, Work, for_classes, names_classes
 
 State = TypeVar("State")
 AnyTree = TypeVar("AnyTree", bound=FittedTree)
@@ -127,7 +127,9 @@ class Workspace:
 
     @property
     def options(self) -> Options:
-        return self.choices.options
+        """Those in force. What is chosen for a class that is gone waits for it to return."""
+        options = self.choices.options
+        return for_classes(options, self.described().labels) if names_classes(options) else options
 
     @property
     def edits(self) -> tuple[Edit, ...]:
@@ -203,7 +205,7 @@ class Workspace:
 
     def adopt(self, reading: Reading, table: Table) -> None:
         """Take a table that has been read. One that was here before brings its work back."""
-        algorithm = {name: value for name, value in self.options.items() if name == "algorithm"}
+        algorithm = {name: value for name, value in self.choices.options.items() if name == "algorithm"}
         work = Work.begin(reading, table, None, algorithm)
         if work.is_same_table(self.work) and not self.opened:
             label = "Change the reading"
