@@ -77,6 +77,11 @@ class FittedTree:
         counts = np.where(self.tree.root_counts > 0, self.tree.weighted_root_counts, np.inf)
         return int(np.flatnonzero(counts == counts.min())[-1])
 
+    @cached_property
+    def has_two_classes(self) -> bool:
+        """A further class that only test rows have does not count."""
+        return len(self.schema.classes) == 2 or np.count_nonzero(self.tree.root_counts) == 2
+
     def with_cutoff_class(self, settings: Settings) -> Settings:
         """With a cutoff's class named, since in a fold or after a recount another one can be the rarer."""
         if settings.cutoff is None or settings.positive is not None:

@@ -1,7 +1,7 @@
 """Finding a good tree: settings tried by cross-validation on the training rows alone."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, Literal
 
@@ -15,7 +15,7 @@ from explorer.evaluate.contenders import ONE_LEAF
 from explorer.evaluate.outcome import outcome_of
 from explorer.evaluate.scheme import Scheme
 from explorer.evaluate.study import Study
-from explorer.learn.costs import as_judged, cost_factors
+from explorer.learn.costs import Judge
 from explorer.learn.learned import LearnedTree
 from explorer.learn.trainer import LARGE_TABLE, N_FOLDS
 from explorer.settings import PRESETS, Settings, choices
@@ -42,7 +42,7 @@ class Search:
     trials: list[Trial]
     n_folds: int
     # For classes the loss sees probabilities: with a rare class, no tree makes fewer errors than one leaf.
-    loss_name: Literal["RMSE", "Brier score", "class-weighted Brier score"]
+    loss_name: Literal["RMSE", "Brier score", "class-weighted Brier score", "cost of a row"]
 
     @property
     def best(self) -> Trial:
@@ -72,19 +72,22 @@ def find_good_tree(study: Study, options: Mapping[str, Any] | None = None, multi
     settings = [[study.settings(candidate) for candidate in family] for family in families]
     partitions = _folds(study, settings[0][0].seed)
     leaf = study.fit(ONE_LEAF | kept)
-    weights = as_judged(leaf.tree, cost_factors(leaf.training.plan, leaf.settings.costs)).class_weight[
-        data.classes
-    ]
+    judge = Judge.of(leaf.training.plan, leaf.settings.costs)
+    weights = (judge.weighed(leaf.tree) if judge.costs is None else leaf.tree).class_weight[data.classes]
     row_weights = np.ones(len(data)) if data.row_weights is None else data.row_weights
     weights = weights * row_weights
 
     def figures(model: LearnedTree, held: Array) -> tuple[int, float, float]:
         found = outcome_of(model, study.train, held)
-        return (
-            model.n_leaves,
-            float(found.losses @ row_weights[held]),
-            float(found.squared_errors @ weights[held]),
-        )
+        if judge.costs is not None:
+            losses = judge.costs[data.classes[held], found.predicted]
+        elif judge.factors is not None:  # a weighted score rewards the weighted probabilities
+            losses = outcome_of(
+                replace(model, tree=judge.weighed(model.tree)), study.train, held
+            ).squared_errors
+        else:
+            losses = found.squared_errors
+        return model.n_leaves, float(found.losses @ row_weights[held]), float(losses @ weights[held])
 
     def test(task: tuple[list[Settings], Partition]) -> list[tuple[int, float, float]]:
         family, (rows, held) = task
@@ -105,6 +108,8 @@ def find_good_tree(study: Study, options: Mapping[str, Any] | None = None, multi
             trials.append(Trial(candidate, int(n_leaves[-1]), error, loss, noise))
     if regression:
         return Search(trials, len(partitions), "RMSE")
+    if judge.costs is not None:
+        return Search(trials, len(partitions), "cost of a row")
     is_weighted = leaf.settings.class_weight is not None or leaf.costs is not None
     return Search(trials, len(partitions), "class-weighted Brier score" if is_weighted else "Brier score")
 

@@ -14,7 +14,7 @@ from explorer.evaluate.metrics import beyond_noise
 from explorer.evaluate.outcome import Outcome, outcome_of, pooled
 from explorer.evaluate.pruning_effect import Effect, figures_of, loss_of
 from explorer.evaluate.study import Study
-from explorer.learn.costs import cost_factors
+from explorer.learn.costs import Judge
 from explorer.learn.learned import LearnedTree
 from explorer.learn.lookahead.search import MOST_LEAVES
 from explorer.learn.prune.weakest_link import Checks, PruningPath
@@ -142,8 +142,8 @@ def _checks(study: Study, whole: LearnedTree) -> Checks:
 
 
 def _pruning_path(whole: LearnedTree) -> PruningPath:
-    factors = cost_factors(whole.training.plan, whole.settings.costs)
-    return PruningPath(whole.tree, whole.settings.criterion, factors)
+    judge = Judge.of(whole.training.plan, whole.settings.costs)
+    return PruningPath(whole.tree, whole.settings.criterion, judge)
 
 
 def _outcomes(

@@ -104,7 +104,7 @@ class Cuts:
         grown = self.model.training.grown
         decisions = self.model.training.decisions
         cut = next(above for above in reversed(grown.path(node)) if self.made[above])
-        why = reason(decisions[cut], self.model.settings, self.model.strength)
+        why = reason(decisions[cut], self.model)
         if cut != node:
             return f"Removed with the cut above. {why}"
         if decisions["action"][cut] == Action.RAISED:

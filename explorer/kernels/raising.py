@@ -27,6 +27,7 @@ class Draft(NamedTuple):
     values: Array
     classes: Array
     class_weight: Array
+    severities: Array  # (predictions, actual classes): how much of an error each is; empty without costs
     slots: Array  # scratch, one for each category code; all 0 between uses
     fractional: bool
     shares_rows: bool  # fractional, and some value is missing
@@ -58,7 +59,13 @@ def as_leaf(draft: Draft, counts: Array) -> tuple[float, float]:
     for k in range(len(counts)):
         weight += counts[k] * draft.class_weight[k]
         largest = max(largest, counts[k] * draft.class_weight[k])
-    return weight, estimated_errors(weight, weight - largest, draft.confidence, draft.z)
+    errors = weight if len(draft.severities) else weight - largest
+    for said in range(len(draft.severities)):
+        cost = 0.0
+        for k in range(len(counts)):
+            cost += counts[k] * draft.class_weight[k] * draft.severities[said, k]
+        errors = min(errors, cost)
+    return weight, estimated_errors(weight, errors, draft.confidence, draft.z)
 
 
 @helper

@@ -7,12 +7,13 @@ import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.kernels.records import DECISION
-from explorer.learn.costs import as_judged
+from explorer.learn.costs import Judge
 from explorer.learn.edits import Stages, renumbered, stem, subtree
 from explorer.learn.learner import BranchRows, Learner
 from explorer.learn.prune.pruned import Action, Pruned
 from explorer.learn.prune.size_limit import limit_size
 from explorer.learn.rounding import with_round_cuts
+from explorer.tree.decision import least_costs
 from explorer.tree.edit import Edit
 from explorer.tree.graft import graft
 from explorer.tree.routing import rows_at
@@ -25,10 +26,12 @@ class Editor:
     learner: Learner
     prune: Callable[[Tree], Pruned]  # as the unedited tree was pruned, at the same strength
     max_leaves: int | None
-    cost_factors: Array | None
+    judge: Judge
 
     def loss(self, tree: Tree) -> Array:
-        return self.learner.loss(as_judged(tree, self.cost_factors))
+        if self.judge.costs is not None:
+            return least_costs(tree.weighted, self.judge.costs)
+        return self.learner.loss(self.judge.weighed(tree))
 
     def limit(self, stages: Stages) -> Stages:
         if self.max_leaves is None:
@@ -40,7 +43,7 @@ class Editor:
     def apply(self, stages: Stages, edit: Edit, limited: bool) -> Stages:
         """With `limited`, a new branch gets only the leaves that the rest of the tree leaves free."""
         if edit.action == "round":
-            return with_round_cuts(stages, self.learner.plan, self.cost_factors)
+            return with_round_cuts(stages, self.learner.plan, self.judge)
         node = 0
         for split, branch in edit.path:
             if not _has_split(stages.shown, node, split):

@@ -10,7 +10,7 @@ from explorer.base.arrays import Array
 from explorer.base.threads import current_job
 from explorer.data.schema import Column
 from explorer.kernels.sizes.search import GINI_WEIGHT
-from explorer.learn.costs import as_judged
+from explorer.learn.costs import Judge
 from explorer.learn.edits import Stages, renumbered
 from explorer.learn.plan import Plan
 from explorer.tree.routing import in_batches, mistakes, squared_errors, tally
@@ -22,9 +22,9 @@ MOST_MOVED = 0.05  # of a node's rows
 _CLOCK_STEPS = (3_600, 1_800, 900, 300, 60)
 
 
-def with_round_cuts(stages: Stages, plan: Plan, cost_factors: Array | None) -> Stages:
+def with_round_cuts(stages: Stages, plan: Plan, judge: Judge) -> Stages:
     """The grown tree gets the same cuts as the shown one, and both are counted again."""
-    shown = replace(stages.shown, keys=_Rounder(as_judged(stages.shown, cost_factors), plan).rounded().keys)
+    shown = replace(stages.shown, keys=_Rounder(judge.weighed(stages.shown), plan).rounded().keys)
     grown = replace(stages.grown, keys=stages.grown.keys.copy())
     for node in np.flatnonzero(shown.nodes["ordered"] & ~shown.is_leaf).tolist():
         grown.keys_of(shown.origins[node])[:] = shown.keys_of(node)

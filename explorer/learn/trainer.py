@@ -14,7 +14,7 @@ from explorer.data.dataset import Dataset
 from explorer.data.division import Division
 from explorer.data.partitions import SMALL_TABLE, Partition
 from explorer.learn.adopted import Adopted
-from explorer.learn.costs import cost_factors
+from explorer.learn.costs import Judge
 from explorer.learn.edits import Stages
 from explorer.learn.imported import Imported, ImportedTree
 from explorer.learn.learned import LearnedTree, Training
@@ -97,7 +97,7 @@ class Trainer:
 
         # The strength of pruning is chosen without the edits, so that none can change it.
         unedited, strength = self._stages.get(self._before_limit(settings), without_edits)
-        editor = Editor(learner, partial(pruner.prune, alpha=strength), size, pruner.cost_factors)
+        editor = Editor(learner, partial(pruner.prune, alpha=strength), size, pruner.judge)
         later = adopted.later_edits(edits) if adopted else None
         if adopted and later is not None:
             saved = adopted.model
@@ -144,8 +144,8 @@ class Trainer:
         def choose() -> int:
             if self.data.count(self.rows) < SMALL_TABLE:
                 return learner.grow(None).n_leaves
-            factors = cost_factors(learner.plan, settings.costs)
-            return learner.grow(choose_size(self.size_checks(settings), self.data, factors)).n_leaves
+            judge = Judge.of(learner.plan, settings.costs)
+            return learner.grow(choose_size(self.size_checks(settings), self.data, judge)).n_leaves
 
         return self._stages.get(("size", learner.plan, settings.seed), choose)
 
@@ -183,10 +183,10 @@ class Trainer:
             grown = [(trees[size - 1], held) for trees, held in self.size_checks(settings)]
         else:
             grown = self._in_folds(settings, N_FOLDS, lambda *task: Greedy(*task).grow(None))
-        factors = (
-            None if settings.costs is None else cost_factors(self._learner(settings)[0].plan, settings.costs)
+        judge = (
+            Judge() if settings.costs is None else Judge.of(self._learner(settings)[0].plan, settings.costs)
         )
-        return [(PruningPath(tree, criterion, factors), held) for tree, held in grown]
+        return [(PruningPath(tree, criterion, judge), held) for tree, held in grown]
 
     def size_checks(self, settings: Settings) -> SizeChecks:
         """For the lookahead search."""

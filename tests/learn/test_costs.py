@@ -6,6 +6,7 @@ import pytest
 
 import explorer
 from explorer.settings import ALGORITHMS, CHOICES
+from tests.learn.prune.subtrees import all_subtrees, leaves_of, smallest_cheapest
 from tests.learn.tables import random_table
 
 
@@ -15,6 +16,7 @@ def test_each_row_gets_the_class_with_the_lowest_expected_cost(algorithm, target
     frame = random_table(0, target, gaps=0.1, n_rows=300)
     labels, random = sorted(set(frame["y"])), np.random.default_rng(1)
     costs = {(one, other): random.uniform(0.2, 6) for one in labels for other in labels if one != other}
+    costs[labels[-1], labels[0]] = 12
     model = explorer.fit(frame, "y", algorithm=algorithm, costs=costs, max_leaves=7)
     chances = model.predict_proba(frame)
     expected = pd.DataFrame(
@@ -79,3 +81,66 @@ def test_costs_are_saved(tmp_path):
 def test_bad_costs_name_their_cause(options, words):
     with pytest.raises(explorer.InputError, match=words):
         explorer.fit(rare_leavers(), "y", **options)
+
+
+UNEVEN = {("a", "b"): 0.1, ("b", "a"): 0.2, ("a", "c"): 4, ("b", "c"): 0.5, ("c", "a"): 6, ("c", "b"): 0.7}
+MATRIX = np.array([[UNEVEN.get((actual, said), 0) for said in "abc"] for actual in "abc"])
+
+
+def pruned_by_uneven_costs(seed, **options):
+    """The model, its grown tree, and what each node of that would cost as a leaf."""
+    frame = random_table(seed, "three classes", n_rows=300)
+    model = explorer.fit(frame, "y", costs=UNEVEN, max_depth=4, **options)
+    grown = model.unpruned.tree
+    return model, grown, (grown.counts @ MATRIX).min(axis=1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    ("pruning", "alpha", "price"), [("cost_complexity", 0.003, 0.9), ("entropy_loss", 2, 2)]
+)
+def test_with_three_classes_a_leafs_price_is_set_against_the_cost(pruning, alpha, price, seed):
+    model, grown, cost = pruned_by_uneven_costs(seed, pruning=pruning, alpha=alpha)
+    assert leaves_of(model.tree) == smallest_cheapest(grown, cost + price)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("max_leaves", [2, 3, 5])
+def test_with_three_classes_a_limit_keeps_the_cheapest_subtree(max_leaves, seed):
+    model, grown, cost = pruned_by_uneven_costs(seed, max_leaves=max_leaves)
+    least = min(cost[list(leaves)].sum() for leaves in all_subtrees(grown) if len(leaves) <= max_leaves)
+    assert cost[list(leaves_of(model.tree))].sum() == pytest.approx(least)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_with_three_classes_reduced_error_keeps_what_is_cheapest_on_the_validation_rows(seed):
+    held = random_table(seed, "three classes", n_rows=200)
+    model, grown, _ = pruned_by_uneven_costs(seed, pruning="reduced_error", validation=held)
+    cost = np.zeros(len(grown))
+    for leaf, actual in zip(model.unpruned.apply(held), held["y"], strict=True):
+        for node in grown.path(leaf):
+            cost[node] += MATRIX["abc".index(actual), (grown.counts[node] @ MATRIX).argmin()]
+    assert leaves_of(model.tree) == smallest_cheapest(grown, cost)
+
+
+@pytest.mark.parametrize("pruning", sorted({*CHOICES["pruning"]} - {"none", "validation_stop"}))
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_with_three_classes_every_rule_keeps_just_the_split_that_lowers_the_cost(algorithm, pruning):
+    """Taking “a” for “b” is free. “c” is never likely, but at site 1 it is too costly to miss."""
+    frame = pd.DataFrame(
+        [
+            (0, 0, "a", 800),
+            (0, 1, "b", 800),
+            (1, 0, "a", 400),
+            (1, 1, "b", 400),
+            (1, 0, "c", 80),
+            (1, 1, "c", 80),
+        ],
+        columns=["site", "kind", "y", "n"],
+    )
+    costs = {("a", "b"): 0, ("b", "a"): 0, ("c", "a"): 12, ("c", "b"): 12}
+    model = explorer.fit(frame, "y", frequency="n", algorithm=algorithm, pruning=pruning, costs=costs)
+    assert (model.predict(frame) == "c").tolist() == (frame["site"] == 1).tolist()
+    assert all(
+        model.tree.node(parent).column.name == "site" for parent in model.tree.parents[model.apply(frame)]
+    )

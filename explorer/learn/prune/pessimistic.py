@@ -10,10 +10,12 @@ from explorer.base.threads import current_job
 from explorer.kernels.raising import Draft, prune_pessimistically
 from explorer.kernels.raising_whole_rows import ITEM, STATE, RowLists, prune_whole_rows
 from explorer.kernels.records import DECISION
+from explorer.learn.costs import keeping_weight
 from explorer.learn.edits import protected_nodes
 from explorer.learn.plan import Plan
 from explorer.learn.prune.pruned import Pruned
 from explorer.settings import Settings
+from explorer.tree.decision import cost_matrix
 from explorer.tree.routing import in_batches
 from explorer.tree.tree import Stop, Tree
 
@@ -70,6 +72,7 @@ def _prune_whole_rows(
 
 
 def _draft(grown: Tree, plan: Plan, settings: Settings, n_nodes: int, n_keys: int) -> Draft:
+    factors, severities = _stakes(plan, settings)
     return Draft(
         nodes=_padded(grown.nodes, n_nodes),
         counts=_padded(grown.weighted_counts, n_nodes),
@@ -77,7 +80,8 @@ def _draft(grown: Tree, plan: Plan, settings: Settings, n_nodes: int, n_keys: in
         used=np.array([len(grown), len(grown.keys)]),
         values=plan.data.values,
         classes=plan.data.classes,
-        class_weight=grown.class_weight,
+        class_weight=grown.class_weight * factors,
+        severities=severities,
         slots=np.zeros(max(len(column.labels) for column in grown.schema.columns), np.int64),
         fractional=settings.missing == "fractional",
         shares_rows=plan.shares_rows,
@@ -85,6 +89,19 @@ def _draft(grown: Tree, plan: Plan, settings: Settings, n_nodes: int, n_keys: in
         z=NormalDist().inv_cdf(1 - settings.confidence),
         cancelled=current_job().cancelled,
     )
+
+
+def _stakes(plan: Plan, settings: Settings) -> tuple[Array | float, Array]:
+    """Under costs a row weighs as much as its worst error, and a lesser error counts in part.
+
+    So errors are in proportion to their cost, and are still a share of the weight, as the limit needs.
+    """
+    matrix = cost_matrix(settings.costs, plan.data.schema.labels)
+    if matrix is None:
+        return 1.0, np.empty((0, 0))
+    costs = matrix[:, plan.has_class]
+    worst = costs.max(axis=1)
+    return keeping_weight(plan, worst), np.ascontiguousarray(costs.T / np.where(worst > 0, worst, np.inf))
 
 
 def _padded(array: Array, length: int) -> Array:

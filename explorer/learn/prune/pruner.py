@@ -1,11 +1,10 @@
 """Applying the pruning rule that the settings name."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
-from explorer.base.arrays import Array
-from explorer.learn.costs import as_judged, cost_factors, deciding_costs, with_class_weight
+from explorer.learn.costs import Judge, deciding_costs
 from explorer.learn.plan import Plan
 from explorer.learn.prune.merge_leaves import merge_leaves
 from explorer.learn.prune.pessimistic import pessimistic
@@ -24,8 +23,8 @@ class Pruner:
     checks: Callable[[str], Checks]  # by criterion; asked for only if alpha must be chosen
 
     @cached_property
-    def cost_factors(self) -> Array | None:
-        return cost_factors(self.plan, self.settings.costs)
+    def judge(self) -> Judge:
+        return Judge.of(self.plan, self.settings.costs)
 
     def prune(self, grown: Tree, alpha: float | None) -> Pruned:
         """For the rules that charge for leaves, an `alpha` of None is chosen by cross-validation."""
@@ -40,15 +39,14 @@ class Pruner:
             case "entropy_loss":
                 return self._charge_for_leaves(grown, "gain", alpha, self.plan.n_rows)
             case "pessimistic":
-                pruned = pessimistic(as_judged(grown, self.cost_factors), self.plan, self.settings)
+                return pessimistic(grown, self.plan, self.settings)
             case "merge_leaves":
-                pruned = merge_leaves(as_judged(grown, self.cost_factors), self.settings)
+                return merge_leaves(grown, self.settings, self.judge)
             case _:
                 return unpruned(grown)
-        return replace(pruned, tree=with_class_weight(pruned.tree, grown.class_weight))
 
     def _charge_for_leaves(self, grown: Tree, criterion: str, alpha: float | None, unit: float) -> Pruned:
-        path = PruningPath(grown, criterion, self.cost_factors)
+        path = PruningPath(grown, criterion, self.judge)
         if alpha is not None or len(grown) == 1:
             return path.prune((alpha or 0.0) / unit, unit)
         chosen = choose_alpha(path, self.checks(criterion), self.plan.data, self.settings.prefer_smaller)

@@ -10,6 +10,7 @@ from explorer.base.errors import InputError
 from explorer.data.amounts import row_amounts
 from explorer.data.schema import Schema
 from explorer.kernels.records import CUT, DECISION
+from explorer.learn.costs import costs_as_leaves
 from explorer.learn.edits import protected_nodes
 from explorer.learn.prune.pruned import Pruned, carry_out, cheapest
 from explorer.table import Table, as_table
@@ -74,6 +75,8 @@ def _leaf_errors(grown: Tree, held: Validation, costs: Array | None) -> Array:
     tallied = tally(grown, held.values, held.target, held.rows, held.weights)
     if grown.schema.regression:
         return squared_errors(grown, tallied)
-    weights = tallied * grown.class_weight
-    predicted = DecisionRule(len(grown.schema.classes), costs=costs).decide(grown.outputs)
-    return mistakes(weights, predicted) if costs is None else (weights * costs.T[predicted]).sum(axis=1)
+    if costs is not None:
+        return costs_as_leaves(grown, tallied, costs)
+    return mistakes(
+        tallied * grown.class_weight, DecisionRule(len(grown.schema.classes)).decide(grown.outputs)
+    )

@@ -1,7 +1,7 @@
 """Charging a price, alpha, for each leaf: cost-complexity and entropy-loss pruning."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -10,10 +10,9 @@ from explorer.base.arrays import Array
 from explorer.data.encode import Dataset
 from explorer.kernels.pruning import weakest_links
 from explorer.kernels.records import CUT, PRUNED
-from explorer.learn.costs import as_judged
+from explorer.learn.costs import Judge
 from explorer.learn.edits import protected_nodes
 from explorer.learn.prune.pruned import Pruned, carry_out, cheapest
-from explorer.tree.routing import outputs, squared_errors_on
 from explorer.tree.tree import Tree
 
 _ROUNDING = 1e-9  # alphas within this share of each other are one
@@ -28,15 +27,11 @@ class PruningPath:
 
     grown: Tree
     criterion: str
-    cost_factors: Array | None = None
-
-    @cached_property
-    def judged(self) -> Tree:
-        return as_judged(self.grown, self.cost_factors)
+    judge: Judge = field(default_factory=Judge)
 
     @cached_property
     def risk(self) -> Array:
-        return self.judged.mass(self.criterion) / self.grown.rows[0]
+        return self.judge.training_loss(self.grown, self.criterion) / self.grown.rows[0]
 
     @cached_property
     def collapse(self) -> Array:
@@ -80,7 +75,7 @@ Checks = Sequence[tuple[PruningPath, Array]]  # trees, each with rows that it di
 
 
 def choose_alpha(pruning_path: PruningPath, checks: Checks, data: Dataset, smaller: bool) -> float:
-    """The alpha with the least squared error on the held-out rows.
+    """The alpha with the least loss on the held-out rows.
 
     With `smaller`, the largest alpha within one standard error of that.
     """
@@ -94,22 +89,17 @@ def choose_alpha(pruning_path: PruningPath, checks: Checks, data: Dataset, small
 
 
 def held_out_loss(checks: Checks, alphas: Array, data: Dataset) -> Array:
-    """The summed squared error at each of the ascending `alphas`."""
+    """The summed loss at each of the ascending `alphas`."""
     loss = np.zeros(len(alphas))
     for pruning_path, rows in checks:
-        errors = squared_errors_on(pruning_path.judged, data.values, data.target, rows, data.row_weights)
+        errors = pruning_path.judge.loss_on(pruning_path.grown, data, rows)
         loss += pruning_path.sum_over_leaves(errors, alphas)
     return loss
 
 
 def row_errors(checks: Checks, alpha: float, data: Dataset) -> Array:
-    """The squared error of each held-out row."""
-    return np.concatenate(
-        [
-            _squared_errors(as_judged(path.tree_at(alpha), path.cost_factors), data, rows)
-            for path, rows in checks
-        ]
-    )
+    """The loss of each held-out row."""
+    return np.concatenate([path.judge.row_losses(path.tree_at(alpha), data, rows) for path, rows in checks])
 
 
 def sum_and_noise(errors: Array, checks: Checks, data: Dataset) -> tuple[float, float]:
@@ -119,11 +109,3 @@ def sum_and_noise(errors: Array, checks: Checks, data: Dataset) -> tuple[float, 
     errors = errors if data.weights is None else errors * data.weights[rows]
     total = float(errors @ counts)
     return total, float(np.sqrt((errors - total / max(counts.sum(), 1.0)) ** 2 @ counts))
-
-
-def _squared_errors(tree: Tree, data: Dataset, rows: Array) -> Array:
-    residuals = outputs(tree, data.values, rows)
-    residuals[np.arange(len(rows)), data.classes[rows]] -= (
-        data.target[rows] if tree.schema.regression else 1.0
-    )
-    return (residuals**2).sum(axis=1) * tree.class_weight[data.classes[rows]]

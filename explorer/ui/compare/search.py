@@ -74,7 +74,7 @@ def _result(contest: Contest, found: Search) -> None:
     standing = "scores best" if choice is best else "is the smallest tree within noise of the best"
     st.markdown(
         f"**{plain(f'{offered} {standing}: {figures(choice)}.')}**",
-        help=_NOISE_HELP + ("" if study.schema.regression else _BRIER_HELP),
+        help=_NOISE_HELP + _BRIER_HELP * ("Brier" in found.loss_name),
     )
     notes = [] if choice is best else [f"The best is {name(best)}: {figures(best)}."]
     st.caption(plain(" ".join([*notes, *_notes(contest, found)])))
