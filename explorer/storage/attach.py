@@ -92,5 +92,16 @@ def _counts_agree(tree: Tree, data: Dataset, rows: Array) -> bool:
     return bool(
         np.allclose(again.counts, tree.counts)
         and np.allclose(again.weighted_counts, tree.weighted_counts)
-        and np.allclose(again.means, tree.means, rtol=0, atol=_SINGLE_PRECISION * np.abs(data.target).max())
+        and _targets_agree(tree, again, _SINGLE_PRECISION * np.abs(data.target).max())
+    )
+
+
+def _targets_agree(tree: Tree, again: Tree, slack: float) -> bool:
+    """An imported tree's means can be of a bootstrap sample, but its errors about them are its rows'."""
+    shifts = again.means - tree.means
+    weights = np.maximum(tree.total_weights, 1e-300)
+    spreads = np.sqrt(again.squared_errors / weights + shifts**2)
+    return bool(
+        (np.abs(shifts) <= slack).all()
+        or np.allclose(spreads, np.sqrt(tree.squared_errors / weights), rtol=0, atol=slack)
     )

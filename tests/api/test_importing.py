@@ -111,3 +111,17 @@ def test_anything_else_is_refused_by_name(iris):
     ]:
         with pytest.raises(explorer.InputError, match=message):
             explorer.from_sklearn(*arguments)
+
+
+def test_a_bootstrapped_regressor_opens_with_its_table_and_no_other(tmp_path):
+    X, y = load_iris(return_X_y=True, as_frame=True)
+    y = X.pop("petal width (cm)")
+    theirs = RandomForestRegressor(1, max_depth=4, random_state=0).fit(X, y).estimators_[0]
+    explorer.from_sklearn(theirs, X, y).save(tmp_path / "tree.json")
+    loaded = explorer.load(tmp_path / "tree.json", X.join(y))
+    expected = theirs.predict(X.to_numpy())
+    assert loaded.predict(X) == pytest.approx(expected)
+    assert loaded.make_leaf(0).undo().predict(X) == pytest.approx(expected)
+    assert loaded.split_scores(0)["chosen"].sum() == 1
+    with pytest.raises(explorer.InputError, match="did not learn from this table"):
+        explorer.load(tmp_path / "tree.json", X.join(y.mask(y.index == 70, 1.0)))
