@@ -1,5 +1,7 @@
 """scikit-learn estimators. Importing this imports scikit-learn, so `explorer` does so only when asked."""
 
+import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -15,6 +17,7 @@ from explorer.api.frames import add_column, as_frame, name_of
 from explorer.api.model import Model
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
+from explorer.base.wording import quoted
 from explorer.data.partitions import SMALL_TABLE
 
 
@@ -67,7 +70,7 @@ class _TreeEstimator(BaseEstimator):
         # A fold may lack a class. As in scikit-learn, that is no misspelling if all the others are named.
         if isinstance(weights, dict) and (present := set(pd.unique(target))) <= weights.keys():
             settings["class_weight"] = {label: one for label, one in weights.items() if label in present}
-        return settings
+        return _without_absent_classes(settings, target)
 
     def _predict(self, X: Any) -> Array:
         frame = self._frame(X, reset=False)
@@ -109,6 +112,29 @@ class _TreeEstimator(BaseEstimator):
         settings = self._settings(counted)
         self.model_ = fit(frame, add_column(frame, name, target), task=task, **roles, **settings)
         return self
+
+
+def _without_absent_classes(settings: dict[str, Any], target: Array) -> dict[str, Any]:
+    """A fold may lack a class, which cannot be told from a misspelling: so a warning, and no error."""
+    if "costs" not in settings and "positive" not in settings:
+        return settings
+    present = {name for label in pd.unique(target) for name in (label, str(label))}
+    absent = set()
+    if settings.get("positive", target[0]) not in present:
+        absent.add(settings.pop("positive"))
+    if isinstance(costs := settings.get("costs"), Mapping):
+        unknown = {label for pair in costs if isinstance(pair, tuple) for label in pair} - present
+        settings["costs"] = {
+            pair: cost
+            for pair, cost in costs.items()
+            if not isinstance(pair, tuple) or unknown.isdisjoint(pair)
+        }
+        absent |= unknown
+    if absent:
+        warnings.warn(
+            f"y has no {quoted(sorted(map(str, absent)))}, so what names it is ignored.", stacklevel=5
+        )
+    return settings
 
 
 @dataclass(repr=False, eq=False, kw_only=True)

@@ -113,3 +113,13 @@ def test_metadata_routing_brings_groups_to_the_search_and_the_tree():
         search = GridSearchCV(make_pipeline(tree), {"treeclassifier__seed": np.arange(1)}, cv=GroupKFold(2))
         search.fit(frame[["plan", "age", "income"]], frame["left"], groups=frame["customer_id"])
     assert search.best_estimator_[-1].model_.n_leaves <= 4
+
+
+def test_costs_may_name_a_class_that_a_fold_lacks():
+    X = np.arange(90.0)[:, None] % 2
+    y = np.where(np.arange(90) % 6 == 1, "b", "a")
+    y[0] = "c"
+    tree = explorer.TreeClassifier(costs={("b", "a"): 5, ("c", "a"): 2}, positive="c", pruning="none")
+    with pytest.warns(UserWarning, match="y has no “c”"):
+        predicted = cross_val_predict(tree, X, y, cv=KFold(3))
+    assert predicted.tolist() == np.where(X[:, 0] == 1, "b", "a").tolist()
