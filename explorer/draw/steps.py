@@ -8,7 +8,7 @@ from explorer.draw.axes import upright_lines
 from explorer.draw.theme import figure, theme
 
 
-def steps_figure(errors: Array, step: int, fully_grown: int, regression: bool, dark: bool) -> go.Figure:
+def steps_figure(errors: Array, step: int, fully_grown: int, is_amount: bool, dark: bool) -> go.Figure:
     """Only the steps taken so far are drawn, so that a presenter's audience cannot read ahead."""
     colours = theme(dark)
     styles = [("training", colours.muted, "dot"), ("test", colours.accent, "solid")]
@@ -29,7 +29,7 @@ def steps_figure(errors: Array, step: int, fully_grown: int, regression: bool, d
         {(fully_grown + last) / 2: "pruning"} if last > fully_grown else {}
     )
     x = {"range": [-0.3, last + 0.3], "tickvals": list(stages), "ticktext": list(stages.values())}
-    y = {"range": [0, 1.1 * np.nanmax(errors)], "tickformat": "" if regression else ".0%", "nticks": 4}
+    y = {"range": [0, 1.1 * np.nanmax(errors)], "tickformat": "" if is_amount else ".0%", "nticks": 4}
     return figure(
         traces,
         110,

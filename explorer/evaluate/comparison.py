@@ -12,12 +12,15 @@ from explorer.base.errors import InputError
 from explorer.base.threads import N_THREADS, current_job, map_threads
 from explorer.data.partitions import Partition
 from explorer.data.roles import Roles
-from explorer.evaluate.contenders import make_contender, usual_contenders
+from explorer.evaluate.contenders import ONE_LEAF, make_contender, usual_contenders
 from explorer.evaluate.holdout import asked_for
 from explorer.evaluate.scheme import Scheme
 from explorer.evaluate.study import Study
 from explorer.learn.trainer import Trainer
 from explorer.table import Table
+from explorer.tree.decision import cost_matrix
+
+Contenders = Mapping[str, Mapping[str, Any] | str]
 
 _AT_ONCE = 4 * N_THREADS  # partitions in memory: a thousand of a large table would fill it
 
@@ -26,7 +29,7 @@ def compare(
     data: Table | pd.DataFrame,
     target: str,
     *,
-    contenders: Mapping[str, Mapping[str, Any] | str] | None = None,
+    contenders: Contenders | None = None,
     repeats: int = 100,
     test_size: float = 0.25,
     folds: int | None = None,
@@ -37,24 +40,47 @@ def compare(
     frequency: str | None = None,
     weights: str | None = None,
     date_parts: bool | None = None,
+    costs: Mapping[tuple[Any, Any], float] | None = None,
     task: str = "auto",
     ignore: Collection[str] = (),
 ) -> pd.DataFrame:
-    """Test accuracy, or RMSE for regression: a row a split (or a fold), a column a contender.
+    """Test accuracy, RMSE for regression, or with costs the cost of a row: a row a split (or a fold), a
+    column a contender.
 
     A contender is a dict of the settings that `fit` takes, or one of the yardsticks "sklearn" and
     "baseline". The keywords from `groups` on are as in `fit`. Pass the result to `verdict`.
+    `costs` judge all, and go to each tree that has no costs or cutoff of its own. Without them, any costs
+    that the contenders have judge all.
     """
     scheme = Scheme(repeats, test_size, folds, seed, stratify)
     roles = Roles(frequency, weights, date_parts)
-    return score(
-        Study(data, target, task, ignore, asked_for(groups, order_by), roles=roles), contenders, scheme
-    )
+    study = Study(data, target, task, ignore, asked_for(groups, order_by), roles=roles)
+    entered = _checked(contenders, study.schema.regression)
+    own = {name: given for name, given in entered.items() if isinstance(given, Mapping)}
+    if costs is None:
+        tables = {study.settings({"costs": given.get("costs")}).costs for given in own.values()} - {None}
+        if len(tables) > 1:
+            raise InputError("The contenders have different costs. Give compare the costs= to judge them by.")
+        judged_by = next(iter(tables), None)
+    else:
+        judged_by = study.settings({"costs": costs}).costs or ()
+        plain = [name for name, given in own.items() if given.get("costs") is given.get("cutoff") is None]
+        entered |= {name: {**own[name], "costs": costs} for name in plain}
+    # Under costs, the best guess need not be the commonest class.
+    entered |= {name: ONE_LEAF | {"costs": judged_by} for name in entered if entered[name] == "baseline"}
+    return score(study, entered, scheme, cost_matrix(judged_by, study.schema.labels))
+
+
+def _checked(contenders: Contenders | None, regression: bool) -> dict[str, Mapping[str, Any] | str]:
+    contenders = usual_contenders(regression) if contenders is None else contenders
+    if not isinstance(contenders, Mapping) or not contenders:
+        raise InputError("contenders must be a dict from each contender's name to its settings.")
+    return dict(contenders)
 
 
 def score(
     study: Study,
-    contenders: Mapping[str, Mapping[str, Any] | str] | None,
+    contenders: Contenders | None,
     scheme: Scheme,
     costs: Array | None = None,
 ) -> pd.DataFrame:
@@ -66,9 +92,7 @@ def score(
     whole = study.trainer
     data = whole.data
     regression = whole.data.schema.regression
-    contenders = usual_contenders(regression) if contenders is None else contenders
-    if not isinstance(contenders, Mapping) or not contenders:
-        raise InputError("contenders must be a dict from each contender's name to its settings.")
+    contenders = _checked(contenders, regression)
     made = [make_contender(study, given) for given in contenders.values()]
     job = current_job()
     done = count(1)

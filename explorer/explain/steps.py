@@ -50,13 +50,13 @@ class Steps:
         return replace(grown, tree=grown.tree.cut(stop))
 
     def errors(self, study: Study) -> Array:
-        """(steps, 2): the training and test error after each step; NaN with no test rows."""
+        """(steps, 2): the training and test error or cost after each step; NaN with no test rows."""
 
         def measure(number: int) -> list[float]:
             model = self.after(number)
-            return [
-                outcome_of(model, rows).error if len(rows) else np.nan for rows in (study.train, study.test)
-            ]
+            outcomes = [outcome_of(model, rows) for rows in (study.train, study.test) if len(rows)]
+            found = [one.error if model.costs is None else one.cost(model.costs) for one in outcomes]
+            return [*found, np.nan][:2]
 
         return np.array(map_threads(measure, range(len(self.steps)), len(study.train), report=True))
 

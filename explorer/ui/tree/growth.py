@@ -70,16 +70,18 @@ class Growth:
         study = self.page.need_study()
         regression = self.page.model.schema.regression
         errors = page.prepare("Measuring each step", self.view.folding, lambda: self.steps.errors(study))
-        train, test = (error_text(error, regression) for error in errors[self.number])
-        words = f"{error_name(regression, 'training')} <b>{train}</b>"
-        words += f", {error_name(regression, 'test')} <b>{test}</b>" if len(study.test) else ""
+        name = error_name(regression) if page.model.costs is None else "cost a row"
+        is_amount = regression or page.model.costs is not None
+        train, test = (error_text(error, is_amount) for error in errors[self.number])
+        words = f"training {name} <b>{train}</b>"
+        words += f", test {name} <b>{test}</b>" if len(study.test) else ""
         leaves = count(self.steps.after(self.number).n_leaves, "leaf", "leaves")
         left, right = st.columns(2, vertical_alignment="center")
         with left:
             st.html(f'<div class="step-errors"><b>{leaves}</b>: {words}</div>')
             show_legend(self.view.picture)
         with right:
-            show(steps_figure(errors, self.number, self.steps.fully_grown, regression, page.dark), "steps")
+            show(steps_figure(errors, self.number, self.steps.fully_grown, is_amount, page.dark), "steps")
 
 
 def step_by_step(selection: Selection) -> None:
