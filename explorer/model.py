@@ -34,6 +34,7 @@ class FittedTree:
     max_grouped: int | None = None  # the limit that growth used, given or chosen
     names: Names = field(default=Names(), kw_only=True)  # set by `named`
     is_recounted: bool = field(default=False, kw_only=True)  # its figures include what were the test rows
+    design_effect: float = field(default=1.0, kw_only=True)  # kept for when the rows are gone; see `Outcome`
     # For words: saving and recounting shorten the cuts while they have the rows.
     short_keys: Array | None = field(default=None, kw_only=True)
 
@@ -77,6 +78,12 @@ class FittedTree:
         counts = np.where(self.tree.root_counts > 0, self.tree.weighted_root_counts, np.inf)
         return int(np.flatnonzero(counts == counts.min())[-1])
 
+    @property
+    def negative(self) -> int:
+        """The code of the commonest other class."""
+        counts = self.tree.weighted_root_counts
+        return int(np.where(np.arange(len(counts)) == self.positive, -1.0, counts).argmax())
+
     @cached_property
     def has_two_classes(self) -> bool:
         """A further class that only test rows have does not count."""
@@ -92,7 +99,8 @@ class FittedTree:
     def rare_class(self) -> int | None:
         """The code of the class of interest, if it is one of two and rare."""
         counts = self.tree.weighted_root_counts
-        return self.positive if len(counts) == 2 and counts[self.positive] < RARE * counts.sum() else None
+        is_rare = self.has_two_classes and counts[self.positive] < RARE * counts.sum()
+        return self.positive if is_rare else None
 
     @property
     def used_columns(self) -> list[Column]:
@@ -106,7 +114,9 @@ class FittedTree:
     @cached_property
     def decision_rule(self) -> DecisionRule:
         costs = without_unseen(self.costs, self.tree.root_counts > 0)
-        return DecisionRule(len(self.schema.classes), self.positive, self.settings.cutoff, costs)
+        return DecisionRule(
+            len(self.schema.classes), self.positive, self.settings.cutoff, costs, self.negative
+        )
 
     def decide(self, outputs: Array) -> Array:
         """From rows of `Tree.outputs`, the predicted class codes or numbers."""

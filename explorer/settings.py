@@ -164,8 +164,6 @@ def _checked(name: str, value: Any, schema: Schema) -> Any:
             raise InputError(f"{name} must be {number} {span}, not {value!r}.")
     if name in ("class_weight", "positive", "cutoff", "costs") and schema.regression:
         raise InputError(f"{name} needs classes, and “{schema.target.name}” is a number.")
-    if name == "cutoff" and len(schema.classes) != 2:
-        raise InputError(f"A cutoff needs two classes, and “{schema.target.name}” has {len(schema.classes)}.")
     if name in _RANGES:
         return int(value) if _RANGES[name][0] is Integral else float(value)
     if name == "positive":

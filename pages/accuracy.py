@@ -11,7 +11,7 @@ schema = page.need_study().schema
 stages = show_summary(page)
 if schema.regression:
     show_numbers(page, stages)
-elif len(schema.classes) == 2:
+elif page.model.has_two_classes:
     show_two_classes(page, stages)
 else:
     show_classes(page, stages)

@@ -16,6 +16,7 @@ from explorer.base.arrays import Array
 from explorer.base.files import write_whole
 from explorer.base.wording import count
 from explorer.data.schema import Schema
+from explorer.evaluate.outcome import design_effect
 from explorer.evaluate.recount import recount
 from explorer.evaluate.segments import segments_on
 from explorer.evaluate.study import Study
@@ -60,7 +61,8 @@ class Model:
 
     def __reduce__(self) -> tuple[type["Model"], tuple[FittedTree, Exploration]]:
         """A pickle, like a saved file, holds no rows."""
-        return Model, (self.fitted.without_rows(), with_grown_on(self.exploration, self.fitted))
+        alone = replace(self.fitted.without_rows(), design_effect=design_effect(self.fitted))
+        return Model, (alone, with_grown_on(self.exploration, self.fitted))
 
     def __copy__(self) -> "Model":
         return self
@@ -159,7 +161,7 @@ class Model:
     def recount(self, data: Table | pd.DataFrame) -> "Model":
         """The same splits, with every count, rate and mean taken from these rows. It cannot be edited."""
         table = as_table(data)
-        counted = recount(self.fitted, table, np.arange(len(table.frame)))
+        counted = recount(self.fitted, table, np.arange(len(table.frame)), self.exploration.holdout.groups)
         return Model(counted, with_every_row(after_recount(self.exploration)))
 
     def undo(self) -> "Model":

@@ -25,6 +25,11 @@ class Division:
     column: str | None = None
     codes: Array | None = None
 
+    @property
+    def groups(self) -> Array | None:
+        """`codes`, if they are a column's groups, and not times or the lots of a table of counts."""
+        return self.codes if self.method == "groups" and self.column is not None else None
+
     def take(self, rows: Array) -> "Division":
         """For a table of those rows alone."""
         return self if self.codes is None else replace(self, codes=self.codes[rows])

@@ -41,7 +41,7 @@ class Summary:
         n_classes = len(self.model.schema.classes)
         if self.look.rate_of is not None and self.look.rate_of < n_classes:
             return self.look.rate_of
-        return self.model.positive if n_classes == 2 else None
+        return self.model.positive if self.model.has_two_classes else None
 
     @property
     def has_class_bars(self) -> bool:

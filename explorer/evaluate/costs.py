@@ -23,11 +23,11 @@ def cheapest_guess(study: Study, costs: Array) -> Guess:
     return Guess(code, replace(tested, predicted=np.full(len(tested.truth), code)).cost(costs))
 
 
-def cost_by_cutoff(outcome: Outcome, positive: int, costs: Array, cutoffs: Array) -> Array:
+def cost_by_cutoff(outcome: Outcome, positive: int, negative: int, costs: Array, cutoffs: Array) -> Array:
     """For two classes: the cost of a row if `positive` is predicted from each of the `cutoffs` up."""
     order = np.argsort(outcome.outputs[:, positive])
     weights = np.ones(len(order)) if outcome.row_weights is None else outcome.row_weights[order]
     by_prediction = costs[outcome.truth[order].astype(np.int64)] * weights[:, None]
-    saved_if_unflagged = np.append(0, np.cumsum(by_prediction[:, positive] - by_prediction[:, 1 - positive]))
+    saved_if_unflagged = np.append(0, np.cumsum(by_prediction[:, positive] - by_prediction[:, negative]))
     n_unflagged = np.searchsorted(outcome.outputs[order, positive], cutoffs - TIE)
     return (by_prediction[:, positive].sum() - saved_if_unflagged[n_unflagged]) / weights.sum()

@@ -9,7 +9,7 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.evaluate.node_figures import NodeFigures, figures_on, rows_with_target
-from explorer.evaluate.outcome import Rows, outcome_of
+from explorer.evaluate.outcome import Rows, design_effect, outcome_of
 from explorer.evaluate.paired import CONFIDENCE
 from explorer.evaluate.segments import segments_of
 from explorer.evaluate.study import Study
@@ -36,7 +36,7 @@ def drift_of(model: FittedTree, later: Table | pd.DataFrame, study: Study | None
     segments = segments_of(model, study)
     rows = rows_with_target(model, later)
     then = segments.figures
-    now = figures_on(model.tree, rows).clustered(study.design_effect(model) if study else 1.0)
+    now = figures_on(model.tree, rows).clustered(design_effect(model))
     codes = segments.codes
     leaves = segments.leaves[(then.rows + now.rows)[segments.leaves] > 0]
     limit = _limit(n_tests=2 * len(leaves))

@@ -50,6 +50,11 @@ class Holdout:
         """Without the default grouping."""
         return replace(self, keep_column=True) if self.method == "file" else replace(self, method="random")
 
+    @property
+    def groups(self) -> str | None:
+        """The column that was named to group the rows."""
+        return self.column if self.method == "groups" else None
+
     def settled(self, division: Division) -> "Holdout":
         """With what "auto" came to in its place."""
         if self.method != "auto":

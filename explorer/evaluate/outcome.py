@@ -1,7 +1,7 @@
 """A model's predictions for some rows, beside the truth."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from explorer.base.arrays import Array
 from explorer.data.amounts import scaled_weights
 from explorer.data.dataset import Dataset
+from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
 from explorer.tree.routing import outputs
 
@@ -128,6 +129,23 @@ class Outcome:
 def outcome_of(model: FittedTree, rows: Rows, among: Array | None = None) -> Outcome:
     found = outputs(model.tree, rows.values, among)
     return rows.outcome(found, model.decide(found), model.schema.regression, among)
+
+
+def design_effect(model: FittedTree, rows: Rows | None = None) -> float:
+    """What to divide a node's rows by for its interval, as the rows of one group miss alike.
+
+    By default it is measured on the training rows.
+    """
+    if rows is None:
+        if not isinstance(model, LearnedTree):
+            return model.design_effect
+        rows = replace(Rows.of(model.training.plan.data), groups=model.training.groups)
+    if rows.groups is None:
+        return 1.0
+    found = outcome_of(model, rows)
+    if found.regression:
+        return found.design_effect(found.truth - found.predicted)
+    return found.design_effect((found.truth == model.positive) - found.outputs[:, model.positive])
 
 
 def pooled(outcomes: Sequence[Outcome], helds: Sequence[Array], rows: Rows) -> Outcome:

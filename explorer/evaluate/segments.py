@@ -10,7 +10,7 @@ from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.data.values import display_name
 from explorer.evaluate.node_figures import NodeFigures, figures_on, rows_with_target, tree_figures
-from explorer.evaluate.outcome import Rows
+from explorer.evaluate.outcome import Rows, design_effect
 from explorer.evaluate.study import Study
 from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
@@ -105,11 +105,9 @@ def segments_of(model: FittedTree, study: Study | None = None, rate_of: int | No
     if isinstance(model, LearnedTree):
         plan = model.training.plan
         figures = figures.with_medians(model.tree, Rows.of(plan.data), plan.rows)
-    design_effect = study.design_effect(model) if study else 1.0
-    test = _measured(model, study.test).clustered(design_effect) if study and len(study.test) else None
-    return Segments(
-        model, class_code(model) if rate_of is None else rate_of, figures.clustered(design_effect), test
-    )
+    effect = design_effect(model)
+    test = _measured(model, study.test).clustered(effect) if study and len(study.test) else None
+    return Segments(model, class_code(model) if rate_of is None else rate_of, figures.clustered(effect), test)
 
 
 def segments_on(
@@ -119,9 +117,12 @@ def segments_on(
     positive: object = None,
 ) -> Segments:
     """See `Model.segments`."""
-    figures = segments_of(model).figures if data is None else _measured(model, rows_with_target(model, data))
-    tested = None if test is None else _measured(model, rows_with_target(model, test))
-    return Segments(model, class_code(model, positive), figures, tested)
+
+    def counted(rows: Table | pd.DataFrame) -> NodeFigures:
+        return _measured(model, rows_with_target(model, rows)).clustered(design_effect(model))
+
+    figures = segments_of(model).figures if data is None else counted(data)
+    return Segments(model, class_code(model, positive), figures, None if test is None else counted(test))
 
 
 def _measured(model: FittedTree, rows: Rows) -> NodeFigures:
@@ -132,7 +133,7 @@ def class_code(model: FittedTree, positive: object = None) -> int | None:
     """Of a class given by its value or its label. By default the class of interest, if there is one."""
     schema = model.schema
     if positive is None:
-        if len(schema.classes) <= 2 or model.settings.positive is not None:
+        if schema.regression or model.has_two_classes or model.settings.positive is not None:
             return 0 if schema.regression else model.positive
         # On a scale, people ask about its top.
         return int(np.flatnonzero(model.tree.counts[0])[-1]) if schema.target.ordered else None

@@ -10,6 +10,7 @@ import pandas as pd
 
 from explorer.base.arrays import Array
 from explorer.base.cache import LruCache
+from explorer.base.errors import InputError
 from explorer.base.threads import map_threads
 from explorer.data.dataset import Dataset
 from explorer.data.encode import encode, listed_names, own_classes
@@ -127,15 +128,6 @@ class Study:
             return None
         return pd.factorize(self.table.frame[self.division.column].take(numbers))[0]
 
-    def design_effect(self, model: FittedTree) -> float:
-        """What to divide a node's rows by for its interval, as the rows of one group miss alike."""
-        if self.train.groups is None:
-            return 1.0
-        found = self.train_outcome(model)
-        if found.regression:
-            return found.design_effect(found.truth - found.predicted)
-        return found.design_effect((found.truth == model.positive) - found.outputs[:, model.positive])
-
     @property
     def schema(self) -> Schema:
         return self.trainer.data.schema
@@ -166,7 +158,12 @@ class Study:
 
     def settings(self, options: Mapping[str, Any]) -> Settings:
         settings = make_settings(self.schema, self.n_rows, options)
-        return settings if settings.cutoff is None else self.baseline.with_cutoff_class(settings)
+        if settings.cutoff is None:
+            return settings
+        if not self.baseline.has_two_classes:
+            n_classes = np.count_nonzero(self.baseline.tree.root_counts)
+            raise InputError(f"A cutoff needs two classes, and “{self.schema.target.name}” has {n_classes}.")
+        return self.baseline.with_cutoff_class(settings)
 
     def fit(self, options: Mapping[str, Any], edits: Sequence[Edit] = ()) -> LearnedTree:
         """The same options and edits give the same object for as long as it is remembered."""
@@ -189,8 +186,15 @@ class Study:
 
     def recounted(self, model: FittedTree) -> FittedTree:
         """The same splits, with their figures taken from every row in use. No row is left to test it on."""
-        numbers = np.concatenate([self.sides.divided.numbers, self.sides.validation, self.test.numbers])
-        return recount(model, self.table, np.unique(numbers))
+        groups = self.division.column if self.division.method == "groups" else None
+        return recount(model, self.table, self.rows_in_use, groups)
+
+    @property
+    def rows_in_use(self) -> Array:
+        """Of the table, ascending."""
+        return np.unique(
+            np.concatenate([self.sides.divided.numbers, self.sides.validation, self.test.numbers])
+        )
 
     @cached_property
     def whole_table(self) -> "Study":

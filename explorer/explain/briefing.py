@@ -58,7 +58,7 @@ def segment_table(segments: Segments, most: int) -> TextTable:
         return [cell_text(model, value, known[key].style) for value in source[key]]
 
     words = [("Segment", segment_texts(model, table.index))]
-    if len(model.schema.classes) > 2:
+    if not (model.schema.regression or model.has_two_classes):
         words.append(
             ("Predicts", [model.schema.labels[code] for code in model.node_predictions[table.index]])
         )
@@ -133,10 +133,7 @@ def _errors(segments: Segments, study: Study) -> list[str]:
     guess = schema.labels[study.baseline.node_predictions[0]]
     error, plain_error = (error_text(each.error, False) for each in (tested, guessed))
     sentences = [f"It gets {error} of unseen rows wrong; always saying “{guess}” gets {plain_error} wrong."]
-    if (
-        len(schema.classes) == 2
-        and not (model.node_predictions[model.tree.is_leaf] == segments.rate_of).any()
-    ):
+    if model.has_two_classes and not (model.node_predictions[model.tree.is_leaf] == segments.rate_of).any():
         sentences.append(
             f"It predicts {subject(segments)} nowhere, so use it to rank rows by their segment's rate."
         )

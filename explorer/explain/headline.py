@@ -48,7 +48,7 @@ def _finding(model: FittedTree) -> str:
     schema = model.schema
     figures = tree_figures(model.tree)
     target = shorten(display_name(schema.target), _NAME_WIDTH)
-    if len(schema.classes) > 2:
+    if not (schema.regression or model.has_two_classes):
         return _main_columns(model, target)
     values = figures.values[:, 0 if schema.regression else model.positive]
     overall = figure_text(model, values[0])

@@ -41,7 +41,7 @@ def _figures(model: FittedTree, node: int, test: NodeFigures | None) -> str:
     noun = "row" if model.is_recounted else "training row"
     if training.rows[node] == 0:
         return f"no {noun}s, so it predicts {answer}, as the node above does."
-    code = 0 if schema.regression else model.positive if len(schema.classes) == 2 else predicted
+    code = 0 if schema.regression else model.positive if model.has_two_classes else predicted
     value = figure_text(model, training.values[node, code])
     text = f"mean {value}" if schema.regression else f"{value} “{schema.labels[code]}”"
     text += " (weighted)" * model.tree.is_weighted + f" in {count(training.rows[node], noun)}"
@@ -101,9 +101,9 @@ def _why_cut(model: FittedTree, node: int) -> tuple[str, str]:
         )
     decision = model.training.decisions[model.tree.origins[node]]
     if decision["action"] == Action.LIMITED:
-        return reason(decision, model.settings, model.strength), "Allow more leaves."
+        return reason(decision, model), "Allow more leaves."
     if decision["action"] == Action.CUT:
-        return f"It was pruned. {reason(decision, model.settings, model.strength)}", advice
+        return f"It was pruned. {reason(decision, model)}", advice
     if model.settings.searches:
         size = count(model.n_leaves, "leaf", "leaves")
         return (

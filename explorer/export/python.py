@@ -196,8 +196,8 @@ def _call(function: str, arguments: list[str], options: dict[str, Any]) -> str:
 
 def _decision(model: FittedTree) -> str:
     if threshold := model.decision_rule.threshold:
-        code, least = threshold
-        return f"    return CLASSES[{code} if scores[{code}] >= {least!r} else {1 - code}]\n"
+        code, least, other = threshold
+        return f"    return CLASSES[{code} if scores[{code}] >= {least!r} else {other}]\n"
     weighing = ""
     if (payoffs := model.decision_rule.payoffs) is not None:
         weighing = (

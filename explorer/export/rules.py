@@ -38,7 +38,7 @@ def to_rules(model: FittedTree) -> pd.DataFrame:
         columns["training_rmse"] = figures.spreads
     else:
         columns["training_accuracy"] = figures.values_of(model.node_predictions)
-    if len(model.schema.classes) == 2:  # with a rare class, its rate tells the leaves apart
+    if model.has_two_classes:  # with a rare class, its rate tells the leaves apart
         columns["training_rate"] = figures.values[:, model.positive]
     frame = pd.DataFrame(columns).loc[list(rules)].rename_axis("node")
     frame.insert(0, "rule", list(rules.values()))

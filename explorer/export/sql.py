@@ -93,7 +93,7 @@ def _notes(model: FittedTree, dialect: Dialect, as_text: bool, details: bool) ->
 
 def _class_of_interest(model: FittedTree) -> int | None:
     """The class whose probability tells the leaves apart; of many classes, only one that the user named."""
-    return model.positive if len(model.schema.classes) == 2 or model.settings.positive is not None else None
+    return model.positive if model.has_two_classes or model.settings.positive is not None else None
 
 
 def _prediction(model: FittedTree, writer: Writer) -> Expression:
@@ -103,8 +103,8 @@ def _prediction(model: FittedTree, writer: Writer) -> Expression:
     if not shares_rows(model.tree):
         return writer.choice([labels[code] for code in model.node_predictions.tolist()])
     if threshold := model.decision_rule.threshold:  # the two scores add up to 1, so one is enough
-        code, least = threshold
-        decision = f") >= {writer.dialect.real(least)} THEN {labels[code]} ELSE {labels[1 - code]} END"
+        code, least, other = threshold
+        decision = f") >= {writer.dialect.real(least)} THEN {labels[code]} ELSE {labels[other]} END"
         return Expression(writer.score(model.tree.outputs[:, code]).wrapped("CASE WHEN (", decision))
     return _for_best_class(model, writer, labels)
 
@@ -164,4 +164,4 @@ def _for_best_class(model: FittedTree, writer: Writer, results: list[str]) -> Ex
 
 def _payoff(dialect: Dialect, code: int, by_class: Array) -> Named:
     terms = [f"s.p{actual} * {dialect.real(payoff)}" for actual, payoff in enumerate(by_class) if payoff]
-    return Named(f"p{code}", Expression.of(" + ".join(terms)), "number")
+    return Named(f"p{code}", Expression.of(" + ".join(terms) or dialect.real(0.0)), "number")

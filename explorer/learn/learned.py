@@ -26,6 +26,7 @@ class Training:
     grown: Tree  # before pruning, with the hand edits
     decisions: Array  # see `Pruned`
     refit: Callable[[Settings, Sequence[Edit]], "LearnedTree"]
+    groups: Array | None  # by row of the plan's data, if a column groups the rows
 
     @property
     def plan(self) -> Plan:

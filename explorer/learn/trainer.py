@@ -109,7 +109,7 @@ class Trainer:
         else:
             stages = self._edited(unedited, editor, settings, edits)
             is_recounted = False
-        training = Training(learner, stages.grown, stages.decisions, self.fit)
+        training = Training(learner, stages.grown, stages.decisions, self.fit, self.division.groups)
         max_grouped = learner.plan.settings.max_grouped
         return LearnedTree(
             stages.shown, settings, edits, strength, max_grouped, is_recounted=is_recounted, training=training

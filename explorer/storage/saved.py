@@ -11,6 +11,7 @@ import msgspec
 from explorer.base.errors import InputError
 from explorer.data.partitions import SMALL_TABLE
 from explorer.data.schema import Column, Schema
+from explorer.evaluate.outcome import design_effect
 from explorer.explain.short_cuts import worded_tree
 from explorer.model import FittedTree
 from explorer.settings import Settings, make_settings
@@ -52,6 +53,7 @@ def to_json(model: FittedTree, exploration: Exploration) -> str:
         "edits": model.edits,
         "names": model.names,
         "recounted": model.is_recounted,
+        "design_effect": design_effect(model),
         "exploration": with_grown_on(exploration, model),
     }
     plain = json.dumps(msgspec.to_builtins(described, enc_hook=lambda number: number.item()))
@@ -98,7 +100,8 @@ def read_saved(source: Source) -> Saved:
     if content["version"] == 1:
         model, exploration = version_1.migrate(model, entry(content, "exploration", Exploration | None))
     else:
-        model = replace(model, is_recounted=entry(content, "recounted", bool))
+        effect = entry(content, "design_effect", Annotated[float, msgspec.Meta(ge=1)] | None) or 1.0
+        model = replace(model, is_recounted=entry(content, "recounted", bool), design_effect=effect)
         short_cuts = entry(content, "short_cuts", list[tuple[int, float]] | None) or []
         model = replace(model, short_keys=short_keys_from_plain(short_cuts, model.tree))
         model = model.named(entry(content, "names", Names))

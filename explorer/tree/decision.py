@@ -41,10 +41,11 @@ def least_costs(weights: Array, costs: Array | None) -> Array:
 
 
 class Threshold(NamedTuple):
-    """Of two classes, `code` is predicted where its probability is at least `least`."""
+    """Of two classes, `code` is predicted from the probability `least` up, and `other` below it."""
 
     code: int
     least: float
+    other: int
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class DecisionRule:
     positive: int = 0
     cutoff: float | None = None
     costs: Array | None = field(default=None, compare=False)  # see `cost_matrix`
+    negative: int = 1  # what `positive` is told from, by a cutoff
 
     @property
     def payoffs(self) -> Array | None:
@@ -67,24 +69,27 @@ class DecisionRule:
     def cutoff_of(self, code: int) -> float:
         """Of two classes, the probability from which this one is predicted."""
         if self.costs is not None:
-            return float(self.costs[1 - code, code] / self.costs.sum())
+            other = self.positive + self.negative - code
+            false_alarm, miss = self.costs[other, code], self.costs[code, other]
+            return float(false_alarm / ((false_alarm + miss) or 1.0))
         cutoff = 0.5 if self.cutoff is None else self.cutoff
         return cutoff if code == self.positive else 1.0 - cutoff
 
     @property
     def threshold(self) -> Threshold | None:
-        """The whole rule, if there are two classes."""
-        if self.n_classes != 2:
+        """The whole rule, if there are two classes or a cutoff."""
+        if self.n_classes != 2 and self.cutoff is None:
             return None
         if self.cutoff is None or self.cutoff == 0.5:  # one half asks for the likelier class, ties included
-            return Threshold(0, self.cutoff_of(0) - TIE / 2)
-        return Threshold(self.positive, self.cutoff - TIE)
+            first, second = sorted((self.positive, self.negative))
+            return Threshold(first, self.cutoff_of(first) - TIE / 2, second)
+        return Threshold(self.positive, self.cutoff - TIE, self.negative)
 
     def decide(self, probabilities: Array) -> Array:
         """A class code for each row of the (rows, classes) probabilities."""
         if threshold := self.threshold:
-            code, least = threshold
-            return np.where(probabilities[:, code] >= least, code, 1 - code)
+            code, least, other = threshold
+            return np.where(probabilities[:, code] >= least, code, other)
         codes = np.empty(len(probabilities), np.int64)
         scores = probabilities if self.payoffs is None else probabilities @ self.payoffs
         first_largest(np.ascontiguousarray(scores), TIE, codes)

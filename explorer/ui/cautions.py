@@ -50,7 +50,7 @@ def _gravest_caution(page: Page, study: Study) -> bool:
 
 def _offer_costs(page: Page, rare: int, cutoff: float) -> None:
     """The cost of a miss that predicts the rare class from `cutoff` up. Pruning heeds costs too."""
-    label, usual = page.model.schema.labels[rare], page.model.schema.labels[1 - rare]
+    label, usual = page.model.schema.labels[rare], page.model.schema.labels[page.model.negative]
     cost = round((1 - cutoff) / cutoff, 1)
     st.info(
         plain(

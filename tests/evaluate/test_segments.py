@@ -1,5 +1,7 @@
 """Segments and their shifts, against pandas and SciPy on the rows themselves."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -192,3 +194,18 @@ def test_twelve_copies_of_a_customer_give_the_interval_of_one():
         for rows, rate, low, high in table[["rows", "rate", "low", "high"]].to_numpy():
             people = stats.binomtest(round(rate * rows / 12), round(rows / 12)).proportion_ci(method="wilson")
             assert (low, high) == pytest.approx(tuple(people), abs=0.005)
+
+
+def test_grouped_intervals_are_as_wide_in_python_and_without_the_rows(tmp_path):
+    frame = customers(0)
+    model = explorer.fit(frame, "left", max_leaves=2)
+    model.save(tmp_path / "tree.json")
+    others = [explorer.load(tmp_path / "tree.json"), pickle.loads(pickle.dumps(model)), model.recount(frame)]
+    study = Study(frame, "left")
+    tables = [model.segments(frame), segments_of(study.recounted(study.fit({"max_leaves": 2}))).table]
+    for table in [*tables, *(each.segments() for each in [model, *others])]:
+        for rows, rate, low, high in table[["rows", "rate", "low", "high"]].to_numpy():
+            people = stats.binomtest(round(rate * rows / 12), round(rows / 12)).proportion_ci(method="wilson")
+            assert (low, high) == pytest.approx(tuple(people), abs=0.005)
+    both = model.segments(test=frame)
+    assert both["test_low"].tolist() == pytest.approx(both["low"].tolist())

@@ -1,5 +1,8 @@
 """Test rows have no say in a tree, and given validation rows have theirs in every fold."""
 
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +11,9 @@ import explorer
 from explorer.evaluate.comparison import score
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.scheme import Scheme
+from explorer.evaluate.segments import segments_of
 from explorer.evaluate.study import Study
+from explorer.explain.headline import headline
 from explorer.table import as_table
 
 
@@ -80,3 +85,25 @@ def test_a_class_that_only_test_rows_have_does_not_change_how_the_search_groups_
             for y in "bA"
         )
         assert with_new.tree.keys.tolist() == plain.tree.keys.tolist()
+
+
+@pytest.mark.parametrize("stray", ["a", "c", "e"])
+@pytest.mark.parametrize("options", [{"cutoff": 0.2}, {"cutoff": 0.5}, {"costs": {("d", "b"): 4}}])
+def test_two_classes_stay_two_beside_one_that_only_test_rows_have(options, stray, tmp_path):
+    frame = rows(["b", "b", "d"])
+    frame.loc[::7, "x"] = np.nan
+    studies = [with_file(frame, rows(classes, seed=1)) for classes in (["b", "d"], ["b", stray, "d"])]
+    plain, model = (study.fit(options | {"algorithm": "c45"}) for study in studies)
+    expected = plain.predict(frame).tolist()
+    assert headline(model, None) == headline(plain, None)
+    pd.testing.assert_frame_equal(segments_of(model).table, segments_of(plain).table)
+    explorer.Model(model).save(tmp_path / "tree.json")
+    loaded = explorer.load(tmp_path / "tree.json")
+    assert loaded.predict(frame).tolist() == expected
+    exec(loaded.to_python(), module := {})
+    assert [module["predict"](row) for row in frame.to_dict("records")] == expected
+    with closing(sqlite3.connect(":memory:")) as database:
+        frame.to_sql("data", database)
+        scored = pd.read_sql(loaded.to_sql(details=True), database)
+    assert scored["prediction"].tolist() == expected
+    assert scored["probability"].tolist() == pytest.approx(plain.predict_proba(frame)["d"].tolist())

@@ -113,7 +113,7 @@ def show_cost_curve(page: Page, outcome: Outcome, height: int) -> None:
     in_use = model.decision_rule.cutoff_of(model.positive)
     # Close together near zero, where the cutoffs of a rare class lie.
     cutoffs = np.union1d(np.linspace(0, 1, 301) ** 2, [in_use])
-    curve = cost_by_cutoff(outcome, model.positive, costs, cutoffs)
+    curve = cost_by_cutoff(outcome, model.positive, model.negative, costs, cutoffs)
     guess = cheapest_guess(page.need_study(), costs)
     st.markdown(
         f"**Cost against cutoff** · {number(outcome.cost(costs))} a row, "

@@ -95,13 +95,14 @@ def _ranking(page: Page, stages: BeforeAndAfter) -> None:
         st.info("The test rows hold only one class, so there is no ranking to measure. Raise the test share.")
         return
     counts = confusion(stages.in_use)
-    rates = counts[:, positive] / counts.sum(axis=1)
+    others = np.delete(counts, positive, axis=0)
+    rates = others[:, positive].sum() / others.sum(), counts[positive, positive] / counts[positive].sum()
     flagged = counts[:, positive].sum() / counts.sum()
     left, right = st.columns(2, gap="medium")
     with left:
         areas = " → ".join(f"{curve.area:.3f}" for curve in curves.values())
         st.markdown(f"**ROC curve** · AUC {areas}", help=_ROC_HELP)
-        show(roc_figure(curves, (rates[1 - positive], rates[positive]), page.dark, _HEIGHT), "roc")
+        show(roc_figure(curves, rates, page.dark, _HEIGHT), "roc")
     with right:
         tenth = " → ".join(f"{curve.lift(np.array(0.1)):.1f}×" for curve in curves.values())
         st.markdown(f"**Lift** · in the top tenth {tenth}", help=_LIFT_HELP)

@@ -83,7 +83,7 @@ def _outline(page: Page, model: LearnedTree, key: str, width: int, height: int, 
     way = np.isin(np.arange(len(tree)), tree.path(node)) if node else None
     whole = whole_tree(tree) if tree.n_leaves <= _ALWAYS_WHOLE else None
     view = tree_view(page, model, key, width, height, "outline", first=way, opening=whole)
-    if view.look.rate_of is None and len(tree.schema.classes) == 2:  # the same class in every tree
+    if view.look.rate_of is None and model.has_two_classes:  # the same class in every tree
         view.look = replace(view.look, rate_of=page.model.positive)
     return view
 

@@ -121,7 +121,7 @@ def _shown(segments: Segments, table: pd.DataFrame) -> pd.DataFrame:
     on_test_rows = table is segments.test_table
     table = table.loc[segments.largest(_MOST_SHOWN)]
     shown = pd.DataFrame({"rule": segment_texts(model, table.index)}, table.index)
-    if len(model.schema.classes) > 2:
+    if not (model.schema.regression or model.has_two_classes):
         shown["prediction"] = [model.schema.labels[code] for code in model.node_predictions[table.index]]
     for key in _FOR_NUMBERS if model.schema.regression else _FOR_CLASSES:
         if key == "interval":

@@ -142,7 +142,7 @@ def _view_choices(page: Page) -> None:
     if page.model.schema.regression:
         return
     remembered(st.toggle, "Class counts", choices, "counts")
-    is_pair = len(labels) == 2
+    is_pair = page.model.has_two_classes
     remembered(
         st.selectbox,
         "Figure on the cards",
