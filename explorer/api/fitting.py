@@ -1,6 +1,7 @@
 """Making a model: from a table, or from a saved file."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 import pandas as pd
@@ -9,7 +10,7 @@ from explorer.api.model import Model
 from explorer.data.roles import Roles
 from explorer.evaluate.holdout import asked_for
 from explorer.evaluate.study import Study
-from explorer.storage.exploration import exploration_of
+from explorer.storage.exploration import after_recount, exploration_of
 from explorer.storage.restore import with_its_table
 from explorer.storage.saved import read_saved
 from explorer.table import Table
@@ -58,5 +59,7 @@ def load(
     saved = read_saved(source)
     if table is None:
         return Model(saved.model, saved.exploration)
+    if saved.model.is_recounted:
+        saved = replace(saved, exploration=after_recount(saved.exploration))
     fitted, study = with_its_table(saved, table, validation)
     return Model(fitted, saved.exploration, study)

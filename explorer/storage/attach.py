@@ -9,6 +9,7 @@ from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.data.dataset import Dataset
 from explorer.data.row_set import RowSet
+from explorer.evaluate.study import Study
 from explorer.learn.learned import LearnedTree
 from explorer.learn.prune.validation import BY_VALIDATION
 from explorer.learn.trainer import Trainer
@@ -31,7 +32,7 @@ def attach(model: FittedTree, trainer: Trainer, grown_on: RowSet | None = None) 
     """From now on the trainer gives the saved tree for its settings and edits."""
     tree = _on_columns_of(model.tree, trainer.data)
     for rows in _possible_rows(model, trainer, grown_on):
-        if _counts_agree(tree, trainer.data, rows):
+        if _have_same_figures(_counted_on(tree, trainer.data, rows), tree, trainer.data):
             return adopt(model, trainer, rows)
     n_learned = round(tree.rows[0])
     if model.is_recounted and n_learned != trainer.data.count():
@@ -39,6 +40,17 @@ def attach(model: FittedTree, trainer: Trainer, grown_on: RowSet | None = None) 
     if model.settings.pruning not in BY_VALIDATION and n_learned != trainer.data.count():
         raise OtherRows(f"it had {n_learned:,} training rows, and this gives {trainer.data.count():,}")
     raise OtherRows("other rows reach its leaves")
+
+
+def before_recount(model: FittedTree, study: Study, grown_on: RowSet | None) -> FittedTree:
+    """The tested tree that a recounted one came from: the same splits, counted on the training rows."""
+    data = study.trainer.data
+    tree = _on_columns_of(model.tree, data)
+    whole = study.recounted(replace(model, tree=tree)).tree
+    if not _have_same_figures(whole, tree, data):
+        raise OtherRows("other rows reach its leaves")
+    rows = next(_possible_rows(model, study.trainer, grown_on))
+    return replace(model, tree=_counted_on(tree, data, rows), is_recounted=False)
 
 
 def adopt(model: FittedTree, trainer: Trainer, rows: Array) -> LearnedTree:
@@ -87,8 +99,11 @@ def _possible_rows(model: FittedTree, trainer: Trainer, grown_on: RowSet | None)
             yield drawer.fit(stump).training.plan.rows
 
 
-def _counts_agree(tree: Tree, data: Dataset, rows: Array) -> bool:
-    again = recounted(tree, data.values, data.target, rows, data.frequency, data.scaled_weights(rows))
+def _counted_on(tree: Tree, data: Dataset, rows: Array) -> Tree:
+    return recounted(tree, data.values, data.target, rows, data.frequency, data.scaled_weights(rows))
+
+
+def _have_same_figures(again: Tree, tree: Tree, data: Dataset) -> bool:
     return bool(
         np.allclose(again.counts, tree.counts)
         and np.allclose(again.weighted_counts, tree.weighted_counts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from explorer.data.roles import Roles
 from explorer.data.row_set import RowSet
@@ -10,6 +10,16 @@ from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
 from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
+
+Purpose = Literal["test_file", "validation_file"]
+
+
+@dataclass(frozen=True)
+class SecondFile:
+    """A file of test or validation rows. Its columns are typed as the table's are."""
+
+    reading: Mapping[str, Any] = field(default_factory=dict)  # options of `read_table`
+    checksum: int | None = None  # CRC-32 of its bytes
 
 
 @dataclass(frozen=True)
@@ -24,7 +34,12 @@ class Exploration:
     roles: Roles = field(default_factory=Roles)
     validation_file: str | None = None  # its name, if a second file gave the validation rows
     grown_on: RowSet | None = None  # of the training rows, if pruning held some back
+    second_files: Mapping[Purpose, SecondFile] = field(default_factory=dict)
     from_version_1: bool = False  # then `reading` lacks what was guessed
+
+    @property
+    def has_test_rows(self) -> bool:
+        return self.holdout.saved is not None or self.test_file is not None
 
 
 def exploration_of(
@@ -62,7 +77,9 @@ def after_recount(found: Exploration) -> Exploration:
     if holdout.method == "file":
         holdout = Holdout("random" if holdout.keep_column else "auto", 0.0, holdout.seed)
     roles = replace(found.roles, validation=None)
-    return replace(found, holdout=holdout, test_file=None, roles=roles, grown_on=None)
+    files = dict(found.second_files)
+    files.pop("test_file", None)
+    return replace(found, holdout=holdout, test_file=None, roles=roles, grown_on=None, second_files=files)
 
 
 def with_every_row(found: Exploration) -> Exploration:

@@ -18,8 +18,8 @@ from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
 from explorer.settings import Settings
 from explorer.storage import version_1
-from explorer.storage.attach import OtherRows, adopt, attach
-from explorer.storage.exploration import Exploration
+from explorer.storage.attach import OtherRows, adopt, attach, before_recount
+from explorer.storage.exploration import Exploration, Purpose, SecondFile
 from explorer.storage.saved import Saved
 from explorer.storage.saved_columns import read_as_saved, typed_as_saved
 from explorer.table import Table, read_table
@@ -41,7 +41,7 @@ class Reopened:
     exploration: Exploration
     study: Study  # its trainer has adopted the saved tree
     model: LearnedTree
-    test_table: Table | None
+    second_readings: Mapping[Purpose, Mapping[str, Any]]  # as `reading`
 
     @property
     def grown_on(self) -> Array:
@@ -51,23 +51,40 @@ class Reopened:
 def reopen(
     saved: Saved, content: bytes, name: str, test: bytes | None = None, validation: bytes | None = None
 ) -> Reopened:
-    """For the app, with the test rows."""
+    """For the app, with the test rows. A tree that was recounted on those gives the tested tree."""
+    explored = saved.exploration
+    lacks_test = explored.test_file is not None and test is None
+    given: dict[Purpose, bytes | None] = {"test_file": test, "validation_file": validation}
 
     def with_reading(options: Mapping[str, Any]) -> Reopened:
         table, reading = read_as_saved(saved.model.schema, content, name, options)
         found = _for_table(saved, table)
-        test_table, validation_table = (
-            None if second is None else read_table(second, formats=table.formats)
-            for second in (test, validation)
-        )
+        seconds = {
+            purpose: _read_second(second, found.second_files.get(purpose, SecondFile()), table)
+            for purpose, second in given.items()
+            if second is not None
+        }
+        test_table, validation_table = (seconds[one][0] if one in seconds else None for one in given)
         study = _study(saved.model, table, found, test_table, validation_table)
-        model = attach(saved.model, study.trainer, found.grown_on)
-        return Reopened(table, reading, found, study, model, test_table)
+        model = saved.model
+        if model.is_recounted and found.has_test_rows:
+            if lacks_test:  # its counts cannot be checked without those rows
+                raise NeedsTestFile(explored.test_file or "")
+            model = before_recount(model, study, found.grown_on)
+        readings = {purpose: options for purpose, (_, options) in seconds.items()}
+        return Reopened(table, reading, found, study, attach(model, study.trainer, found.grown_on), readings)
 
-    reopened = _first_that_fits(with_reading, _readings(saved.exploration))
-    if saved.exploration.test_file is not None and test is None:
-        raise NeedsTestFile(saved.exploration.test_file)
+    reopened = _first_that_fits(with_reading, _readings(explored))
+    if lacks_test:
+        raise NeedsTestFile(explored.test_file or "")
     return reopened
+
+
+def _read_second(content: bytes, file: SecondFile, first: Table) -> tuple[Table, Mapping[str, Any]]:
+    """And the options that this took."""
+    return _first_that_fits(
+        lambda options: (read_table(content, formats=first.formats, **options), options), [file.reading, {}]
+    )
 
 
 def resume(saved: Saved, table: Table, validation: Table | None, imported: ImportedTree | None) -> Reopened:
@@ -76,7 +93,7 @@ def resume(saved: Saved, table: Table, validation: Table | None, imported: Impor
     study = _study(saved.model, table, found, None, validation)
     study.trainer.imported = imported
     rows = np.flatnonzero(found.grown_on.mask()) if found.grown_on else study.trainer.rows
-    return Reopened(table, {}, found, study, adopt(saved.model, study.trainer, rows), None)
+    return Reopened(table, {}, found, study, adopt(saved.model, study.trainer, rows), {})
 
 
 def with_its_table(

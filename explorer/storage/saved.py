@@ -109,7 +109,8 @@ def read_saved(source: Source) -> Saved:
     if not 0 <= exploration.holdout.seed < 2**32:
         raise Damaged("its choice of test rows is not valid")
     try:
-        given_options(exploration.reading)
+        for reading in (exploration.reading, *(file.reading for file in exploration.second_files.values())):
+            given_options(reading)
     except InputError as error:
         raise Damaged(f"its reading options are not valid ({str(error).rstrip('.')})") from None
     return Saved(model, exploration)

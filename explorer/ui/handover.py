@@ -48,7 +48,7 @@ def workspace_of(given: Handover) -> Workspace:
     saved = read_saved(given.saved_tree.encode())
     if source is None or source.table is None:
         workspace = first_workspace(None, None)
-        workspace.start_from(replace(workspace.history.present, opened=saved))
+        workspace.start_from(replace(workspace.history.present, alone=saved, opened=saved))
         return workspace
     found = resume(saved, source.table, given.validation, given.imported)
     validation = Upload.of_table(given.validation, "Validation rows") if given.validation else None

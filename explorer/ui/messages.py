@@ -55,7 +55,7 @@ def _ask_for_file(workspace: Workspace, files: SavedFiles) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="awaited"):
         named = f", “{name}”" if name else ""
         st.warning(
-            plain(f"The saved work is not open yet. It was {done} on a second file{named}. Give that too.")
+            plain(f"Only the tree is open so far. It was {done} on a second file{named}. Give that too.")
         )
         uploader("Second file", "awaited file", workspace.open, label_visibility="collapsed", width=260)
         st.button("Cancel", key="cancel awaited", on_click=setattr, args=(workspace, "awaited", None))

@@ -17,6 +17,7 @@ from explorer.ui.text import plain
 from explorer.ui.widgets import bound, uploader
 
 _TASKS = {"classification": "Classes", "regression": "A number"}
+_ALONE = "A saved tree"
 _FILE_TYPES = "CSV or other text, a workbook, Parquet, ARFF, SPSS, Stata or SAS; or a saved tree."
 
 
@@ -60,25 +61,25 @@ def _table(workspace: Workspace) -> None:
     works = {work.title: work for work in workspace.works}
 
     def choose(title: str) -> None:
-        if title in works:
+        if title == _ALONE and workspace.alone:
+            workspace.open_alone("Open a saved tree", workspace.alone)
+        elif title in works:
             workspace.use(f"Open {title}", works[title])
         elif title in SAMPLES:
             reading = Reading(Upload.of_sample(SAMPLES[title]))
             workspace.adopt(reading, reading.table())
 
-    is_recounted = bool(workspace.opened and workspace.opened.model.is_recounted)
     current = (
-        "Recounted tree" if is_recounted else "A saved tree" if workspace.opened else workspace.work.title
+        "Recounted tree" if workspace.shows_recount else _ALONE if workspace.opened else workspace.work.title
     )
-    titles = list(dict.fromkeys([*sorted({current, *works} - SAMPLES.keys()), *SAMPLES]))
+    own = {current, *works, *([_ALONE] if workspace.alone else [])}
+    titles = [*sorted(own - SAMPLES.keys()), *SAMPLES]
     bound(st.selectbox, "Table", current, choose, "table", options=titles)
     st.caption(plain(_about_table(workspace)))
-    if (
-        is_recounted
-        and workspace.opened
-        and workspace.opened.exploration.table_name == workspace.reading.source.name
-    ):
-        st.button("Back to the tested tree", on_click=workspace.use, args=("End the recount", workspace.work))
+    if workspace.shows_recount:
+        st.button(
+            "Back to the tested tree", on_click=lambda: workspace.use("End the recount", workspace.work)
+        )
         return
     is_own = not (workspace.opened or workspace.reading.source.sample)
     with st.container(key="own-upload" if is_own else "first-upload"):
@@ -93,7 +94,7 @@ def _table(workspace: Workspace) -> None:
 
 def _about_table(workspace: Workspace) -> str:
     if saved := workspace.opened:
-        origin = f" from {saved.exploration.table_name}" if saved.exploration else ""
+        origin = f" from {saved.exploration.table_name}" if saved.exploration.table_name else ""
         if saved.model.is_recounted:
             return f"The same splits, with figures from all rows{origin}. No test error remains."
         return f"The tree for “{saved.model.schema.target.name}”{origin} is open without its table."

@@ -1,7 +1,7 @@
 """A second file, as the test rows or the validation rows."""
 
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from explorer.base.errors import InputError
 from explorer.base.wording import count
 from explorer.evaluate.study import Study
+from explorer.storage.exploration import Purpose
 from explorer.ui.data.alerts import notice_alerts, show_alerts
 from explorer.ui.data.controls import Controls
 from explorer.ui.data.reading import another_way, file_controls
@@ -18,8 +19,6 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.waiting import wait_for
 from explorer.ui.widgets import uploader
-
-Purpose = Literal["test_file", "validation_file"]  # the field of `Work` that holds it
 
 _WORDS = {"test_file": ("Test file", "Testing"), "validation_file": ("Validation file", "Validating")}
 

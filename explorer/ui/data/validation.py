@@ -7,7 +7,7 @@ import streamlit as st
 from explorer.base.wording import count
 from explorer.evaluate.study import Study
 from explorer.learn.prune.validation import BY_VALIDATION
-from explorer.storage.exploration import after_recount
+from explorer.storage.exploration import with_grown_on
 from explorer.storage.saved import Saved
 from explorer.ui.data.row_condition import row_condition_form
 from explorer.ui.data.second_file import second_file
@@ -76,8 +76,8 @@ def recount_button(page: Page, study: Study) -> None:
 
     def recount() -> None:
         if not page.workspace.opened:  # or else it is a second click
-            explored = after_recount(exploration(page.workspace))
-            page.workspace.open_alone(label, Saved(study.recounted(page.model), explored))
+            explored = with_grown_on(exploration(page.workspace), page.model)
+            page.workspace.show_recount(label, Saved(study.recounted(page.model), explored))
 
     st.button(
         label,

@@ -1,6 +1,7 @@
 """A file, and a way of reading it."""
 
-from collections.abc import Mapping
+import zlib
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -26,6 +27,10 @@ class Upload:
     @property
     def is_saved_work(self) -> bool:
         return self.name.lower().endswith(".json")
+
+    @property
+    def checksum(self) -> int:
+        return zlib.crc32(self.content)
 
     @staticmethod
     @cache
@@ -92,6 +97,19 @@ class SavedFiles:
     @property
     def lacks_validation(self) -> bool:
         return self.saved.exploration.validation_file is not None and self.validation is None
+
+    def with_known(self, uploads: Collection[Upload]) -> "SavedFiles":
+        """With the second files that are among these, such as a workbook that holds the table too."""
+        by_checksum: dict[int | None, Upload] = {file.checksum: file for file in uploads}
+        known = {
+            purpose: by_checksum.get(file.checksum)
+            for purpose, file in self.saved.exploration.second_files.items()
+        }
+        return replace(
+            self,
+            test=self.test or known.get("test_file"),
+            validation=self.validation or known.get("validation_file"),
+        )
 
     def with_next(self, file: Upload) -> "SavedFiles":
         return replace(self, test=file) if self.lacks_test else replace(self, validation=file)

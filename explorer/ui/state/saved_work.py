@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 
 from explorer.base.errors import InputError
-from explorer.storage.exploration import Exploration, exploration_of
+from explorer.storage.exploration import Exploration, Purpose, SecondFile, exploration_of
 from explorer.storage.restore import NeedsTestFile, Reopened, overrides, reopen, task_of
-from explorer.ui.state.files import Reading, SavedFiles, Upload
+from explorer.ui.state.files import FILE_OPTIONS, Reading, SavedFiles, Upload
 from explorer.ui.state.work import Choices, SavedTree, Work
 from explorer.ui.state.workspace import Workspace
 
@@ -19,35 +19,49 @@ def exploration(workspace: Workspace) -> Exploration:
     if workspace.opened:
         return workspace.opened.exploration
     work = workspace.work
+    readings = _second_readings(work)
     names = (file.source.name if file else None for file in (work.test_file, work.validation_file))
-    return exploration_of(workspace.study(), work.reading.source.name, *names)
+    found = exploration_of(workspace.study(), work.reading.source.name, *names)
+    files = {}
+    for purpose, reading in readings.items():
+        table = workspace.loaded.second_table(work, reading)
+        guessed = {name: one for name, one in table.reading.items() if name in FILE_OPTIONS} if table else {}
+        files[purpose] = SecondFile({**reading.options, **guessed}, reading.source.checksum)
+    return replace(found, second_files=files)
+
+
+def _second_readings(work: Work) -> dict[Purpose, Reading]:
+    both: dict[Purpose, Reading | None] = {
+        "test_file": work.test_file_in_use,
+        "validation_file": work.validation_file,
+    }
+    return {purpose: reading for purpose, reading in both.items() if reading}
 
 
 def reopening(workspace: Workspace, files: SavedFiles) -> Change:
     """Without a table, the one in use is tried, and failing that the tree is opened alone."""
     if files.table is not None:
         return _with_table(workspace, files, files.table)
-    work = workspace.work
-    found = files.saved.exploration
-    source = work.reading.source
-    if files.saved.model.schema.target.name in workspace.table.kinds or found.table_name == source.name:
-        test = _if_named(work.test_file, found.test_file)
-        validation = _if_named(work.validation_file, found.validation_file)
+    source = workspace.reading.source
+    saved = files.saved
+    if saved.model.schema.target.name in workspace.table.kinds or saved.exploration.table_name == source.name:
         with suppress(InputError):
-            return _with_table(workspace, SavedFiles(files.saved, source, test, validation), source)
-    return partial(workspace.open_alone, "Open a saved tree", files.saved)
-
-
-def _if_named(file: Reading | None, name: str | None) -> Upload | None:
-    return file.source if file and file.source.name == name else None
+            return _with_table(workspace, SavedFiles(saved, source), source)
+    return partial(workspace.open_alone, "Open a saved tree", saved)
 
 
 def _with_table(workspace: Workspace, files: SavedFiles, source: Upload) -> Change:
-    """Nothing is restored until every file is there, since the figures would be other ones."""
-    ask = partial(setattr, workspace, "awaited", files)
+    """The tree stays alone until every file is there, since the figures would be other ones."""
+    files = files.with_known([source, *(one.source for one in _second_readings(workspace.work).values())])
+    saved = files.saved
+
+    def ask() -> None:
+        workspace.open_alone("Open a saved tree", saved)
+        workspace.awaited = files
+
     test, validation = (file.content if file else None for file in (files.test, files.validation))
     try:
-        found = reopen(files.saved, source.content, source.name, test, validation)
+        found = reopen(saved, source.content, source.name, test, validation)
     except NeedsTestFile:
         return ask
     if files.lacks_validation:
@@ -56,14 +70,22 @@ def _with_table(workspace: Workspace, files: SavedFiles, source: Upload) -> Chan
 
     def restore() -> None:
         workspace.loaded.hold(work, found.table, found.study)
-        workspace.use("Open saved work", work)
+        workspace.restore(work, saved, saved.model.is_recounted and not found.model.is_recounted)
+        for purpose, reading in _second_readings(work).items():
+            file = saved.exploration.second_files.get(purpose)
+            if file and file.checksum != reading.source.checksum:
+                workspace.notes.append(
+                    f"{reading.source.name} is not the {purpose.replace('_', ' ')} that the work was saved "
+                    "with, or has changed since, so figures may differ."
+                )
 
     return restore
 
 
 def work_of(files: SavedFiles, reading: Reading, found: Reopened, known: tuple[Work, ...]) -> Work:
     """Earlier work on the same table keeps its other targets."""
-    model = files.saved.model
+    model = found.model.without_rows()
+    seconds = found.second_readings
     explored = found.exploration
     fresh = Work.begin(reading, found.table, model.schema.target.name, {})
     choices = Choices(
@@ -85,7 +107,9 @@ def work_of(files: SavedFiles, reading: Reading, found: Reopened, known: tuple[W
         crowded=fresh.crowded,
         holdout=explored.holdout,
         roles=explored.roles,
-        test_file=Reading(files.test) if files.test else None,
-        validation_file=Reading(files.validation) if files.validation else None,
+        test_file=Reading(files.test, seconds.get("test_file", {})) if files.test else None,
+        validation_file=Reading(files.validation, seconds.get("validation_file", {}))
+        if files.validation
+        else None,
     )
     return work.choosing(saved=SavedTree(work.rows_key, model, found.grown_on, found.study.trainer.imported))

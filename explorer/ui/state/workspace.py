@@ -39,7 +39,8 @@ class Snapshot:
 
     work: Work
     other_tables: tuple[Work, ...] = ()  # the latest first
-    opened: Saved | None = None  # a saved tree without its table, shown in place of the table's tree
+    alone: Saved | None = None  # a saved tree without its table; it stays in the list of tables
+    opened: Saved | None = None  # shown in place of the table's tree: `alone`, or a recount of that tree
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,14 @@ class Workspace:
         return self.history.present.opened
 
     @property
+    def alone(self) -> Saved | None:
+        return self.history.present.alone
+
+    @property
+    def shows_recount(self) -> bool:
+        return self.opened not in (None, self.alone)
+
+    @property
     def choices(self) -> Choices:
         return self.work.choices
 
@@ -147,11 +156,20 @@ class Workspace:
 
     def use(self, label: str, work: Work) -> None:
         """Make `work` the one in use, in place of any earlier work on its table."""
+        self._record(label, self._using(work))
+
+    def restore(self, work: Work, saved: Saved, is_recount: bool) -> None:
+        """Use the `work` that `saved` opened as. Its tree is then no longer alone."""
+        alone = None if self.alone is saved else self.alone
+        opened = saved if is_recount else None
+        self._record("Open saved work", replace(self._using(work), alone=alone, opened=opened))
+
+    def _using(self, work: Work) -> Snapshot:
         others = tuple(other for other in self.works if not other.is_same_table(work))
         taken = {other.title for other in others} | (set() if work.reading.source.sample else set(SAMPLES))
         if work.title in taken:
             work = replace(work, title=free_name(work.title, taken, "{} ({})"))
-        self._record(label, Snapshot(work, others))
+        return Snapshot(work, others, self.alone)
 
     def _record(self, label: str, snapshot: Snapshot) -> None:
         self.history.record(label, snapshot)
@@ -187,7 +205,10 @@ class Workspace:
         self.change(label, roles=replace(self.work.roles, **fields))
 
     def open_alone(self, label: str, saved: Saved) -> None:
-        self._record(label, replace(self.history.present, opened=saved))
+        self._record(label, replace(self.history.present, alone=saved, opened=saved))
+
+    def show_recount(self, label: str, recount: Saved) -> None:
+        self._record(label, replace(self.history.present, opened=recount))
 
     def open(self, reading: Reading) -> None:
         """Take an upload. A file that is here already comes back as it was left."""
@@ -276,7 +297,11 @@ class Workspace:
             self.choose(label, names=names)
         elif names != self.opened.model.names:
             renamed = replace(self.opened, model=self.opened.model.named(names))
-            self.open_alone(label, renamed)
+            if self.shows_recount:  # the names outlast it
+                work = self.work.choosing(names=names)
+                self._record(label, replace(self.history.present, work=work, opened=renamed))
+            else:
+                self.open_alone(label, renamed)
 
     # What the pages keep
 

@@ -1,6 +1,8 @@
+import io
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import explorer
@@ -118,9 +120,9 @@ def test_work_with_a_second_file_asks_for_it(purpose):
     before.set_options("Prune", pruning="reduced_error")
     after = reopen(on_sample("Iris"), saved_file(before), TITANIC)
     app = open_app(after)
-    assert "not open yet" in words(app.warning)
+    assert "Only the tree is open" in words(app.warning)
     assert "“half.csv”" in words(app.warning)
-    assert after.target == "species"
+    assert (after.target, text_of(after.opened.model)) == ("species", text_of(tree_of(before)))
     run(labelled(app.file_uploader, "Second file").set_value((HALF.name, HALF.content, "text/csv")))
     assert (after.awaited, figures(after)) == (None, figures(before))
 
@@ -131,3 +133,77 @@ def test_validation_rows_from_a_column_are_saved():
     before.set_options("Prune", pruning="reduced_error")
     after = reopen(on_sample("Iris"), saved_file(before), TITANIC)
     assert (after.roles.validation, figures(after)) == (before.roles.validation, figures(before))
+
+
+@pytest.mark.parametrize("purpose", ["test_file", "validation_file"])
+def test_a_second_sheet_of_the_same_workbook_is_found_and_read_again(purpose):
+    frame = pd.read_csv(io.BytesIO(TITANIC.content))
+    with pd.ExcelWriter(content := io.BytesIO()) as writer:
+        frame[::2].to_excel(writer, sheet_name="first", index=False)
+        frame[1::4].to_excel(writer, sheet_name="second", index=False)
+    book = Upload("book.xlsx", content.getvalue())
+    before = Workspace(Reading(book))
+    holdout = Holdout("file" if purpose == "test_file" else "auto")
+    before.change("Files", holdout=holdout, **{purpose: Reading(book, {"sheet": "second"})})
+    before.set_options("Prune", pruning="reduced_error")
+    after = reopen(on_sample("Iris"), saved_file(before), book)
+    assert (after.awaited, after.notes, figures(after)) == (None, [], figures(before))
+    assert getattr(after.work, purpose).options["sheet"] == "second"
+
+
+def test_a_test_file_keeps_its_encoding_and_another_file_is_named():
+    text = "town,sold\n" + "Łódź,yes\nKraków,no\n" * 40
+    first, second = Upload("a.csv", text.encode()), Upload("b.csv", text.encode("iso8859_2"))
+    before = Workspace(Reading(first))
+    before.change("Files", holdout=Holdout("file"), test_file=Reading(second, {"encoding": "iso8859_2"}))
+    after = reopen(on_sample("Iris"), saved_file(before), first, second)
+    assert (set(after.test_table.frame["town"]), after.notes) == ({"Łódź", "Kraków"}, [])
+    other = reopen(on_sample("Iris"), saved_file(before), first, Upload("b.csv", second.content[:-10]))
+    assert "b.csv is not the test file that the work was saved with" in other.notes[0]
+
+
+@pytest.mark.parametrize("test_file", [None, HALF])
+@pytest.mark.parametrize(
+    ("target", "options"),
+    [("outcome", {"algorithm": "c45"}), ("outcome", {"pruning": "reduced_error"}), ("age", {})],
+)
+def test_a_recount_opens_with_its_files_and_leads_back_to_the_tested_tree(target, options, test_file):
+    before = Workspace(Reading(TITANIC), target)
+    if test_file:
+        before.change("Files", holdout=Holdout("file"), test_file=Reading(test_file))
+    before.set_options("Settings", **options)
+    before.set_edits("Split", tree_of(before).split(0, "class").edits)
+    tested = figures(before)
+    run(labelled(open_app(before, "data", "test_rows").button, "Recount on all rows").click())
+    file = saved_file(before)
+    after = reopen(on_sample("Iris"), file, TITANIC)
+    if test_file:
+        run(
+            labelled(open_app(after).file_uploader, "Second").set_value((HALF.name, HALF.content, "text/csv"))
+        )
+    else:
+        assert explorer.load(file.source.content, TITANIC.content).to_text() == text_of(before.opened.model)
+    assert text_of(after.opened.model) == text_of(before.opened.model)
+    run(labelled(open_app(after).button, "Back to the tested tree").click())
+    assert figures(after) == (tested[0], pytest.approx(tested[1]))
+    with pytest.raises(explorer.InputError, match="did not learn from this table"):
+        reopen(on_sample("Iris"), file, HALF, test_file)
+
+
+def test_a_tree_that_is_open_alone_stays_in_the_list_until_it_has_its_table(before):
+    workspace = reopen(on_sample("Iris"), saved_file(before))
+    workspace.set_names("Title", Names("Mine"))
+    app = run(open_app(workspace).sidebar.selectbox(key="table").select("Wine"))
+    assert workspace.opened is None
+    run(app.sidebar.selectbox(key="table").select("A saved tree"))
+    assert workspace.names.title == "Mine"
+    load(workspace, Reading(TITANIC))
+    assert "A saved tree" not in run(app).sidebar.selectbox(key="table").options
+
+
+def test_names_given_to_a_recount_outlast_it():
+    workspace = on_sample("Titanic")
+    app = run(labelled(open_app(workspace, "data", "test_rows").button, "Recount on all rows").click())
+    workspace.set_names("Title", Names("Mine"))
+    run(labelled(app.button, "Back to the tested tree").click())
+    assert (workspace.opened, workspace.names.title) == (None, "Mine")
