@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from pptx import Presentation
 from pptx.enum.shapes import MSO_SHAPE_TYPE
+from pptx.oxml.ns import qn
 
 import explorer
 from explorer.draw.folding import Folding
@@ -193,3 +194,27 @@ def test_a_comparison_names_a_winner_only_beyond_chance(titanic):
     assert "are too close to call" in comparison_html(models, study)
     scores = explorer.compare(study.table, "outcome", repeats=3, contenders={"A": {}, "B": {"max_depth": 0}})
     assert "Over 3 repeated tests: A is better than B" in comparison_html(models, study, scores)
+
+
+@pytest.mark.parametrize("layout", ["tree", "outline"])
+def test_each_line_on_a_slide_is_glued_to_its_two_nodes(layout):
+    model = explorer.fit(explorer.read_table(SAMPLES["Titanic"].path), "outcome", max_leaves=6).fitted
+    shapes = Presentation(io.BytesIO(to_pptx(model, look=Look(layout=layout)))).slides[0].shapes
+    groups = [group for group in shapes if group.name.startswith("Node ")]
+    held = {part.shape_id: (int(group.name.split()[1]), part) for group in groups for part in group.shapes}
+    joined = []
+    for line in (shape for shape in shapes if shape.element.tag == qn("p:cxnSp")):
+        (parent, start), (child, end) = (held[int(id)] for id in line.element.xpath(".//a:*[@idx]/@id"))
+        joined.append((parent, child))
+        # Where its two ends lie once it is flipped and turned, as points of the complex plane.
+        half = complex(line.width * (-1 if line.element.flipH else 1), line.height) / 2
+        half *= 1j ** round(line.rotation / 90)
+        middle = complex(line.left + line.width / 2, line.top + line.height / 2)
+        entry = complex(end.width / 2, 0) if layout == "tree" else complex(0, end.height / 2)
+        exit = complex(start.left + start.width / 2, start.top + start.height)
+        assert [middle - half, middle + half] == pytest.approx(
+            [exit, complex(end.left, end.top) + entry], abs=3
+        )
+    assert sorted(joined) == sorted(
+        (parent, child) for child, parent in enumerate(model.tree.parents) if child
+    )
