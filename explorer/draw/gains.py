@@ -25,7 +25,8 @@ def gains_picture(
     """How much of the whole the segments hold, taken from the highest down. Needs `segments.has_gains`."""
     plot = Box(_LEFT, _TOP, width - _LEFT - _RIGHT, height - _TOP - _BOTTOM)
     caption = f"Share of {whole(segments)}"
-    curves = {"Training rows": Line(_points(segments.table, plot), 2.5, theme.accent)}
+    counted = "All rows" if segments.model.is_recounted else "Training rows"
+    curves = {counted: Line(_points(segments.table, plot), 2.5, theme.accent)}
     if segments.test_table is not None and segments.test_table["cumulative_gain"].notna().all():
         curves["Test rows"] = Line(_points(segments.test_table, plot), 2, theme.ink, dashed=True)
     curves["At random"] = Line((_point(0, 0, plot), _point(1, 1, plot)), 1.5, theme.line)

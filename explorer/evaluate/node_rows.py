@@ -6,6 +6,7 @@ import pandas as pd
 from explorer.base.arrays import Array
 from explorer.base.wording import free_name
 from explorer.evaluate.outcome import Rows
+from explorer.evaluate.recount import encoded_rows
 from explorer.evaluate.study import Study
 from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
@@ -37,6 +38,10 @@ def lines_of(study: Study, amounts: pd.Series) -> pd.DataFrame:
 
 def segment_rows(model: FittedTree, study: Study, leaf: int) -> pd.DataFrame:
     """The rows that reach the leaf, in the table's order, each with its place there and its use."""
+    if model.is_recounted:
+        counted = amounts_at(model.tree, leaf, encoded_rows(model, study.table, study.rows_in_use))
+        lines = lines_of(study, counted)
+        return lines.assign(**{free_name("row", lines.columns): counted.index + 1})
     train = study.train
     grown_on = model.training.plan.rows if isinstance(model, LearnedTree) else np.arange(len(train))
     uses = {

@@ -56,6 +56,11 @@ class Page:
         return with_rows(self.model)
 
     @property
+    def source(self) -> Study | None:
+        """The study whose table holds the tree's rows: its own, or the one that it was recounted on."""
+        return self.workspace.study() if self.workspace.shows_recount else self.study
+
+    @property
     def theme(self) -> Theme:
         return theme(self.dark)
 

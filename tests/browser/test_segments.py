@@ -7,11 +7,11 @@ from pptx import Presentation
 from tests.browser.test_export import download
 
 
-def tick(visitor, row):
+def tick(visitor, row, at=15):
     """The table is a canvas, so the mouse is aimed by position."""
     box = visitor.main.get_by_test_id("stDataFrame").bounding_box()
     n_rows = visitor.main.get_by_test_id("stDataFrame").locator("tbody tr").count()
-    visitor.page.mouse.click(box["x"] + 15, box["y"] + 36 + (row + 0.5) * (box["height"] - 38) / n_rows)
+    visitor.page.mouse.click(box["x"] + at, box["y"] + 36 + (row + 0.5) * (box["height"] - 38) / n_rows)
     visitor.settle()
 
 
@@ -45,3 +45,19 @@ def test_the_picture_keeps_the_trees_focus(visit, tmp_path):
     svg = download(visitor, "Download SVG", tmp_path).read_text(encoding="utf-8")
     assert "What predicts outcome" in svg and ">male<" not in svg
     assert all(f">{line}<" in svg for line in on_screen if line.isalpha())
+
+
+def test_one_click_downloads_any_segments_rows_also_after_a_recount(visit, tmp_path):
+    visitor = visit("/data")
+    visitor.click("Test rows", visitor.main)
+    visitor.click("Recount on all rows", visitor.main)
+    visitor.go("Export")
+    table = visitor.main.get_by_test_id("stDataFrame")
+    for row in (2, 2, 1):
+        with visitor.page.expect_download() as started:
+            tick(visitor, row, at=table.bounding_box()["width"] - 22)
+        started.value.save_as(tmp_path / "rows.csv")
+        n_rows = table.locator("tbody tr").nth(row).locator("td").nth(1).text_content()
+        assert len(pd.read_csv(tmp_path / "rows.csv")) == float(n_rows.replace(",", ""))
+    visitor.go("Predict")
+    expect(visitor.page.get_by_label("Fill from row", exact=True)).to_have_value("1")

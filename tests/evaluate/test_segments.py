@@ -209,3 +209,12 @@ def test_grouped_intervals_are_as_wide_in_python_and_without_the_rows(tmp_path):
             assert (low, high) == pytest.approx(tuple(people), abs=0.005)
     both = model.segments(test=frame)
     assert both["test_low"].tolist() == pytest.approx(both["low"].tolist())
+
+
+def test_a_recounted_segment_has_all_its_rows():
+    frame = staff(0)
+    study = Study(frame, "left")
+    model = study.recounted(study.fit({"max_leaves": 3}))
+    leaves = model.apply(frame)
+    for leaf in set(leaves):
+        assert segment_rows(model, study, leaf)["row"].tolist() == list(np.flatnonzero(leaves == leaf) + 1)

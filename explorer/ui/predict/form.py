@@ -37,7 +37,7 @@ class Entries:
     """What the form holds: a row of the table, with the visitor's own values laid over it."""
 
     def __init__(self, page: Page) -> None:
-        self.frame = page.study.table.frame if page.study else None
+        self.frame = page.source.table.frame if page.source else None
         self.state = page.state(CaseState)
         if self.frame is None or (self.state.row or 0) > len(self.frame):
             self.state.row = None

@@ -54,6 +54,9 @@ _SHORT_HEADINGS = {
 _LOWEST_WRAPPING_ROW = 66  # Streamlit wraps text only in rows taller than 64 pixels
 _FONT_SIZE = 14
 _NARROWEST_RULE = 240
+_BUTTON_WIDTH = 44
+# A button in a table cannot download, so it has the page's own button pressed.
+_PRESS = "<script>/* {} */ document.querySelector('.st-key-{} button').click()</script>"
 
 
 @dataclass
@@ -61,6 +64,8 @@ class SegmentsState:
     rate_of: str | None = None  # a class's label
     on_test_rows: bool = False
     picked: Path | None = None  # a path outlasts the node numbers
+    n_downloads: int = 0  # asked for in the table
+    is_download_due: bool = False
 
 
 def page_segments(page: Page) -> Segments:
@@ -144,15 +149,35 @@ def _table(
 ) -> int:
     """Returns the picked leaf; by default the first."""
     state = page.state(SegmentsState)
-    key = f"segments {id(segments)}"
+    key = f"segments {id(segments)} {state.n_downloads}"  # a new key moves the tick
     leaves = shown.index.tolist()
-    columns = _columns(segments, shown)
+    has_rows = page.source is not None
+    columns = _columns(segments, shown, _BUTTON_WIDTH * has_rows)
+
+    def pick_row(row: int) -> None:
+        state.picked = path_to(page.model.tree, leaves[row])
+        if on_pick:
+            on_pick(leaves[row])
 
     def pick() -> None:
         for row in st.session_state[key]["selection"]["rows"]:
-            state.picked = path_to(page.model.tree, leaves[row])
-            if on_pick:
-                on_pick(leaves[row])
+            pick_row(row)
+
+    def ask_for_rows() -> None:
+        pick_row(st.session_state[f"{key} download"]["row"])
+        state.n_downloads += 1
+        state.is_download_due = True
+
+    if has_rows:
+        shown = shown.assign(download=":material/download:")
+        columns["download"] = st.column_config.ButtonColumn(
+            "CSV",
+            width=_BUTTON_WIDTH,
+            help="Download the segment's rows.",
+            type="tertiary",
+            on_click=ask_for_rows,
+            key=f"{key} download",
+        )
 
     picked = page.remember(
         ("picked segment", segments, state.picked), lambda: _position(page, leaves, state.picked)
@@ -173,8 +198,7 @@ def _table(
         selection_mode="single-row-required",
         selection_default={"selection": {"rows": [picked]}},
     )
-    download_too = " or download its rows" * (page.study is not None)
-    hint = f"Tick a segment to name it{download_too}. Point at a heading for its meaning."
+    hint = "Tick a segment to name it. Point at a heading for its meaning."
     st.caption(plain(f"{shortened_note(segments, len(shown))} {weights_note(page.model)} {hint} {FEW_NOTE}"))
     return leaves[picked]
 
@@ -185,7 +209,7 @@ def _position(page: Page, leaves: list[int], path: Path | None) -> int:
     return next((row for row in alike if path_to(tree, leaves[row]) == path), 0)
 
 
-def _columns(segments: Segments, shown: pd.DataFrame) -> dict[str, Any]:
+def _columns(segments: Segments, shown: pd.DataFrame, taken: int) -> dict[str, Any]:
     """The rule gets the width that the figures leave."""
     known = figures(segments)
     text = st.column_config.TextColumn
@@ -208,13 +232,14 @@ def _columns(segments: Segments, shown: pd.DataFrame) -> dict[str, Any]:
         cells = shown[key] if shown[key].dtype.kind != "f" else [f"{shown[key].abs().max():,.1f}"]
         widest = max(map(text_width, [columns[key]["label"], *cells]))
         columns[key]["width"] = math.ceil(0.92 * _FONT_SIZE * widest) + 24
-    room = page_width() - 48 - sum(columns[key]["width"] for key in shown.columns[1:])
+    room = page_width() - 48 - taken - sum(columns[key]["width"] for key in shown.columns[1:])
     return columns | {"rule": text("Segment", width=max(room, _NARROWEST_RULE))}
 
 
 def _one_segment(page: Page, leaf: int) -> None:
     model = page.model
-    study = page.study
+    study = page.source
+    state = page.state(SegmentsState)
 
     def rename(name: str) -> None:
         page.workspace.set_names("Name a segment", model.names.with_segment(model.tree, leaf, name))
@@ -225,6 +250,11 @@ def _one_segment(page: Page, leaf: int) -> None:
         bound(st.text_input, "Segment name", name, rename, f"segment name {leaf}", **look)
         if study is not None:
             rows = lambda: to_csv(segment_rows(model, study, leaf))  # noqa: E731
-            download("Download its rows", rows, file_name(page, f"-segment-{leaf}.csv"))
+            # Keyed by the leaf, so that no button left from another segment can be pressed.
+            with st.container(key=(button := f"segment-rows-{leaf}"), width="content"):
+                download("Download its rows", rows, file_name(page, f"-segment-{leaf}.csv"))
         with st.popover("Whole rule", type="tertiary"):
             st.text(whole_rule(worded_tree(model), leaf))
+    if study is not None and state.is_download_due:
+        state.is_download_due = False
+        st.html(_PRESS.format(state.n_downloads, button), unsafe_allow_javascript=True)
