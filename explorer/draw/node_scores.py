@@ -1,11 +1,14 @@
 """Which columns' scores are drawn at a node, and their figure."""
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from explorer.data.values import display_names
 from explorer.draw.scores import scores_figure
 from explorer.explain.choice import deciding_measure, ranked, shortlist
+from explorer.explain.scores import own_scores
+from explorer.explain.short_cuts import worded_tree
 from explorer.learn.learned import LearnedTree
 from explorer.learn.scores import NodeScores
 from explorer.tree.counts import impurity
@@ -15,9 +18,19 @@ MOST_BARS = 60
 
 
 def best_scores(model: LearnedTree, scores: NodeScores, table: pd.DataFrame, most: int) -> pd.DataFrame:
-    """The rows of `table`, which is `split_scores(scores)`, that get a bar."""
-    top = shortlist(ranked(table, deciding_measure(model)), most)
-    return top if is_its_columns_best(scores) else top.assign(chosen=False)
+    """The rows of `table`, which is `split_scores(scores)`, that get a bar.
+
+    The node's own split always has one, so its column can have two.
+    """
+    measure = deciding_measure(model)
+    if model.tree.is_leaf[scores.node] or is_its_columns_best(scores):
+        return shortlist(ranked(table, measure), most)
+    own = own_scores(scores, worded_tree(model))
+    is_alike = table["chosen"] & np.isclose(table[measure], own[measure].iloc[0], rtol=1e-9, atol=1e-12)
+    others = table[~is_alike].assign(chosen=False)
+    return ranked(
+        pd.concat([shortlist(ranked(others, measure), most - 1), own]) if len(others) else own, measure
+    )
 
 
 def node_scores_figure(

@@ -101,8 +101,12 @@ def _charts(table: pd.DataFrame, before: float, narrow: bool) -> list[_Bars]:
 def _labels(table: pd.DataFrame, names: Mapping[str, str], narrow: bool) -> list[str]:
     """A long name takes the room of its split's description, which the hover text also has."""
     labels = []
-    short = shorten_apart([names[name] for name in table.index], _NARROW_LABEL if narrow else _LABEL)
-    for name, split, is_chosen in zip(short, table["split"], table["chosen"], strict=True):
+    distinct = table.index.unique()
+    short = shorten_apart([names[name] for name in distinct], _NARROW_LABEL if narrow else _LABEL)
+    for position, split, is_chosen in zip(
+        distinct.get_indexer(table.index), table["split"], table["chosen"], strict=True
+    ):
+        name = short[position]
         room = 0 if narrow else min(_LABEL - text_width(name), DESCRIPTION_WIDTH)
         description = f"  <i>{literal(shorten(split or Barred.NO_SPLIT, room))}</i>" if room >= 4 else ""
         labels.append((f"<b>✓ {literal(name)}</b>" if is_chosen else literal(name)) + description + " ")

@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 
 from explorer.base.wording import quoted
@@ -33,10 +34,8 @@ def merit(table: pd.DataFrame, measure: str) -> pd.Series:
 
 def ranked(table: pd.DataFrame, measure: str) -> pd.DataFrame:
     """Best first; among equals the chosen column, then the earlier."""
-    keys = pd.DataFrame(
-        {"merit": merit(table, measure).map(lambda value: float(f"{value:.9g}")), "chosen": table["chosen"]}
-    )
-    return table.loc[keys.sort_values(["merit", "chosen"], ascending=False, kind="stable").index]
+    merits = np.array([float(f"{value:.9g}") for value in merit(table, measure)])
+    return table.iloc[np.lexsort((~table["chosen"].to_numpy(bool), -merits))]
 
 
 def shortlist(table: pd.DataFrame, most: int) -> pd.DataFrame:
@@ -58,11 +57,11 @@ def why_this_split(model: LearnedTree, scores: NodeScores) -> list[str]:
     chosen = display_name(model.tree.node(scores.node).column)
     reason = model.reason_at(scores.node)
     if reason is Manual.EDITED:
-        return [f"This split on “{chosen}” was made by hand. The bars show each column's own best split."]
+        return [f"This split on “{chosen}” was made by hand. The other bars are each column's best."]
     if reason is Manual.KEPT_FOR_EDIT:
         return [f"This split on “{chosen}” is from earlier settings. It stays because an edit lies below it."]
     if isinstance(reason, Given):
-        return [f"This split on “{chosen}” came with the tree. The bars show each column's own best split."]
+        return [f"This split on “{chosen}” came with the tree. The other bars are each column's best."]
     if searched := reason_sentence(model, scores.node):
         return [searched]
     if _was_raised(model, scores.node):

@@ -34,7 +34,7 @@ _TERMS = (
     "**Information gain**: how many bits of doubt about the class the split removes.\n\n"
     "**Gain ratio**: that gain, marked down for making many branches.\n\n"
     "**Gini index**: how mixed the branches still are. The bar is how far it falls.\n\n"
-    "Each column is shown at its best split. A hatched bar is one that a rule passed over. "
+    "✓ is the split in use; each other bar is a column's best. A hatched bar is one that a rule passed over. "
     "Click a bar to preview that split."
 )
 _VARIANCE = "**Variance reduction**: how much of the target's spread a column's best split explains."
@@ -81,16 +81,20 @@ def _bars(selection: Selection, table: pd.DataFrame) -> None:
     page = selection.page
     state = selection.page.state(TreeState)
     most = MOST_BARS if state.all_columns else _TOP_COLUMNS
-    top = best_scores(page.learned, selection.scores(), table, most)
+    scores = selection.scores()
+    top = best_scores(page.learned, scores, table, most)
     # A new chart after each click, or Plotly would take a second click on a bar to mean none.
     key = f"bars {state.n_previews}"
 
     def clicked() -> None:
         for point in st.session_state[key]["selection"]["points"]:
-            state.previewed = top.index[point["point_index"]]
+            column = top.index[point["point_index"]]
+            # A preview is of a column's best split, which the split in use need not be.
+            is_other = top["chosen"].iloc[point["point_index"]] and not is_its_columns_best(scores)
+            state.previewed = None if is_other else column
             state.previewed_for = selection.identity
             state.n_previews += 1
-            selection.set_column(state.previewed)
+            selection.set_column(column)
 
     is_narrow = page_width() < _NARROW
     figure = node_scores_figure(page.learned, selection.node, top, page.dark, is_narrow, "Click to preview")
