@@ -118,11 +118,11 @@ def _leaves(page: Page, study: Study) -> None:
     )
     if limit is not None:
         st.button(
-            f"↺ {usual:,}: {error_text(usual_error, is_amount)}",
+            f"Back to {count(usual, 'leaf', 'leaves')} ({error_text(usual_error, is_amount)})",
             key="automatic-size",
             type="tertiary",
             on_click=lambda: workspace.set_options("Automatic size", max_leaves=None),
-            help=f"Return to the automatic size, which has this many leaves and this {name}.",
+            help=f"The automatic size, and its {study.test_name} {name}.",
         )
 
 
