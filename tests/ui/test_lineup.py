@@ -1,7 +1,7 @@
 """Contenders' names, and a pinned tree's independence."""
 
 from explorer.data.roles import RowCondition
-from explorer.ui.compare.lineup import lineup_of
+from explorer.ui.compare.lineup import CompareState, lineup_of
 from tests.ui.app import labelled, on_sample, open_app, run, tree_of
 
 
@@ -46,3 +46,11 @@ def test_what_is_chosen_for_a_class_waits_while_its_rows_are_left_out():
     assert workspace.options == lineup_of(workspace).entries[-1].options == {"costs": (kept,)}
     workspace.set_roles("Bring back", left_out=())
     assert workspace.options == lineup_of(workspace).entries[-1].options == chosen
+
+
+def test_at_one_size_regressions_usual_contenders_give_way_and_come_back():
+    workspace = Workspace(Reading(Upload.of_sample(SAMPLES["Diabetes"])))
+    workspace.state(CompareState).same_size = True
+    assert list(lineup_of(workspace).named(1_000)) == ["CART", "Lookahead"]
+    workspace.state(CompareState).same_size = False
+    assert list(lineup_of(workspace).named(1_000)) == ["CART (unpruned)", "CART", "CART (smaller)"]

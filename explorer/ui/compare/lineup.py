@@ -19,6 +19,8 @@ from explorer.ui.vocabulary import setting_words
 
 MOST_CONTENDERS = 4
 YARDSTICKS = {"sklearn": "scikit-learn", "baseline": "Baseline"}
+# Regression's usual contenders differ only in size, so at one size they would all be the same tree.
+_AT_ONE_SIZE: list[dict[str, Any]] = [{"algorithm": "cart"}, {"algorithm": "lookahead"}]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +32,10 @@ class Lineup:
 
     @property
     def _chosen(self) -> tuple[Entry, ...]:
-        usual = usual_contenders(self.target.regression).values()
-        return self.workspace.choices.contenders or tuple(starmap(Entry, enumerate(usual)))
+        usual = enumerate(usual_contenders(self.target.regression).values())
+        if self.target.regression and self.workspace.state(CompareState).same_size:
+            usual = enumerate(_AT_ONE_SIZE, MOST_CONTENDERS)  # with keys, and so widgets, of their own
+        return self.workspace.choices.contenders or tuple(starmap(Entry, usual))
 
     @property
     def entries(self) -> list[Entry]:
