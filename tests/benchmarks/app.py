@@ -25,9 +25,9 @@ _CARD_BOX = """(plot, number) => [...plot.querySelectorAll(".trace.bars")]
     .flatMap(trace => [...trace.querySelectorAll(".point")])[number].getBoundingClientRect().toJSON()"""
 
 
-def until_changed(visitor, selector, action):
-    """Seconds from `action` until the text of `selector` is another."""
-    text = f"document.querySelector('{selector}')?.textContent"
+def until_changed(visitor, selector, action, part="textContent"):
+    """Seconds from `action` until that `part` of `selector` is another."""
+    text = f"document.querySelector('{selector}')?.{part}"
     before, began = visitor.page.evaluate(text), time.perf_counter()
     action()
     visitor.page.wait_for_function(f"before => {text} && {text} !== before", arg=before, polling=5)
@@ -77,7 +77,7 @@ def upload(browser, folder):
 
 
 def click_times(visitor):
-    """The median time of a click on a card, and of a step of the size slider."""
+    """The median time of a click on a card, and of a slider step until the errors and the tree change."""
     visitor.go("Tree")
     clicks = []
     for card in (1, 2, 0):
@@ -94,10 +94,13 @@ def click_times(visitor):
     visitor.go("Pruning")
     slider = visitor.main.get_by_role("slider").first
     steps = [
-        until_changed(visitor, ".st-key-before-and-after .main-svg", lambda key=key: slider.press(key))
-        for key in ("Home", "ArrowRight") * 2
+        [
+            until_changed(visitor, selector, lambda key=key: slider.press(key), "innerHTML")
+            for key in ("Home", "ArrowRight", "ArrowRight") * 2
+        ]
+        for selector in (".error-bars", '[class*="st-key-scroll-"] .scatterlayer')
     ]
-    return statistics.median(clicks), statistics.median(steps)
+    return [statistics.median(times) for times in (clicks, *steps)]
 
 
 def clicks(browser, folder):
@@ -107,7 +110,8 @@ def clicks(browser, folder):
         small = click_times(visitor)
         visitor.upload(table_file(folder, 100_000, 0))
         large = click_times(visitor)
-    for action, iris, big in zip(("Node click", "Size slider"), small, large, strict=True):
+    actions = ("Node click", "Size slider, to the errors", "Size slider, to the tree")
+    for action, iris, big in zip(actions, small, large, strict=True):
         print(f"{action}: iris {iris:.2f} s, 100,000 rows {big:.2f} s = {big / iris:.2f}x")
 
 
