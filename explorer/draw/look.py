@@ -19,6 +19,7 @@ class Look:
     scale: float = 1.0
     width: float = 1_040
     height: float = 430
+    compact: bool = False  # in an outline, a split asks its question once and its branches only answer
 
     @property
     def room(self) -> tuple[float, float]:

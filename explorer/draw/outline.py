@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import networkx as nx
 
 from explorer.base.wording import count, shorten_apart
+from explorer.data.values import display_name
 from explorer.draw.cards import TAG_HEIGHT, class_bar, tag_card
 from explorer.draw.folding import Folding
 from explorer.draw.lettering import NORMAL, SMALL, line_height, width_of, wrap
@@ -18,7 +19,7 @@ _NARROW = 480
 _LEFT = 8  # leaves room for the mark where trees part
 _HEADING = 15
 _GAP = 5
-_LEAST_PADDING = 2
+_SPACE = 2
 _MOST_PADDING = 12
 _LEAST_TEXT = 90
 
@@ -44,6 +45,7 @@ class _Row:
     lines: tuple[str, ...]
     room: float
     size: float
+    question: str = ""  # ends the last line, in bold
 
     @property
     def height(self) -> float:
@@ -54,11 +56,12 @@ class Outline:
     def __init__(self, summary: Summary) -> None:
         self.summary = summary
         self._width = min(summary.look.room[0], _WIDEST)
+        self._least_padding = 0 if summary.look.compact else 2
         self._columns = self._make_columns()
 
     def fits(self, folding: Folding, at_ease: bool = False) -> bool:
         rows = self._rows(folding, folding.graph(self.summary.model.tree))
-        return self._spare(rows) >= _LEAST_PADDING + 3 * at_ease
+        return self._spare(rows) >= self._least_padding + 3 * at_ease
 
     def _spare(self, rows: list[_Row]) -> float:
         """The height that is left for each row."""
@@ -99,16 +102,23 @@ class Outline:
         depths = nx.single_source_shortest_path_length(graph, folding.root)
         is_narrow = self._width < _NARROW
         size = SMALL if is_narrow else NORMAL
-        step = min(
-            8 if is_narrow else 18, (self._columns.left - _LEFT - _LEAST_TEXT) / max(*depths.values(), 1)
-        )
+        step = 18.0 if not is_narrow else 6.0 if self.summary.look.compact else 8.0
+        step = min(step, (self._columns.left - _LEFT - _LEAST_TEXT) / max(*depths.values(), 1))
         rows = []
         for node in nx.dfs_preorder_nodes(graph, folding.root):
             indent = _LEFT + depths[node] * max(step, 0)
             room = self._text_end(folding, node) - indent - _GAP
             lines = wrap(self._condition(folding, node, room, size), room, size, most_lines=8)
-            rows.append(_Row(node, indent, lines, room, size))
+            row = _Row(node, indent, lines, room, size)
+            rows.append(self._with_question(row) if self.summary.look.compact and graph[node] else row)
         return rows
+
+    def _with_question(self, row: _Row) -> _Row:
+        name = display_name(self.summary.model.tree.node(row.node).column)
+        *start, end = wrap(f"→ {name}?", row.room, row.size, bold=True, most_lines=8)
+        if start or width_of(row.lines[-1], row.size) + _SPACE + width_of(end, row.size, True) > row.room:
+            row = replace(row, lines=(*row.lines, *start, ""))
+        return replace(row, question=end)
 
     def _is_leaf(self, node: int) -> bool:
         summary = self.summary
@@ -132,10 +142,18 @@ class Outline:
             return "All rows" + suffix
         answer = self.summary.answers[node]
         text = answer.text(self._answer_room(node, room, size))
+        if self.summary.look.compact and node != folding.root:
+            return text + suffix
         return f"{answer.column}{' ' if text[:1] in '≤>' and not answer.labels else ': '}{text}{suffix}"
 
     def _answer_room(self, node: int, room: float, size: float) -> float:
-        return room * SMALL / size - width_of(self.summary.answers[node].column + ": ", SMALL)
+        """What the line's other words leave for naming labels."""
+        answer = self.summary.answers[node]
+        tree = self.summary.model.tree
+        others = f"{answer.column}: "
+        if self.summary.look.compact:
+            others = "" if tree.is_leaf[node] else f" → {display_name(tree.node(node).column)}?"
+        return room * SMALL / size - width_of(others + " or missing" * answer.or_missing, SMALL)
 
     def _tag(self, node: int) -> Card:
         """In the prediction's place if it fits there, or else before the figures."""
@@ -153,7 +171,7 @@ class Outline:
         tree = self.summary.model.tree
         graph = folding.graph(tree)
         rows = self._rows(folding, graph)
-        padding = min(max(self._spare(rows) // 1, _LEAST_PADDING), _MOST_PADDING)
+        padding = min(max(self._spare(rows) // 1, self._least_padding), _MOST_PADDING)
         cards = []
         branches = []
         groups = []
@@ -221,6 +239,10 @@ class Outline:
             Text(row.indent, first + i * line_height(row.size), line, row.size, colour, anchor="start")
             for i, line in enumerate(row.lines)
         ]
+        if row.question:
+            last = texts[-1]
+            x = last.x + (width_of(last.text, row.size) + _SPACE) * bool(last.text)
+            texts = [text for text in texts if text.text] + [replace(last, x=x, text=row.question, bold=True)]
         if node < 0:
             return [Card(~node, "more", box, texts=tuple(texts), hover=("Click to show more branches",))]
         is_leaf = self._is_leaf(node)
@@ -248,10 +270,14 @@ class Outline:
             boxes.append(Box(0, box.y + 1, 4, box.height - 2, theme.accent))
         return boxes
 
+    def _centred(self, column: Box, middle: float) -> Box:
+        height = 12 if self.summary.look.compact else 13  # so that those of the closest rows stay apart
+        return replace(column, y=middle - height / 2, height=height)
+
     def _gauge(self, node: int, middle: float, is_leaf: bool) -> list[Shape]:
         summary = self.summary
         theme = self.summary.theme
-        room = replace(self._columns.gauge, y=middle - 6.5, height=13)
+        room = self._centred(self._columns.gauge, middle)
         if summary.has_class_bars:
             return list(class_bar(summary, node, room if is_leaf else replace(room, y=middle - 2, height=4)))
         colour = theme.ink if is_leaf else theme.muted
@@ -267,7 +293,7 @@ class Outline:
 
     def _prediction(self, node: int, middle: float) -> list[Shape]:
         summary = self.summary
-        room = replace(self._columns.prediction, y=middle - 6.5, height=13)
+        room = self._centred(self._columns.prediction, middle)
         x = room.x + room.width / 2
         if summary.model.schema.regression:
             return [Text(x, middle, summary.spread(node), SMALL, summary.theme.muted)] * self._shows_spread

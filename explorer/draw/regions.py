@@ -32,8 +32,8 @@ def map_figure(regions: RegionMap, colours: Mapping[str, str], dark: bool, heigh
     background = {"type": "heatmap", "x": across, "y": up, "z": regions.predicted}
     background |= {"hoverinfo": "skip", "showscale": False}
     outline = {"color": look.ink if dark else look.paper, "width": 0.5}
-    marker = {"size": 6 if len(regions.target) > 200 else 11, "line": outline}
     is_small = height < _SMALL
+    marker = {"size": 6 if is_small or len(regions.target) > 200 else 11, "line": outline}
     if is_small and len(regions.target) > 200:
         marker = {"size": 4}
         if regions.model.schema.regression:  # a dot is often the colour of its region

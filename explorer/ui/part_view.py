@@ -1,5 +1,7 @@
 """A tree on a page, opened on one part of it."""
 
+from dataclasses import replace
+
 from explorer.base.arrays import Array
 from explorer.draw.opening import view_of_part
 from explorer.model import FittedTree
@@ -20,7 +22,7 @@ def part_view(
     )
     layout, folding = opening or ("outline", None)
     splits = model.tree.children_sum(part) > 0
-    return tree_view(page, model, key, width, height, layout, first=splits, opening=folding)
+    return tree_view(page, model, key, replace(look, layout=layout), first=splits, opening=folding)
 
 
 def reopen(view: TreeView) -> None:

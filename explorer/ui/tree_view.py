@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from weakref import ref
 
 import numpy as np
@@ -112,20 +112,15 @@ def tree_view(
     page: Page,
     model: FittedTree,
     key: str,
-    width: float | None = None,
-    height: float = HEIGHT,
-    layout: Layout | None = None,
+    look: Look,
     first: Array | None = None,
-    scale: float | None = None,
     opening: Folding | None = None,
 ) -> TreeView:
     """The view named `key` (letters and hyphens).
 
-    A new tree opens on what fits in `width` by `height` pixels, the nodes that `first` marks before others;
+    A new tree opens on what fits in the look's room, the nodes that `first` marks before others;
     or on `opening`, if that is given.
     """
-    look = chosen_look(page, width, height)
-    look = replace(look, layout=layout or look.layout, scale=scale or look.scale)
     view = page.state(TreeViews).by_key.setdefault(key, TreeView(key, ref(model), look))
     view.model = ref(model)
     view.look = look
@@ -145,7 +140,7 @@ def on_screen(page: Page, model: FittedTree) -> tuple[Look, Folding]:
     """How the Tree page shows its tree."""
     known = page.state(TreeViews).by_key.get(MAIN)
     room = known.look if known else Look()
-    view = tree_view(page, model, MAIN, room.width, room.height)
+    view = tree_view(page, model, MAIN, chosen_look(page, room.width, room.height))
     return view.look, view.folding
 
 

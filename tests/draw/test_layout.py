@@ -138,3 +138,15 @@ def test_every_branch_of_a_wide_split_can_be_reached():
     for _ in range(4):
         folding = folding.widen(0)
     assert set(folding.graph(tree)) == set(whole_tree(tree).graph(tree)) == set(range(51))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_with_long_names_sixteen_leaves_fit_a_third_of_the_page_by_asking_once(seed):
+    table = mixed_table(seed).rename(columns=lambda name: name if name == "y" else f"{name} at renewal")
+    model = fit(table, max_leaves=16, max_depth=6)
+    picture = whole(model, width=326, height=528, compact=True)
+    assert len(picture.cards) == 31 and picture.height <= 528
+    for card in picture.cards:
+        asked = [text.text for text in card.texts if text.text.endswith("?")]
+        assert asked == ([f"→ {model.tree.node(card.node).column.name}?"] if card.kind == "split" else [])
+    check_legible(picture)

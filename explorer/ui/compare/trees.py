@@ -10,7 +10,8 @@ import streamlit as st
 
 from explorer.base.wording import count, error_name, error_text, number, percent, shorten
 from explorer.draw.folding import Folding, whole_tree
-from explorer.draw.look import Marks
+from explorer.draw.look import Look, Marks
+from explorer.draw.picture import fits
 from explorer.evaluate.difference import parting_nodes, shares_from
 from explorer.explain.comparison import lit_sentence, parting_sentence
 from explorer.explain.short_cuts import worded_tree
@@ -19,7 +20,7 @@ from explorer.tree.tree import Tree
 from explorer.ui.compare.contest import Contest
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
-from explorer.ui.tree_view import TreeView, show_legend, show_tree, tree_view
+from explorer.ui.tree_view import TreeView, chosen_look, show_legend, show_tree, tree_view
 from explorer.ui.window import page_width, window_height
 
 _ALWAYS_WHOLE = 20  # leaves; in a low window such a tree runs down the page, rather than fold
@@ -52,8 +53,11 @@ def show_trees(
         lambda: parting_nodes(trees, contest.study.train.values),
     )
     height = window_height() - _ABOVE_THE_TREES - _FOR_REASONS * bool(lit)
+    look = replace(chosen_look(page, width - _FRAME, height), layout="outline")
+    small = [model for model in models.values() if model.n_leaves <= _ALWAYS_WHOLE]
+    look = replace(look, compact=not all(fits(model, whole_tree(model.tree), look) for model in small))
     views = [
-        _outline(page, model, f"{key}-{'abcd'[i]}", width - _FRAME, height, lit[i] if lit else 0)
+        _outline(page, model, f"{key}-{'abcd'[i]}", look, lit[i] if lit else 0)
         for i, model in enumerate(models.values())
     ]
     source = _last_clicked(page.state(TreesState), views)
@@ -77,12 +81,12 @@ def _panel_width(n_trees: int) -> int:
     return (page_width() + _GAP) // in_a_row - _GAP
 
 
-def _outline(page: Page, model: LearnedTree, key: str, width: int, height: int, node: int) -> TreeView:
+def _outline(page: Page, model: LearnedTree, key: str, look: Look, node: int) -> TreeView:
     """Opened on the way to `node`."""
     tree = model.tree
     way = np.isin(np.arange(len(tree)), tree.path(node)) if node else None
     whole = whole_tree(tree) if tree.n_leaves <= _ALWAYS_WHOLE else None
-    view = tree_view(page, model, key, width, height, "outline", first=way, opening=whole)
+    view = tree_view(page, model, key, look, first=way, opening=whole)
     if view.look.rate_of is None and model.has_two_classes:  # the same class in every tree
         view.look = replace(view.look, rate_of=page.model.positive)
     return view

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from explorer.base.wording import count, error_name, error_text
-from explorer.draw.look import Marks
+from explorer.draw.look import Look, Marks
 from explorer.draw.steps import steps_figure
 from explorer.explain.steps import Stage, Steps, growth_steps, kept_splits, step_sentence
 from explorer.ui.keys import on_keys
 from explorer.ui.shell import Page
 from explorer.ui.tree.selection import Selection, tree_height
 from explorer.ui.tree.state import TreeState
-from explorer.ui.tree_view import TreeView, show_legend, show_tree, tree_view
+from explorer.ui.tree_view import TreeView, chosen_look, show_legend, show_tree, tree_view
 from explorer.ui.widgets import bound, show
 
 
@@ -26,9 +26,9 @@ class Growth:
     steps: Steps
 
     @classmethod
-    def of(cls, page: Page, height: float, scale: float | None = None) -> "Growth":
+    def of(cls, page: Page, look: Look) -> "Growth":
         model = page.learned
-        view = tree_view(page, model.unpruned, "growth", height=height, first=kept_splits(model), scale=scale)
+        view = tree_view(page, model.unpruned, "growth", look, first=kept_splits(model))
         view.refold(replace(view.folding, root=0))
         graph = view.folding.graph(model.unpruned.tree)
         shown = frozenset(node for node in graph if graph[node])
@@ -58,8 +58,7 @@ class Growth:
         step = self.steps.steps[self.number]
         grown = self.page.learned.unpruned
         if step.stage is Stage.RAISE:
-            look = self.view.look
-            view = tree_view(page, page.model, "raised", height=look.height, scale=look.scale)
+            view = tree_view(page, page.model, "raised", self.view.look)
             show_tree(page, page.model, view, legend=False)
             return
         lit = {Stage.SPLIT: list(grown.tree.children(step.node)), Stage.CUT: [step.node]}.get(step.stage, [])
@@ -86,7 +85,7 @@ class Growth:
 
 def step_by_step(selection: Selection) -> None:
     """The buttons come first, so that they stay under the pointer as the tree grows."""
-    growth = Growth.of(selection.page, tree_height() + 40)
+    growth = Growth.of(selection.page, chosen_look(selection.page, height=tree_height() + 40))
     if growth.last == 0:
         st.info("This tree has no split to step through.")
         return

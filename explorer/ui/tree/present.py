@@ -8,6 +8,7 @@ from functools import partial
 import streamlit as st
 
 from explorer.draw.folding import whole_tree
+from explorer.draw.look import Look
 from explorer.draw.picture import fits
 from explorer.explain.headline import headline
 from explorer.ui.keys import on_keys
@@ -30,8 +31,7 @@ def present(page: Page) -> None:
     state = page.state(TreeState)
     page = replace(page, dark=page.dark if presenting.dark is None else presenting.dark)
     st.html(f"<style>.stApp {{ --paper: {page.theme.paper}; --ink: {page.theme.ink} }}</style>")
-    height = window_height() - _AROUND_STEPS
-    growth = Growth.of(page, height, _scale(page, height)) if page.study else None
+    growth = Growth.of(page, _enlarged(page, _AROUND_STEPS)) if page.study else None
     shown = growth if state.shows_steps else None
 
     def move(n_steps: int) -> None:
@@ -73,17 +73,15 @@ def _button(label: str, action: Callable[[], None], disabled: bool = False) -> N
 
 
 def _finished_tree(page: Page) -> None:
-    height = window_height() - _AROUND_TREE
-    view = tree_view(page, page.model, "present", height=height, scale=_scale(page, height))
+    view = tree_view(page, page.model, "present", _enlarged(page, _AROUND_TREE))
     show_tree(page, page.model, view, legend=False)
     show_legend(view.picture)
 
 
-def _scale(page: Page, height: float) -> float:
-    """The largest at which the tree is whole."""
+def _enlarged(page: Page, around: int) -> Look:
+    """At the largest scale at which the tree is whole, with `around` pixels of the height taken."""
     model = page.model
-    look = chosen_look(page, height=height)
-    if len(model.tree) > _MOST_NODES_WHOLE:
-        return _FOLDED_SCALE
-    whole = (scale for scale in _SCALES if fits(model, whole_tree(model.tree), replace(look, scale=scale)))
-    return page.remember(("scale", look), lambda: next(whole, _FOLDED_SCALE))
+    look = chosen_look(page, height=window_height() - around)
+    larger = [replace(look, scale=scale) for scale in _SCALES if len(model.tree) <= _MOST_NODES_WHOLE]
+    whole = (each for each in larger if fits(model, whole_tree(model.tree), each))
+    return page.remember(("enlarged", look), lambda: next(whole, replace(look, scale=_FOLDED_SCALE)))

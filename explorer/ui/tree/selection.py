@@ -127,7 +127,7 @@ def select(page: Page, n_cautions: int) -> Selection:
 
     if lower < height and (is_whole(lower) or not is_whole(height)):
         height = lower
-    return Selection(page, tree_view(page, model, MAIN, height=height))
+    return Selection(page, tree_view(page, model, MAIN, chosen_look(page, height=height)))
 
 
 def breadcrumb(selection: Selection) -> None:
