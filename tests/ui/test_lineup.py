@@ -49,7 +49,7 @@ def test_what_is_chosen_for_a_class_waits_while_its_rows_are_left_out():
 
 
 def test_at_one_size_regressions_usual_contenders_give_way_and_come_back():
-    workspace = Workspace(Reading(Upload.of_sample(SAMPLES["Diabetes"])))
+    workspace = on_sample("Diabetes")
     workspace.state(CompareState).same_size = True
     assert list(lineup_of(workspace).named(1_000)) == ["CART", "Lookahead"]
     workspace.state(CompareState).same_size = False
