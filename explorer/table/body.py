@@ -25,7 +25,8 @@ BATCH_CELLS = 500_000
 class Body:
     """The text under the header."""
 
-    data: bytes
+    data: bytes  # of the whole file, since a slice would be a copy
+    start: int
     first_line: int
     separator: str
     # Cells in the header, and in most lines. They differ where only one side ends with a separator.
@@ -34,18 +35,26 @@ class Body:
     # Leave out lines without a separator, so that a blank row is always a record of unknown values.
     skip_empty_lines: bool
 
+    @property
+    def text(self) -> memoryview:
+        return memoryview(self.data)[self.start :]
 
-def text_lines(data: bytes) -> Iterator[str]:
+    def count(self, part: bytes) -> int:
+        """Finding that there is none takes a fraction of the time of counting."""
+        return self.data.count(part, self.start) if self.data.find(part, self.start) >= 0 else 0
+
+
+def text_lines(data: bytes | memoryview) -> Iterator[str]:
     return io.TextIOWrapper(pa.BufferReader(data), encoding="utf-8", errors="ignore", newline="")
 
 
 def _strict_records(body: Body) -> Iterator[tuple[int, Row]]:
-    return numbered_rows(text_lines(body.data), body.separator, body.first_line, strict=True)
+    return numbered_rows(text_lines(body.text), body.separator, body.first_line, strict=True)
 
 
 def read_body(body: Body) -> tuple[list[pa.ChunkedArray], list[Notice]]:
-    lines = _count_lines(body.data)
-    quotes = body.data.count(b'"')
+    lines = _count_lines(body)
+    quotes = body.count(b'"')
     check_shape(lines, body.width)
     columns = _read_columns(body, lines, quotes)
     return columns, _swallowed_rows(columns, body) if quotes and len(columns[0]) < lines else []
@@ -70,7 +79,7 @@ def _swallowed_rows(columns: Sequence[pa.ChunkedArray], body: Body) -> list[Noti
 def _read_columns(body: Body, lines: int, quotes: int) -> list[pa.ChunkedArray]:
     # pyarrow knows neither runs, nor separators of several bytes, nor a space before an opening quote.
     is_plain = body.separator not in (SPACE, TABS) and body.separator.isascii()
-    if not is_plain or (quotes and f'{body.separator} "'.encode() in body.data):
+    if not is_plain or (quotes and body.count(f'{body.separator} "'.encode())):
         return _read_line_by_line(body)
     columns = _read_even_lines(body, quotes > 0)
     if not columns or not all(map(all_blank, columns[body.named_width :])):
@@ -82,9 +91,9 @@ def _read_columns(body: Body, lines: int, quotes: int) -> list[pa.ChunkedArray]:
     return columns[: body.named_width]
 
 
-def _count_lines(data: bytes) -> int:
-    ends = data.count(b"\n") or data.count(b"\r")
-    return ends + (data[-1:] not in (b"\n", b"\r"))
+def _count_lines(body: Body) -> int:
+    ends = body.count(b"\n") or body.count(b"\r")
+    return ends + (body.text[-1:] not in (b"\n", b"\r"))
 
 
 def _read_even_lines(body: Body, has_quotes: bool) -> list[pa.ChunkedArray] | None:
@@ -102,7 +111,7 @@ def _read_even_lines(body: Body, has_quotes: bool) -> list[pa.ChunkedArray] | No
         column_types=types, null_values=[""], strings_can_be_null=True, check_utf8=False
     )
     try:
-        return list(arrow_csv.read_csv(pa.BufferReader(body.data), reading, parsing, converting).columns)
+        return list(arrow_csv.read_csv(pa.BufferReader(body.text), reading, parsing, converting).columns)
     except pa.ArrowInvalid:
         return None
 

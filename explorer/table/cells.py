@@ -56,9 +56,10 @@ def cast_all(cells: pa.ChunkedArray, kind: pa.DataType) -> np.ndarray | None:
     """None unless every cell fits."""
     try:
         cells[:100].cast(kind)  # a cast goes on after a failure, and failing is slow
-        return cells.cast(kind).to_numpy()
+        chunks = cells.cast(kind).chunks or [pa.array([], kind)]
     except pa.ArrowInvalid:
         return None
+    return np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in chunks])
 
 
 def is_blank(texts: pa.ChunkedArray) -> pa.ChunkedArray:

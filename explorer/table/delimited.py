@@ -53,7 +53,7 @@ def read_delimited(data: bytes, options: Options) -> Cells:
     named_width, width = _widths(names, rows[first:])
     skip_empty_lines = options.every_record and width > 1
     texts, swallowed = read_body(
-        Body(data[offset:], skipped + 1, separator, named_width, width, skip_empty_lines)
+        Body(data, offset, skipped + 1, separator, named_width, width, skip_empty_lines)
     )
     blanks = [""] * width
     columns = [

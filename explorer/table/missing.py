@@ -53,10 +53,13 @@ def missing_code_notices(name: str, values: np.ndarray, markers: Sequence[str]) 
 
 
 def _far_off_rows(values: np.ndarray, value: float) -> int:
-    # Codes come in families, such as 97, 98 and 99.
-    rest = values[np.abs(values - value) > 2]
-    if not len(rest) or rest.min() == rest.max():
-        return 0
-    gap = np.abs(rest - value).min()
-    is_far = gap > max(rest.max() - rest.min(), abs(value) / 3) or (value < 0 <= rest.min())
-    return int(np.count_nonzero(values == value)) if is_far else 0
+    for part in (values[:1_000], values):  # the first rows nearly always show that it is not far
+        rest = part[np.abs(part - value) > 2]  # codes come in families, such as 97, 98 and 99
+        if len(rest) and not _is_far(value, rest.min(), rest.max()):
+            return 0
+    return int(np.count_nonzero(values == value)) if len(rest) and rest.min() < rest.max() else 0
+
+
+def _is_far(value: float, low: float, high: float) -> bool:
+    gap = min(abs(low - value), abs(high - value))
+    return gap > max(high - low, abs(value) / 3) or value < 0 <= low

@@ -214,9 +214,7 @@ def _has_codes(texts: pa.ChunkedArray, largest: float) -> bool:
 
 def narrowed(values: np.ndarray) -> np.ndarray:
     """Whole numbers without gaps as int64."""
-    if (
-        values.dtype.kind == "f"
-        and not ((np.abs(values) < EXACT_INTEGERS) & (values == np.rint(values))).all()
-    ):
-        return values
+    for part in (values[:100], values) if values.dtype.kind == "f" else ():
+        if not ((np.abs(part) < EXACT_INTEGERS) & (part == np.rint(part))).all():
+            return values
     return values.astype(np.int64, copy=False)

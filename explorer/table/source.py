@@ -18,8 +18,6 @@ LIKELY_ENCODINGS = (
     *("ascii", "utf_8", "utf_8_sig", "utf_16", "utf_16_le", "utf_16_be"),
     *("gb18030", "cp950", "cp932", "cp949", "cp1252", "cp1251", "cp1250"),
 )
-# chardet's names for what is read as UTF-8.
-UTF_8_NAMES = ("ascii", "utf_8_sig")
 ENCODING_NAMES = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
@@ -78,6 +76,8 @@ def _read_whole(file: IO[Any]) -> bytes | str:
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str, list[Notice]]:
     """The text in UTF-8 without a byte-order mark, the encoding that it had, and a notice of a guess."""
     used = encoding or _likeliest_encoding(data)
+    if used == "ascii" and not encoding:  # chardet has seen every byte, and there is nothing to convert
+        return data, "utf_8", []
     text = _decode(data, used)
     notices = [] if encoding or used.startswith("utf") or text.isascii() else [_encoding_notice(text, used)]
     utf8 = data if used == "utf_8" else text.encode(errors="replace")
@@ -93,7 +93,7 @@ def _likeliest_encoding(data: bytes) -> str:
     if found is None:
         raise InputError(NOT_TEXT)
     name = codecs.lookup(found).name.replace("-", "_")
-    return "utf_8" if name in UTF_8_NAMES else name
+    return name.removesuffix("_sig")
 
 
 def _decode(data: bytes, encoding: str) -> str:

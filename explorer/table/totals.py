@@ -6,10 +6,10 @@ from functools import cache
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from explorer.table.cells import SPACES, Cells
-from explorer.table.numbers import DecimalHint, decimal_hint, parse_numbers
+from explorer.table.cells import Cells
+from explorer.table.distinct import distinct_texts
+from explorer.table.numbers import DecimalHint, decimal_hint, parse_numbers, plain_numbers
 from explorer.table.separator import Row
 from explorer.table.times import parse_times
 
@@ -35,7 +35,7 @@ def count_totals(cells: Cells, tail: Sequence[Row], rows: np.ndarray) -> int:
     def whole_column(column_index: int) -> np.ndarray:
         if len(rows) == len(cells.columns[0].values):
             return nearby[:, column_index]
-        return _numbers(pc.utf8_trim(cells.columns[column_index].values, SPACES).combine_chunks(), hint)
+        return _column_numbers(cells.columns[column_index].values, hint)
 
     def sums_up(position: int, n_above: int) -> bool:
         row, above = tail[position], tail[:n_above]
@@ -62,6 +62,14 @@ def count_totals(cells: Cells, tail: Sequence[Row], rows: np.ndarray) -> int:
 def _numbers(texts: pa.Array, hint: DecimalHint) -> np.ndarray:
     values = parse_numbers(texts, hint, None).values
     return np.where(np.isfinite(values), values, parse_times(texts, None).values)
+
+
+def _column_numbers(texts: pa.ChunkedArray, hint: DecimalHint) -> np.ndarray:
+    plain = plain_numbers(texts) if hint.point_is_usual else None
+    if plain is not None:
+        return plain.astype(np.float64, copy=False)
+    distinct = distinct_texts(texts, ())
+    return distinct.spread(_numbers(distinct.texts, hint))
 
 
 def _is_named_total(row: Row, above: Sequence[Row]) -> bool:
