@@ -33,7 +33,7 @@ class Ordering:
         first_rows = np.empty(
             min(MOST_VALUES, int(len(values) / (ROWS_PER_CELL * self._n_classes))), np.int64
         )
-        if n_values := number_values(values, values.view(np.uint64), ranks, first_rows):
+        if n_values := number_values(values, ranks, first_rows):
             distinct = values[first_rows[:n_values]]
             order = distinct.argsort()
             renumber(ranks, order.argsort().astype(np.uint16))

@@ -162,6 +162,11 @@ class Schema:
         out = np.empty(len(cells))
         self.target.encode(cells, out)
         if self.classes and self.target.kind == "numeric":
-            codes = pd.Index(self.classes, dtype=float).get_indexer(out)
-            return np.where(np.isnan(out), np.nan, codes)
+            return _class_codes(out, self.classes)
         return out
+
+
+def _class_codes(numbers: Array, classes: tuple[ClassValue, ...]) -> Array:
+    if classes == (0, 1) and ((numbers == 0) | (numbers == 1)).all():  # the usual flag is its own code
+        return numbers
+    return np.where(np.isnan(numbers), np.nan, pd.Index(classes, dtype=float).get_indexer(numbers))

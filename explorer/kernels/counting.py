@@ -11,11 +11,12 @@ import numpy as np
 from explorer.base.arrays import Array
 from explorer.kernels.compile import helper, inlined
 from explorer.kernels.entries import RANK_SHIFT, ROW_BITS, class_of, row_of
-from explorer.kernels.impurity import rows_in, weight_of
+from explorer.kernels.impurity import clear, rows_in, weight_of
 from explorer.kernels.records import VARIANCE, Accumulators, NodeStats, Problem, Record
 
-# What a histogram's cell holds. A plain count of classes has only the first.
-ROWS, WEIGHT, DEVIATION = range(3)
+# A cell holds its rows; then, for regression, their summed deviations from the node's mean; and last, with
+# survey weights, their weight.
+DEVIATION = np.uint64(1)
 
 
 class FilledCells(NamedTuple):
@@ -27,16 +28,21 @@ class FilledCells(NamedTuple):
 
 
 @inlined
-def is_plain_count(rules: Record) -> bool:
-    """Whether cells hold whole numbers of rows alone, which can be subtracted without rounding."""
-    return not rules.weighted and rules.impurity != VARIANCE
+def _cell_width(problem: Problem) -> int:
+    return 1 + (problem.rules[0].impurity == VARIANCE) + (len(problem.weights) > 0)
 
 
 @inlined
 def histogram_size(problem: Problem, n_counted: int) -> int:
     last = problem.columns[problem.order[n_counted - 1]]
-    n_cells = last.first_cell + last.n_values * len(problem.class_weight)
-    return n_cells if is_plain_count(problem.rules[0]) else 3 * n_cells
+    return (last.first_cell + last.n_values * len(problem.class_weight)) * _cell_width(problem)
+
+
+@inlined
+def shift_mean(histogram: Array, change: float) -> None:
+    """Measure the deviations of unweighted rows from a mean that is `change` higher."""
+    for at in range(0, len(histogram), 2):
+        histogram[at + 1] -= change * histogram[at]
 
 
 @inlined
@@ -56,26 +62,36 @@ def count_rows(
 ) -> None:
     """Fill the histogram of the first `n_counted` columns in `problem.order`."""
     n_classes = np.uint64(len(problem.class_weight))
-    for cell in range(len(histogram)):
-        histogram[cell] = 0.0
+    width = np.uint64(_cell_width(problem))
+    regression = accumulators.rules.impurity == VARIANCE
+    clear(histogram)
     for slot in range(n_counted):
         column = problem.columns[problem.order[slot]]
         ranks = problem.ranks[column.source]
-        if is_plain_count(accumulators.rules):
-            own = histogram[column.first_cell :]
+        own = histogram[column.first_cell * np.int64(width) :]
+        if accumulators.rules.weighted:
             for entry in members:
-                own[ranks[np.uint64(row_of(entry))] * n_classes + np.uint64(class_of(entry))] += 1.0
-            continue
-        own = histogram[3 * column.first_cell :]
-        regression = accumulators.rules.impurity == VARIANCE
-        for entry in members:
-            row = np.uint64(row_of(entry))
-            at = np.uint64(3) * (ranks[row] * n_classes + np.uint64(class_of(entry)))
-            weight = weight_of(accumulators, entry)
-            own[at] += rows_in(accumulators, entry)
-            own[at + np.uint64(WEIGHT)] += weight
-            if regression:
-                own[at + np.uint64(DEVIATION)] += weight * (accumulators.target[row] - mean)
+                row = np.uint64(row_of(entry))
+                at = (ranks[row] * n_classes + np.uint64(class_of(entry))) * width
+                weight = weight_of(accumulators, entry)
+                own[at] += rows_in(accumulators, entry)
+                if regression:
+                    own[at + DEVIATION] += weight * (accumulators.target[row] - mean)
+                if len(accumulators.weights):
+                    own[at + width - np.uint64(1)] += weight
+        elif regression:
+            for entry in members:
+                row = np.uint64(row_of(entry))
+                at = ranks[row] * np.uint64(2)
+                deviation = accumulators.target[row] - mean
+                own[at] += 1.0
+                own[at + DEVIATION] += deviation
+        else:
+            whole = own.view(np.int64)  # a run of rows in one cell adds up faster as integers
+            for entry in members:
+                whole[ranks[np.uint64(row_of(entry))] * n_classes + np.uint64(class_of(entry))] += 1
+            for cell in range(column.n_values * len(problem.class_weight)):
+                own[cell] = whole[cell]
 
 
 @inlined
@@ -83,7 +99,7 @@ def list_cells(problem: Problem, column: Record, histogram: Array, cells: Filled
     """Write a column's filled cells, and return how many there are. A target is a distance from the mean."""
     n_classes = len(problem.class_weight)
     rules = problem.rules[0]
-    width = 1 if is_plain_count(rules) else 3
+    width = _cell_width(problem)
     table = cells.accumulators
     own = histogram[width * column.first_cell :]
     n = at = np.uint64(0)
@@ -94,10 +110,12 @@ def list_cells(problem: Problem, column: Record, histogram: Array, cells: Filled
             cells.entries[n] = rank | k << ROW_BITS | np.int64(n)
             cells.values[n] = problem.levels[np.uint64(level)]
             table.row_counts[n] = rows = own[at]
+            weight = rows
             if len(table.weights):
-                table.weights[n] = own[at + np.uint64(WEIGHT)] / rows
+                weight = own[at + np.uint64(width - 1)]
+                table.weights[n] = weight / rows
             if rules.impurity == VARIANCE:
-                table.target[n] = own[at + np.uint64(DEVIATION)] / own[at + np.uint64(WEIGHT)]
+                table.target[n] = own[at + DEVIATION] / weight
             n += np.uint64(rows > 0.0)
             at += np.uint64(width)
     return int(np.int64(n))

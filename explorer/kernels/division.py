@@ -16,6 +16,24 @@ def _branch_or_last(node: Record, keys: Array, value: float) -> np.uint64:
     return np.uint64(node.n_children if branch < 0 else branch)
 
 
+@inlined
+def _count_branches(
+    accumulators: Accumulators, members: Array, taken: Array, sizes: Array, weights: Array
+) -> None:
+    for b in range(len(sizes)):
+        sizes[b] = 0
+        weights[b] = 0.0
+        if len(sizes) <= 3:  # then a pass for each, with vector instructions, is quicker than one for all
+            size = 0
+            for i in range(len(taken)):
+                size += taken[i] == b
+            sizes[b] = size
+    for i in range(len(taken) if len(sizes) > 3 else 0):
+        sizes[taken[i]] += 1
+    for i in range(len(taken) if accumulators.rules.weighted else 0):
+        weights[taken[i]] += weight_of(accumulators, members[i])
+
+
 @helper
 def assign_branches(
     problem: Problem,
@@ -26,32 +44,28 @@ def assign_branches(
     members: Array,
     missing_branch: int,
     level_branches: Array,
-    branch: Array,
+    taken: Array,
     sizes: Array,
     shares: Array,
 ) -> None:
-    """Fill in each row's `branch`, and each branch's number of entries and share of missing values.
+    """Fill in the branch `taken` by each member, and each branch's size and share of missing values.
 
     Rows that go down every branch get the branch after the last. If a side is to be learned and the
     search saw no missing value, the largest branch takes them.
     """
     n_children = node.n_children
     weighted = accumulators.rules.weighted
-    for b in range(n_children + 1):
-        sizes[b] = 0
-        shares[b] = 0.0
-    values = problem.values[column.source]
-    ranks = problem.ranks[column.source]
-    by_level = 0 < column.n_values < len(members)  # then each distinct value is routed once
-    for rank in range(column.n_values if by_level else 0):
-        level_branches[rank] = _branch_or_last(node, keys, problem.levels[column.first_level + rank])
-    for entry in members:
-        row = row_of(entry)
-        taken = level_branches[ranks[row]] if by_level else _branch_or_last(node, keys, values[row])
-        branch[row] = taken
-        sizes[taken] += 1
-        if weighted:
-            shares[taken] += weight_of(accumulators, entry)
+    if 0 < column.n_values < len(members):  # then each distinct value is routed once
+        for rank in range(column.n_values):
+            level_branches[rank] = _branch_or_last(node, keys, problem.levels[column.first_level + rank])
+        ranks = problem.ranks[column.source]
+        for i in range(len(members)):
+            taken[i] = level_branches[ranks[np.uint64(row_of(members[i]))]]
+    else:
+        values = problem.values[column.source]
+        for i in range(len(members)):
+            taken[i] = _branch_or_last(node, keys, values[np.uint64(row_of(members[i]))])
+    _count_branches(accumulators, members, taken, sizes[: n_children + 1], shares)
     known = 0.0
     largest = 0
     for b in range(n_children):
@@ -65,37 +79,55 @@ def assign_branches(
     if one_side and sizes[n_children] > 0:
         sizes[side] += sizes[n_children]
         sizes[n_children] = 0
-        for entry in members:
-            if branch[row_of(entry)] == n_children:
-                branch[row_of(entry)] = side
+        for i in range(len(taken)):
+            taken[i] = side if taken[i] == n_children else taken[i]
+
+
+@inlined
+def _split_list(entries: Array, sides: Array, by_row: bool, spare: Array) -> None:
+    left = right = np.uint64(0)
+    for i in range(len(entries)):
+        entry = entries[i]
+        row = row_of(entry)
+        side = np.uint64(sides[row >> 6] >> (row & 63) & 1 if by_row else sides[i])
+        # Writing to both sides and advancing one avoids a jump that no processor could predict.
+        entries[left] = spare[right] = entry
+        left += np.uint64(1) - side
+        right += side
+    for j in range(right):
+        entries[left + j] = spare[j]
 
 
 @helper
-def partition_in_two(lists: Array, start: int, end: int, branch: Array, sides: Array, spare: Array) -> None:
-    """Reorder each list's segment by branch, 0 or 1, keeping the order within a branch."""
+def partition_in_two(lists: Array, start: int, end: int, taken: Array, sides: Array, spare: Array) -> None:
+    """Reorder each list's segment by branch, 0 or 1, keeping the order within a branch.
+
+    The last list is that of the members, which `taken` stands beside.
+    """
+    members = lists[-1, start:end]
     # At one bit a row, the sides of millions of rows stay in the processor's cache.
-    for entry in lists[-1, start : end if len(lists) > 1 else start]:
-        word, bit = row_of(entry) >> 6, row_of(entry) & 63
-        sides[word] = sides[word] & ~(1 << bit) | np.int64(branch[row_of(entry)]) << bit
-    for i in range(len(lists)):
-        entries = lists[i, start:end]
-        left = right = np.uint64(0)
-        for entry in entries:
-            row = row_of(entry)
-            side = np.uint64(sides[row >> 6] >> (row & 63) & 1) if len(lists) > 1 else np.uint64(branch[row])
-            # Writing to both sides and advancing one avoids a jump that no processor could predict.
-            entries[left] = spare[right] = entry
-            left += np.uint64(1) - side
-            right += side
-        for j in range(right):
-            entries[left + j] = spare[j]
+    for i in range(len(members) if len(lists) > 1 else 0):
+        word, bit = row_of(members[i]) >> 6, row_of(members[i]) & 63
+        sides[word] = sides[word] & ~(1 << bit) | np.int64(taken[i]) << bit
+    for i in range(len(lists) - 1):
+        _split_list(lists[i, start:end], sides, True, spare)
+    _split_list(members, taken, False, spare)
 
 
 @helper
 def partition(
-    lists: Array, start: int, end: int, branch: Array, sizes: Array, cursors: Array, spare: Array
+    lists: Array,
+    start: int,
+    end: int,
+    taken: Array,
+    branch: Array,
+    sizes: Array,
+    cursors: Array,
+    spare: Array,
 ) -> None:
-    """As `partition_in_two`, for branches of the given `sizes`."""
+    """As `partition_in_two`, for branches of the given `sizes`. `branch` is working memory, by row."""
+    for i, entry in enumerate(lists[-1, start:end]):
+        branch[row_of(entry)] = taken[i]
     for i in range(len(lists)):
         entries = lists[i, start:end]
         offset = 0

@@ -11,7 +11,7 @@ from explorer.kernels.counting import (
     FilledCells,
     count_rows,
     histogram_size,
-    is_plain_count,
+    shift_mean,
     sort_by_counting,
 )
 from explorer.kernels.division import assign_branches, merge, partition, partition_in_two
@@ -39,6 +39,10 @@ from explorer.kernels.records import (
 )
 from explorer.kernels.splits import write_split
 
+# Sums that were handed down carry the rounding of an ancestor's. A node whose squared error is this many times
+# smaller than that ancestor's counts its rows afresh.
+MOST_SHRINKAGE = 256.0
+
 
 class Task(NamedTuple):
     """A node that is still to be grown.
@@ -52,6 +56,7 @@ class Task(NamedTuple):
     block: Array
     row_counts: Array  # beside the members: frequency times fraction; empty if every one is 1
     histogram: Array  # empty unless its parent has worked it out
+    inherited_error: float  # regression only: the squared error of the node that `histogram` started from
     start: int
     end: int
     shared_start: int
@@ -65,7 +70,8 @@ class Scratch(NamedTuple):
     accumulators: Accumulators
     cells: FilledCells
     groups: Groups
-    branch: Array  # by row
+    taken: Array  # the branch of each member
+    branch: Array  # the same by row
     sides: Array  # a bit a row
     spare: Array  # as long as one list of the task
     sizes: Array  # by branch
@@ -96,6 +102,7 @@ def make_scratch(problem: Problem, size: int, widest: int) -> Scratch:
             np.empty(widest, np.int64),
             np.empty(widest),
         ),
+        taken=np.empty(size, np.uint32),
         branch=np.empty(n_rows, np.uint32),
         sides=np.empty(n_rows // 64 + 1, np.int64),
         spare=np.empty(size, np.int64),
@@ -134,13 +141,14 @@ def _describe(accumulators: Accumulators, members: Array, node: Record, counts: 
 
 
 @inlined
-def _start_node(node: Record, depth: int, share: float) -> None:
+def _start_node(node: Record, parent: Record, share: float) -> None:
     node.column = node.other = -1
     node.first_child = node.n_children = node.first_key = node.n_keys = 0
     node.ordered = node.by_hand = False
-    node.mean = node.squared_error = 0.0
+    node.mean = parent.mean
+    node.squared_error = 0.0
     node.stop = SPLIT
-    node.depth = depth
+    node.depth = parent.depth + 1
     node.share = share
     node.width = 1
 
@@ -167,13 +175,15 @@ def _fill_block(problem: Problem, task: Task, members: Array, cursors: Array, bl
 
 @inlined
 def _divide(scratch: Scratch, rows: NodeView, n_children: int, last_level: bool, row_counts: Array) -> None:
-    """Reorder a node's rows by their `scratch.branch`. Children that cannot be split need only members."""
+    """Reorder a node's rows by `scratch.taken`. Children that cannot be split need only members."""
     lists = rows.block[len(rows.block) - 1 if last_level else 0 :]
     sizes = scratch.sizes[: n_children + 1]
     if n_children == 2 and sizes[2] == 0:
-        partition_in_two(lists, rows.start, rows.end, scratch.branch, scratch.sides, scratch.spare)
+        partition_in_two(lists, rows.start, rows.end, scratch.taken, scratch.sides, scratch.spare)
     else:
-        partition(lists, rows.start, rows.end, scratch.branch, sizes, scratch.cursors, scratch.spare)
+        partition(
+            lists, rows.start, rows.end, scratch.taken, scratch.branch, sizes, scratch.cursors, scratch.spare
+        )
     if scratch.accumulators.rules.weighted:
         for i in range(rows.start, rows.end):
             row_counts[i] = scratch.accumulators.row_counts[row_of(rows.block[-1, i])]
@@ -196,7 +206,7 @@ def grow_subtree(
     Returns how many nodes and keys were written, and the tasks left for other calls: those of more than
     `hand_off` entries, and any for which there was no room.
     """
-    accumulators, cells, groups, branch, _, spare, sizes, shares, cursors = scratch
+    accumulators, cells, groups, taken, _, _, spare, sizes, shares, cursors = scratch
     rules = accumulators.rules
     widest = len(groups.level)
     no_histogram = np.empty(0, np.float64)
@@ -207,7 +217,7 @@ def grow_subtree(
     left_over.pop()
     while len(stack) and not problem.cancelled[0]:
         task = stack.pop()
-        block, row_counts, histogram, start, end, shared_start, shared_end, number = task
+        block, row_counts, histogram, inherited_error, start, end, shared_start, shared_end, number = task
         size = end - start + shared_end - shared_start
         if number > 0 and (size > hand_off or n_nodes + widest > len(nodes) or n_keys + widest > len(keys)):
             left_over.append(task)
@@ -220,6 +230,7 @@ def grow_subtree(
         if shared_end > shared_start:
             members = spare[:size]
             merge(block[-1, start:end], block[-1, shared_start:shared_end], members)
+        parent_mean = node.mean
         stats = _describe(accumulators, members, node, counts[number])
         forced = node.column >= 0
         if node.stop != SPLIT and not forced:
@@ -232,9 +243,12 @@ def grow_subtree(
             row_counts = np.empty(size if rules.weighted else 0, np.float64)
             _fill_block(problem, task, members, cursors, block)
             start, end = 0, size
-        if n_counted and not len(histogram):
+        if n_counted and (not len(histogram) or inherited_error > MOST_SHRINKAGE * stats.squared_error):
             histogram = np.empty(histogram_size(problem, n_counted), np.float64)
             count_rows(problem, accumulators, stats.mean, members, n_counted, histogram)
+            inherited_error = stats.squared_error
+        elif n_counted and rules.impurity == VARIANCE:
+            shift_mean(histogram, stats.mean - parent_mean)
         rows = NodeView(n_counted, histogram, block, start, end)
 
         side = forced_side
@@ -270,19 +284,19 @@ def grow_subtree(
         node.first_child = n_nodes
         members = block[-1, start:end]
         assign_branches(
-            problem, accumulators, node, keys, column, members, side, cursors, branch, sizes, shares
+            problem, accumulators, node, keys, column, members, side, cursors, taken[:size], sizes, shares
         )
         last_level = node.depth + 1 >= rules.max_depth or size <= 2
         _divide(scratch, rows, node.n_children, last_level, row_counts)
 
         smaller = int(sizes[1] < sizes[0])
         of_larger = of_smaller = no_histogram
-        if n_counted and node.n_children == 2 and is_plain_count(rules) and not last_level:
+        if n_counted and node.n_children == 2 and not rules.weighted and not last_level:
             # Only the smaller child is counted; the larger one has the rest of its parent's histogram.
             members = members[sizes[0] :] if smaller else members[: sizes[0]]
             of_larger = histogram[: histogram_size(problem, n_counted)]
             of_smaller = np.empty(len(of_larger), np.float64)
-            count_rows(problem, accumulators, 0.0, members, n_counted, of_smaller)
+            count_rows(problem, accumulators, stats.mean, members, n_counted, of_smaller)
             combine(of_larger, of_larger, -1.0, of_smaller)
             if len(of_smaller) > len(members) * n_counted:  # thousands could wait along a lopsided chain
                 of_smaller = no_histogram
@@ -290,15 +304,16 @@ def grow_subtree(
         shared_start = end - sizes[node.n_children]
         for b in range(node.n_children):
             child = nodes[n_nodes]
-            _start_node(child, node.depth + 1, shares[b])
+            _start_node(child, node, shares[b])
             if sizes[b]:
                 histogram = of_smaller if b == smaller else of_larger
+                error = stats.squared_error if b == smaller else inherited_error
+                own_end = start + sizes[b]
                 stack.append(
-                    Task(block, row_counts, histogram, start, start + sizes[b], shared_start, end, n_nodes)
+                    Task(block, row_counts, histogram, error, start, own_end, shared_start, end, n_nodes)
                 )
             else:
                 child.stop = EMPTY
-                child.mean = node.mean
                 child.width = max(n_levels - node.n_keys, 1)
             start += sizes[b]
             n_nodes += 1

@@ -8,41 +8,42 @@ from explorer.kernels.entries import MISSING_RANK, rank_of, row_of
 from explorer.kernels.records import Record
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # multiplying by it spreads a key over the high bits
-_EMPTY = np.uint16(0xFFFF)
-_NAN = np.uint64(0x7FF8000000000000)  # NaN has many bit patterns, and this one stands for all
+_NO_KEY = np.float64(-0.0).view(np.uint64)
 # A column that repeats no value in this many rows has too many values, and is given up early.
 _FIRST_ROWS = 512
 
 
 @kernel
-def number_values(values: Array, bits: Array, numbers: Array, first_rows: Array) -> int:
+def number_values(values: Array, numbers: Array, first_rows: Array) -> int:
     """Number the distinct `values` as they first occur, through a hash table, and return how many there are.
 
-    `bits` is `values` seen as unsigned integers, and `first_rows` gets a row that has each value. Returns
-    0 if there are more values than it has room for.
+    `first_rows` gets a row that has each value. Returns 0 if there are more values than it has room for.
     """
     table_bits = 6
     while 1 << table_bits < 4 * len(first_rows):
         table_bits += 1
+    shift = np.uint64(64 - table_bits)
     table = np.empty(1 << table_bits, np.uint16)
     for slot in range(len(table)):
-        table[slot] = _EMPTY
-    keys = np.empty(len(first_rows), np.uint64)
+        table[slot] = 0
+    keys = np.empty(len(first_rows) + 1, np.uint64)  # by number + 1, since 0 marks an empty slot
+    keys[0] = _NO_KEY
     n_values = 0
     for row in range(len(values)):
-        key = bits[row] if values[row] != 0.0 else np.uint64(0)  # -0.0 is 0.0
-        key = key if values[row] == values[row] else _NAN
-        at = ((key ^ key >> np.uint64(32)) * _GOLDEN) >> np.uint64(64 - table_bits)
-        while table[at] != _EMPTY and keys[table[at]] != key:
-            at = (at + np.uint64(1)) & np.uint64(len(table) - 1)
-        if table[at] == _EMPTY:
+        value = values[row] + 0.0  # -0.0 is 0.0
+        key = np.float64(value if value == value else np.nan).view(np.uint64)  # NaN has many bit patterns
+        at = ((key ^ key >> np.uint64(32)) * _GOLDEN) >> shift
+        while keys[table[at]] != key:
+            if table[at]:
+                at = (at + np.uint64(1)) & np.uint64(len(table) - 1)
+                continue
             if n_values == len(first_rows) or n_values == row == _FIRST_ROWS:
                 return 0
-            table[at] = n_values
-            keys[n_values] = key
             first_rows[n_values] = row
             n_values += 1
-        numbers[row] = table[at]
+            table[at] = n_values
+            keys[n_values] = key
+        numbers[row] = table[at] - 1
     return n_values
 
 
@@ -76,7 +77,8 @@ def describe_columns(
         previous = -1
         for j in range(len(members)):
             if column.n_values:
-                rank = ranks[i, row_of(members[j])]
+                # All the rows have every value, so then no rare one is looked for.
+                rank = j if len(members) == ranks.shape[1] else ranks[i, row_of(members[j])]
                 if not seen[rank]:
                     seen[rank] = True
                     n_seen += 1

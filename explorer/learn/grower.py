@@ -105,7 +105,7 @@ class _Growth:
         rows = start.rows if self.problem.rules["weighted"][0] else np.empty(0, np.int64)
         row_counts = self.plan.data.row_counts(rows, start.fractions)
         top = self._subtree(
-            Task(start.block, row_counts, np.empty(0), 0, start.size, 0, 0, 0), self.root, self.root_keys
+            Task(start.block, row_counts, np.empty(0), 0.0, 0, start.size, 0, 0, 0), self.root, self.root_keys
         )
         try:
             tree = graft(*self._all_subtrees(top))

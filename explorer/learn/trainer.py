@@ -22,7 +22,7 @@ from explorer.learn.learner import Greedy, Learner
 from explorer.learn.lookahead.learner import Lookahead
 from explorer.learn.lookahead.search import MOST_LEAVES
 from explorer.learn.lookahead.size import N_SIZE_FOLDS, SizeChecks, choose_size
-from explorer.learn.prune.grouping import choose_limit, limits_to_try
+from explorer.learn.prune.grouping import TRIAL_DEPTH, choose_limit, limits_to_try
 from explorer.learn.prune.pruner import Pruner
 from explorer.learn.prune.validation import BY_VALIDATION, Validation
 from explorer.learn.prune.weakest_link import Checks, PruningPath
@@ -223,6 +223,8 @@ class Trainer:
         if settings.pruning == "none" and settings.max_leaves is None and not settings.searches:
             return replace(growth, max_grouped=self._grouping_limits[0])  # the textbook's whole tree
         greedy = replace(settings, algorithm="cart", costs=None)
+        if self._is_large and (settings.max_depth is None or settings.max_depth > TRIAL_DEPTH):
+            greedy = replace(greedy, max_depth=TRIAL_DEPTH)
 
         def checks_with(limit: int) -> Checks:
             return self.checks(replace(greedy, max_grouped=limit), settings.criterion)

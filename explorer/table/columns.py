@@ -169,7 +169,9 @@ def _guess(column: RawColumn, distinct: Distinct, rules: Rules) -> Typed:
         )
         if typed:
             return typed
-    if texts_identify(column.name, len(distinct.texts), np.count_nonzero(distinct.codes >= 0), column.unnamed):
+    if texts_identify(
+        column.name, len(distinct.texts), np.count_nonzero(distinct.codes >= 0), column.unnamed
+    ):
         return identifier_column(rules, column.values)
     return label_column(rules, distinct)
 

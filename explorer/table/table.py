@@ -96,11 +96,14 @@ def as_table(data: Table | pd.DataFrame) -> Table:
         return data
     frame = with_text_names(data).reset_index(drop=True)
     formats = {}
-    for name, dtype in zip(frame.columns, frame.dtypes, strict=True):
-        if dtype == np.float64 or (dtype == np.int64 and not merge_as_floats(frame[name])):
+    for name, dtype in zip(frame.columns.tolist(), frame.dtypes, strict=True):
+        if dtype == np.float64:
             formats[name] = ColumnFormat("numeric")
-        else:
-            frame[name], formats[name] = _typed_by_dtype(frame[name])
+            continue
+        given = frame[name]
+        typed, formats[name] = _typed_by_dtype(given)
+        if typed is not given:
+            frame[name] = typed
     kinds = {name: form.kind for name, form in formats.items()}
     notices = [
         Notice(f"“{name}” looks like an identifier. To split on it, give it the category dtype.", name)
@@ -113,7 +116,8 @@ def as_table(data: Table | pd.DataFrame) -> Table:
 def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"Expected a pandas DataFrame, not {type(frame).__name__}.")
-    names = pd.Index([str(name) for name in frame.columns])
+    is_text = frame.columns.dtype == "str" and not frame.columns.hasnans
+    names = frame.columns if is_text else pd.Index([str(name) for name in frame.columns])
     if names.has_duplicates:
         raise InputError(f"Two columns are named “{names[names.duplicated()][0]}”. Rename one of them.")
     return frame.set_axis(names, axis="columns")
@@ -125,7 +129,7 @@ def _typed_by_dtype(column: pd.Series) -> tuple[pd.Series, ColumnFormat]:
     if held == "string" or ((column.dtype.kind in "iu" or held == "decimal") and merge_as_floats(column)):
         return _labels_or_identifier(column)
     if column.dtype.kind in "iu" and not column.hasnans and column.dtype != np.uint64:
-        return column.astype("int64"), ColumnFormat("numeric")
+        return column if column.dtype == np.int64 else column.astype("int64"), ColumnFormat("numeric")
     if column.dtype.kind in "iuf" or held == "decimal":
         return as_floats(column), ColumnFormat("numeric")
     if column.dtype.kind == "m" or held in ("time", "timedelta"):
@@ -145,7 +149,7 @@ def _labels_or_identifier(column: pd.Series) -> tuple[pd.Series, ColumnFormat]:
 def _labels(column: pd.Series) -> tuple[pd.Series, ColumnFormat]:
     """A DataFrame's labels are taken as they are: "NA" is a label, and "a" is not "A"."""
     labels = as_labels(column)
-    categories = tuple(labels.cat.categories)
+    categories = tuple(labels.dtype.categories.tolist())
     return labels, ColumnFormat(
-        "categorical", markers=(), labels=categories, keep_case=True, ordered=labels.cat.ordered
+        "categorical", markers=(), labels=categories, keep_case=True, ordered=labels.dtype.ordered
     )

@@ -14,6 +14,8 @@ from explorer.base.errors import InputError
 EXACT_INTEGERS = 2**53
 # Rows that usually show every category, which saves reading the rest.
 _SAMPLE = 4_000
+# Up to this many others are quicker to look for one by one.
+_FEW_RARE = 50
 
 
 def label_of(value: object) -> str:
@@ -49,8 +51,11 @@ def used_categories(column: pd.Series) -> np.ndarray:
     codes = column.array.codes
     is_used = np.zeros(len(column.dtype.categories) + 1, dtype=bool)  # the last stands for missing
     is_used[codes[:: len(codes) // _SAMPLE + 1]] = True
-    if not is_used[:-1].all():
+    rare = np.flatnonzero(~is_used[:-1])
+    if len(rare) > _FEW_RARE:
         is_used[codes] = True
+    else:
+        is_used[rare] = [(codes == code).any() for code in rare.tolist()]
     return is_used[:-1]
 
 
@@ -74,10 +79,15 @@ def distinct_labels(column: pd.Series) -> tuple[np.ndarray, list[str]]:
 
 def as_labels(column: pd.Series) -> pd.Series:
     """An ordered Categorical keeps its whole scale, even the steps that no row has."""
-    codes, labels = distinct_labels(column)
-    if not (isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered):
-        return categorical(codes, labels)
-    return categorical(codes, labels, [label_of(label) for label in column.cat.categories])
+    if not isinstance(column.dtype, pd.CategoricalDtype):
+        return categorical(*distinct_labels(column))
+    categories = column.dtype.categories
+    if column.dtype.ordered:
+        return categorical(*distinct_labels(column), [label_of(label) for label in categories])
+    is_ready = (
+        categories.dtype == "str" and categories.is_monotonic_increasing and used_categories(column).all()
+    )
+    return column if is_ready else categorical(*distinct_labels(column))
 
 
 def as_floats(column: pd.Series) -> pd.Series:
@@ -98,10 +108,10 @@ def widened(values: np.ndarray) -> np.ndarray:
 
 def merge_as_floats(column: pd.Series) -> bool:
     """Whether the column has whole numbers that differ, but that a float64 can't tell apart."""
-    known = column.dropna()
-    if known.empty or max(float(known.max()), -float(known.min())) < EXACT_INTEGERS:
+    known = (column.dropna() if column.hasnans else column).to_numpy()
+    if not len(known) or max(float(known.max()), -float(known.min())) < EXACT_INTEGERS:
         return False
-    return bool(known.drop_duplicates().astype(np.float64).duplicated().any())
+    return bool(pd.Series(known).drop_duplicates().astype(np.float64).duplicated().any())
 
 
 def as_seconds(column: pd.Series) -> pd.Series:

@@ -43,6 +43,16 @@ def test_counted_and_listed_columns_give_the_same_tree_and_scores(seed, case, ro
     pd.testing.assert_frame_equal(one.scores_at(1).table, other.scores_at(1).table, atol=1e-9)
 
 
+@pytest.mark.parametrize("outlier", [1e3, 1e9, 1e15])
+def test_an_outlier_leaves_no_rounding_in_the_sums_that_are_handed_down(outlier, monkeypatch):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.integers(6, size=(4_000, 4)), columns=list("abcd"))
+    frame["y"] = random.random(4_000) + outlier * (frame["a"] == 5) * random.random(4_000)
+    counted = encode(frame, "y")
+    monkeypatch.setattr(ordering, "MOST_VALUES", 0)
+    assert_same_tree(*(learned(data, pruning="none").tree for data in (counted, encode(frame, "y"))))
+
+
 def test_levels_join_both_zeros_and_every_kind_of_nan():
     values = np.tile([0.0, -0.0, np.nan, -np.nan, 5e-324, -1.0], 10)
     data = encode(pd.DataFrame({"x": values, "y": ["a", "b"] * 30}), "y")

@@ -15,6 +15,7 @@ from explorer.data.encode import Dataset
 from explorer.learn.prune.weakest_link import Checks, held_out_loss, row_errors, sum_and_noise
 
 MANY_CATEGORIES = 30
+TRIAL_DEPTH = 10  # the harm shows in the first levels, so a large table's trials stop there
 _LIMITS = (20, 100, 500, 2_000, 10_000)
 _IN_EVERY_FOLD = 0.7  # the share of a column's categories that a fold can be expected to keep
 
