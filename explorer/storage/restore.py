@@ -57,7 +57,7 @@ def reopen(
     given: dict[Purpose, bytes | None] = {"test_file": test, "validation_file": validation}
 
     def with_reading(options: Mapping[str, Any]) -> Reopened:
-        table, reading = read_as_saved(saved.model.schema, content, name, options)
+        table, reading = _read(saved, content, name, options)
         found = _for_table(saved, table)
         seconds = {
             purpose: _read_second(second, found.second_files.get(purpose, SecondFile()), table)
@@ -78,6 +78,16 @@ def reopen(
     if lacks_test:
         raise NeedsTestFile(explored.test_file or "")
     return reopened
+
+
+def _read(
+    saved: Saved, content: bytes, name: str | None, options: Mapping[str, Any]
+) -> tuple[Table, dict[str, Any]]:
+    try:
+        return read_as_saved(saved.model.schema, content, name, options)
+    except InputError:
+        _for_table(saved, read_table(content))  # if it is another table, that is the cause to name
+        raise
 
 
 def _read_second(content: bytes, file: SecondFile, first: Table) -> tuple[Table, Mapping[str, Any]]:
@@ -110,7 +120,7 @@ def with_its_table(
 
     if isinstance(data, Table | pd.DataFrame):
         return attached(typed_as_saved(data, schema))
-    read = partial(read_as_saved, schema, bytes(load_bytes(data)[0]), None)
+    read = partial(_read, saved, bytes(load_bytes(data)[0]), None)
     return _first_that_fits(lambda options: attached(read(options)[0]), _readings(saved.exploration))
 
 

@@ -86,7 +86,7 @@ class Page:
     def need_study(self) -> Study:
         """For pages that need rows: ends the page with a note if there are none."""
         if self.study is None:
-            st.info(_RECOUNTED if self.model.is_recounted else _NO_ROWS)
+            st.info(_RECOUNTED if self.workspace.shows_recount else _NO_ROWS)
             st.stop()
         return self.study
 

@@ -95,8 +95,8 @@ def _table(workspace: Workspace) -> None:
 def _about_table(workspace: Workspace) -> str:
     if saved := workspace.opened:
         origin = f" from {saved.exploration.table_name}" if saved.exploration.table_name else ""
-        if saved.model.is_recounted:
-            return f"The same splits, with figures from all rows{origin}. No test error remains."
+        if workspace.shows_recount:
+            return "The same splits, with figures from all rows. No test error remains."
         return f"The tree for “{saved.model.schema.target.name}”{origin} is open without its table."
     if sample := workspace.reading.source.sample:
         return sample.story

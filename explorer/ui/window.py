@@ -1,4 +1,4 @@
-"""What only the browser can do: keep a cookie, give the window's size, and notice a change of theme."""
+"""What only the browser can do: keep a cookie, give the window's size, notice a new theme or connection."""
 
 import streamlit as st
 
@@ -7,10 +7,12 @@ USUAL_HEIGHT = 768
 
 # Small changes of size are not reported, since each one costs a run of the page and the trees' folding.
 # Streamlit sends its theme with every run but starts none when the theme changes, so that is reported too.
+# Nor does it start one on reconnecting, so after a restart the page would go on showing work that is gone.
 _SCRIPT = """
 export default function ({ data, setStateValue }) {
     document.cookie = data.cookie
     const main = document.querySelector('[data-testid="stMain"]')
+    const app = document.querySelector(".stApp")
     let timer
     const report = () => {
         clearTimeout(timer)
@@ -18,16 +20,20 @@ export default function ({ data, setStateValue }) {
             const now = {
                 width: main.offsetWidth - 60,
                 height: window.innerHeight,
-                scheme: getComputedStyle(document.querySelector(".stApp")).colorScheme,
+                scheme: getComputedStyle(app).colorScheme,
             }
             const resized = Math.abs(now.width - data.width) > 10 || Math.abs(now.height - data.height) > 40
             if (resized || now.scheme !== data.scheme) setStateValue("seen", now)
         }, 150)
     }
     const sizes = new ResizeObserver(report), themes = new MutationObserver(report)
+    const connections = new MutationObserver(() => {
+        if (app.dataset.testConnectionState === "CONNECTED") setStateValue("reconnected", Date.now())
+    })
     sizes.observe(main)
-    themes.observe(document.querySelector(".stApp"), { attributeFilter: ["class"] })
-    return () => { sizes.disconnect(); themes.disconnect(); clearTimeout(timer) }
+    themes.observe(app, { attributeFilter: ["class"] })
+    connections.observe(app, { attributeFilter: ["data-test-connection-state"] })
+    return () => { [sizes, themes, connections].forEach(one => one.disconnect()); clearTimeout(timer) }
 }
 """
 
@@ -37,7 +43,12 @@ def watch_window(cookie: str) -> None:
     component = st.components.v2.component("window", js=_SCRIPT)
     known = {"width": USUAL_WIDTH, "height": USUAL_HEIGHT, "scheme": "dark" if is_dark() else "light"}
     with st.container(key="unseen"):
-        component(key="window", data=known | _seen() | {"cookie": cookie}, on_seen_change=lambda: None)
+        component(
+            key="window",
+            data=known | _seen() | {"cookie": cookie},
+            on_seen_change=lambda: None,
+            on_reconnected_change=lambda: None,
+        )
 
 
 def page_width() -> int:

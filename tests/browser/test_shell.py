@@ -51,6 +51,7 @@ def test_a_restart_says_that_the_work_is_gone(browser, own_file):
         visitor.upload(own_file)
         assert "is gone" not in visitor.text()
     with running_app(port=server.port):
+        expect(visitor.main).to_contain_text("The work that was at this address is gone")  # with no click
         visitor.page.reload()
         expect(visitor.main).to_contain_text("The work that was at this address is gone")
     visitor.context.close()
@@ -103,3 +104,15 @@ def test_undo_covers_nothing_in_the_top_bar(visit, width):
     links = visitor.page.get_by_test_id("stToolbar").locator("a, button").locator("visible=true")
     boxes = [link.bounding_box() for link in links.all()]
     assert 0 < max(box["x"] + box["width"] for box in boxes) <= left
+
+
+def test_a_nodes_training_and_test_rows_download_under_different_names(visit):
+    visitor = visit()
+    visitor.click("Rows", visitor.main)
+    names = []
+    for part in ("Training", "Test"):
+        visitor.click(part, visitor.main)
+        with visitor.page.expect_download() as started:
+            visitor.click("Download these rows")
+        names.append(started.value.suggested_filename)
+    assert names == ["node-0-training-rows.csv", "node-0-test-rows.csv"]

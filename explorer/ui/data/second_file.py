@@ -39,11 +39,13 @@ def second_file(workspace: Workspace, purpose: Purpose, beside: DeltaGenerator) 
         another_way(Controls(refusal.reading, None, submit, f"refused {purpose}"))
     reading = getattr(workspace.work, purpose)
     if table := workspace.loaded.second_table(workspace.work, reading):
-        beside.caption(plain(f"{doing} on {table.name}, {count(len(table.frame), 'row')}."))
+        sheet = f"sheet “{table.options.sheet}” of " if table.options.sheet else ""
+        beside.caption(plain(f"{doing} on {sheet}{table.name}, {count(len(table.frame), 'row')}."))
         if not refusal:
             controls = Controls(reading, table, submit, purpose, table.sheets)
             show_alerts(workspace, notice_alerts(controls), f"first_{purpose}_alert")
-            file_controls(controls, table)
+            with st.expander(f"Read the {label.lower()} another way"):
+                file_controls(controls, table)
 
 
 def _read(workspace: Workspace, state: DataState, purpose: Purpose) -> None:

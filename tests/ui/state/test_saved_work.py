@@ -207,3 +207,8 @@ def test_names_given_to_a_recount_outlast_it():
     workspace.set_names("Title", Names("Mine"))
     run(labelled(app.button, "Back to the tested tree").click())
     assert (workspace.opened, workspace.names.title) == (None, "Mine")
+
+
+def test_a_table_with_other_columns_is_refused_as_another_table(before):
+    with pytest.raises(explorer.InputError, match="did not learn from this table: it has no column"):
+        reopen(on_sample("Iris"), saved_file(before), sample("Wine").source)
