@@ -163,15 +163,22 @@ def cell_text(model: FittedTree, value: float, style: Style) -> str:
 def value_texts(segments: Segments, table: pd.DataFrame) -> list[str]:
     """Each segment's rate or mean, marked if it rests on a handful of rows."""
     values = zip(table[value_name(segments)], table["few_rows"] & (table["rows"] > 0), strict=True)
-    return [
-        cell_text(segments.model, value, _value_style(segments)) + FEW_MARK * few for value, few in values
-    ]
+    return [_value_text(segments.model, value) + FEW_MARK * few for value, few in values]
+
+
+def _value_text(model: FittedTree, value: float) -> str:
+    """Whole percents would not tell the segments of a rare class apart."""
+    return (
+        cell_text(model, value, "amount")
+        if model.schema.regression or math.isnan(value)
+        else percent(value, 1)
+    )
 
 
 def interval_texts(segments: Segments, table: pd.DataFrame) -> list[str]:
     model = segments.model
     return [
-        "–" if math.isnan(low) else f"{figure_text(model, low)} to {figure_text(model, high)}"
+        "–" if math.isnan(low) else f"{_value_text(model, low)} to {_value_text(model, high)}"
         for low, high in zip(table["low"], table["high"], strict=True)
     ]
 

@@ -65,7 +65,7 @@ def show_class_table(page: Page, stages: BeforeAndAfter) -> None:
     if stages.unpruned:
         by_suffix = {" before": class_scores(stages.unpruned), " after": scores}
     table = pd.DataFrame({"Class": page.model.schema.labels, "Rows": scores["rows"]})
-    formats = {}
+    formats = {"Rows": st.column_config.NumberColumn(format="%,d")}
     for score, hint in CLASS_HELP.items():
         for suffix, found in by_suffix.items():
             heading = score.title() + suffix

@@ -199,7 +199,9 @@ def _table(
         selection_default={"selection": {"rows": [picked]}},
     )
     hint = "Tick a segment to name it. Point at a heading for its meaning."
-    st.caption(plain(f"{shortened_note(segments, len(shown))} {weights_note(page.model)} {hint} {FEW_NOTE}"))
+    is_marked = shown.filter(["interval", "on_test_rows"]).map(lambda text: FEW_MARK in text).any(axis=None)
+    notes = [shortened_note(segments, len(shown)), weights_note(page.model), hint, FEW_NOTE * bool(is_marked)]
+    st.caption(plain(" ".join(notes)))
     return leaves[picked]
 
 
