@@ -81,7 +81,7 @@ def segment_table(segments: Segments, most: int) -> TextTable:
         few |= test["few_rows"].any()
     notes = [note for note in (shortened_note(segments, len(table)), weights_note(model)) if note]
     if "lift" in table and not model.schema.regression:
-        notes.append(f"Lift is the rate as a multiple of the overall {percent(segments.overall)}.")
+        notes.append(f"Lift is the rate as a multiple of the overall {percent(segments.overall, 1)}.")
     rows = [list(row) for row in zip(*(cells for _, cells in columns), strict=True)]
     return TextTable([name for name, _ in columns], rows, len(words), " ".join(notes + [FEW_NOTE] * int(few)))
 

@@ -18,7 +18,7 @@ from explorer.evaluate.segments import Segments, segments_of
 from explorer.evaluate.study import Study
 from explorer.explain import briefing
 from explorer.explain.briefing import TextTable
-from explorer.explain.segments import lead_sentence
+from explorer.explain.segments import holding_sentence, lead_sentence
 from explorer.export.drawing import export_picture
 from explorer.export.rules import one_line
 from explorer.export.slide_shapes import add_picture, emu, frame_of, rgb, write
@@ -102,7 +102,7 @@ def _slide(deck: Any, title: str, subtitle: str = "") -> Any:
     paragraph.alignment = PP_ALIGN.LEFT
     write(paragraph, title, max(min(34, 1_100 / text_width(title)), 18), LIGHT.ink, bold=True)
     if subtitle:
-        _text(shapes, _SUBTITLE, [subtitle], 20, LIGHT.muted)
+        _text(shapes, _SUBTITLE, [subtitle], max(min(20, 1_150 / text_width(subtitle)), 16), LIGHT.muted)
     return shapes
 
 
@@ -118,8 +118,9 @@ def _text(shapes: Any, box: Box, texts: list[str], size: float, colour: str = LI
 def _segment_slides(deck: Any, segments: Segments) -> None:
     content = briefing.segment_table(segments, MOST_SEGMENTS)
     widths = _column_widths(content)
+    finding = f"{lead_sentence(segments)} {holding_sentence(segments)}".strip()
     for position, rows in enumerate(_pages(content, widths)):
-        shapes = _slide(deck, "The segments" + ", continued" * (position > 0), lead_sentence(segments))
+        shapes = _slide(deck, "The segments" + ", continued" * (position > 0), finding)
         _table(shapes, [content.headings, *rows], widths, content.n_wordy)
         _text(shapes, _NOTE, [content.note], 14, LIGHT.muted)
 
