@@ -53,7 +53,7 @@ def error_estimate(outcome: Outcome) -> Estimate:
 def cost_estimate(outcome: Outcome, costs: Array) -> Estimate:
     """The mean cost of a row, with its t interval."""
     mean = outcome.cost(costs)
-    reach = _reach(costs[outcome.truth.astype(np.int64), outcome.predicted], outcome)
+    reach = _reach(outcome.costs(costs), outcome)
     return Estimate(mean, max(mean - reach, 0.0), mean + reach)
 
 
@@ -73,14 +73,14 @@ def mean_class_error(outcome: Outcome) -> float:
     return float(1 - np.mean(counts.diagonal()[rows > 0] / rows[rows > 0]))
 
 
-def beyond_noise(before: Outcome, after: Outcome) -> bool:
-    """Whether two errors on the same rows differ: McNemar's exact test, or else a paired t-test."""
+def beyond_noise(before: Outcome, after: Outcome, costs: Array | None = None) -> bool:
+    """Whether two errors or costs on the same rows differ: McNemar's exact test or a paired t-test."""
     from scipy import stats  # slow to import
 
-    changes = after.losses - before.losses
+    changes = after.losses - before.losses if costs is None else after.costs(costs) - before.costs(costs)
     if after.count < 2 or not changes.any():
         return False
-    if after.regression or after.weights is not None or after.groups is not None:
+    if after.regression or costs is not None or after.weights is not None or after.groups is not None:
         return abs(after.mean(changes)) > _reach(changes, after)
     n_worse, n_changed = (round(after.mean(rows) * after.count) for rows in (changes > 0, changes != 0))
     return bool(stats.binomtest(n_worse, n_changed).pvalue < 1 - CONFIDENCE)

@@ -121,9 +121,13 @@ class Outcome:
         """The share of rows that are wrong, or the root mean squared error."""
         return self.mean(self.losses) ** (0.5 if self.regression else 1)
 
+    def costs(self, costs: Array) -> Array:
+        """By row, for (actual, predicted) `costs`."""
+        return costs[self.truth.astype(np.int64), self.predicted]
+
     def cost(self, costs: Array) -> float:
-        """The mean cost of a row, for (actual, predicted) `costs`."""
-        return self.mean(costs[self.truth.astype(np.int64), self.predicted])
+        """The mean cost of a row."""
+        return self.mean(self.costs(costs))
 
 
 def outcome_of(model: FittedTree, rows: Rows, among: Array | None = None) -> Outcome:

@@ -23,7 +23,7 @@ class Figures:
 class Effect:
     before: Figures
     after: Figures
-    beyond_noise: bool  # the change in test error
+    beyond_noise: bool  # the change in test error or cost
 
 
 def loss_of(model: FittedTree, outcome: Outcome) -> Estimate:
@@ -43,5 +43,5 @@ def measure(study: Study, model: LearnedTree) -> Figures:
 
 
 def effect_of(study: Study, model: LearnedTree) -> Effect:
-    differs = beyond_noise(study.test_outcome(model.unpruned), study.test_outcome(model))
+    differs = beyond_noise(study.test_outcome(model.unpruned), study.test_outcome(model), model.costs)
     return Effect(measure(study, model.unpruned), measure(study, model), differs)

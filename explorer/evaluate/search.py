@@ -80,7 +80,7 @@ def find_good_tree(study: Study, options: Mapping[str, Any] | None = None, multi
     def figures(model: LearnedTree, held: Array) -> tuple[int, float, float]:
         found = outcome_of(model, study.train, held)
         if judge.costs is not None:
-            losses = judge.costs[data.classes[held], found.predicted]
+            losses = found.costs(judge.costs)
         elif judge.factors is not None:  # a weighted score rewards the weighted probabilities
             losses = outcome_of(
                 replace(model, tree=judge.weighed(model.tree)), study.train, held

@@ -81,7 +81,7 @@ def _pruned_sizes(study: Study, whole: LearnedTree, wanted_leaves: int) -> SizeC
         options = {"pruning": "cost_complexity", "alpha": alpha, **limits}
         sized = model_with(options)
         train, test, checked = _outcomes(study, sized, [(path.tree_at(alpha), rows) for path, rows in checks])
-        effect = Effect(before, figures_of(sized, train, test), beyond_noise(whole_test, test))
+        effect = Effect(before, figures_of(sized, train, test), beyond_noise(whole_test, test, whole.costs))
         return Size(options, effect, loss_of(sized, checked).value)
 
     sizes = map_threads(size, _spread_alphas(pruning_path, wanted_leaves), len(study.train), report=True)

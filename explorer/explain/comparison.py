@@ -29,10 +29,15 @@ def _lowest_cost(study: Study, models: Mapping[str, FittedTree], costs: Array) -
     if lowest >= guessing:
         return f"{on_which_rows(study)}, no tree costs less than a constant guess."
     best = [name for name, cost in by_name.items() if cost == lowest]
-    return (
+    start = (
         f"{on_which_rows(study)}, {joined(best)} {'has' if len(best) == 1 else 'have'} the lowest cost: "
-        f"{number(lowest)} a row, against {number(guessing)} for a constant guess."
+        f"{number(lowest)} a row, against {number(guessing)} for a constant guess"
     )
+    if len(best) == len(models):
+        return f"{start}."
+    next_best = sorted(models, key=by_name.__getitem__)[len(best)]
+    is_clear = beyond_noise(study.test_outcome(models[next_best]), study.test_outcome(models[best[0]]), costs)
+    return f"{start}; the lead over {next_best} {'is clear on these rows' if is_clear else 'could be luck'}."
 
 
 def _lowest_error(study: Study, models: Mapping[str, FittedTree]) -> str:

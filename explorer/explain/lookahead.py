@@ -55,7 +55,7 @@ def against_cart(study: Study, model: LearnedTree) -> str:
     figures = f"at {size}, its {measure} is {texts[0]} and CART's is {texts[1]}"
     if values[0] >= values[1]:
         return f"Lookahead is no better than CART on this table: {figures}."
-    if ours.error >= theirs.error or not beyond_noise(theirs, ours):
+    if not beyond_noise(theirs, ours, model.costs):
         return f"Lookahead is not clearly better than CART on this table: {figures}, which could be chance."
     return f"Lookahead beats CART on this table: {figures}."
 

@@ -31,14 +31,12 @@ def sentence(effect: Effect, study: Study, pruning: str, max_leaves: int | None 
     if old == new:
         return f"{start} stayed at {new}."
     rose = after.test.value > before.test.value
-    if after.is_cost:
-        return f"{start} {'rose' if rose else 'fell'} from {old} to {new}."
     ending = "" if effect.beyond_noise else ", which is within noise"
     if rose and effect.beyond_noise and max_leaves is None:
         ending = ", so pruning hurt"
     then = before.by_class
     now = after.by_class
-    if rose and then is not None and now is not None and now < then:
+    if rose and not after.is_cost and then is not None and now is not None and now < then:
         ending = f", but averaged by class it fell from {percent(then)} to {percent(now)}"
     return f"{start} {'rose' if rose else 'fell'} from {old} to {new}{ending}."
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from explorer.base.arrays import Array
 from explorer.base.wording import count
 from explorer.data.values import display_name
 from explorer.evaluate.metrics import beyond_noise
@@ -33,7 +34,7 @@ def comparison_html(
     best_two = {name: models[name] for name in ranked[:2]}
     first = models[ranked[0]]
     parts = [
-        paragraph(_finding(best_two, study, scores), "lead"),
+        paragraph(_finding(best_two, study, scores, costs), "lead"),
         section("How well each holds", table(error_table({name: models[name] for name in ranked}, study))),
         _parting(best_two),
         section("The rows", bullets(rows_sentences(study.baseline, study))),
@@ -42,15 +43,16 @@ def comparison_html(
     return page(first.names.title or f"Trees for {display_name(first.schema.target)}, compared", parts)
 
 
-def _finding(best_two: dict[str, LearnedTree], study: Study, scores: pd.DataFrame | None) -> str:
+def _finding(
+    best_two: dict[str, LearnedTree], study: Study, scores: pd.DataFrame | None, costs: Array | None
+) -> str:
     if scores is not None and min(scores.shape) > 1:
         return f"Over {count(len(scores), 'repeated test')}: {verdict(scores)}"
     if len(best_two) < 2:
         return "There is only one tree, so it is compared with guessing."
     leader, other = best_two
-    if shared_costs(best_two.values()) is not None:
-        return f"{leader} has the lowest cost of errors on unseen rows, followed by {other}."
-    if beyond_noise(*map(study.test_outcome, best_two.values())):
+    first, second = map(study.test_outcome, best_two.values())
+    if beyond_noise(first, second, costs):
         return (
             f"{leader} does best on unseen rows, and its lead over {other} is more than chance on these rows."
         )

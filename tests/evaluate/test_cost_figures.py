@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import explorer
 from explorer.evaluate.costs import cheapest_guess, cost_by_cutoff
+from explorer.evaluate.metrics import beyond_noise
 from explorer.evaluate.outcome import Outcome
 from explorer.evaluate.study import Study
 from explorer.explain.steps import growth_steps
@@ -65,3 +67,12 @@ def test_the_steps_are_measured_in_cost():
     left, flagged = tested["y"] == "yes", tested["plan"] == "a"
     expected = [8 * left.mean(), (8 * (left & ~flagged) + (flagged & ~left)).mean()]
     assert growth_steps(model, {0}).errors(study)[:, 1] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("n_missed", "n_false_alarms", "is_beyond"), [(10, 10, True), (5, 22, False)])
+def test_noise_in_a_cost_is_judged_on_the_costs(n_missed, n_false_alarms, is_beyond):
+    truth = np.repeat([1, 0, 0], [n_missed, n_false_alarms, 100])
+    flags = np.repeat([1, 0], [n_missed + n_false_alarms, 100])
+    never, flagging = (Outcome(False, truth, np.eye(2)[said], said) for said in (0 * flags, flags))
+    assert (stats.ttest_rel(COSTS[truth, 0], COSTS[truth, flags]).pvalue < 0.05) == is_beyond
+    assert beyond_noise(never, flagging, COSTS) == is_beyond != beyond_noise(never, flagging)
