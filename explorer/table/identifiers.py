@@ -11,6 +11,8 @@ COUNTER_NAME = re.compile(
     r"(^|[^a-z])(no|nr|num|number|key|index|idx|row|rownames|serial|code)\.?$"
     r"|^[#№]$|^(row|user|order|customer)id$|^unnamed: 0$|^__index_level"
 )
+# What R and pandas write for the numbers of rows, which have gaps once a table has been filtered.
+ROW_NAME = re.compile(r"rownames|unnamed: 0|__index_level_0__")
 # Below this, a table's labels can all differ by chance.
 FEW_LABELS = 20
 MANY_LABELS = 10_000
@@ -38,7 +40,9 @@ def numbers_identify(name: str, values: np.ndarray, unnamed: bool) -> bool:
     if named_id:
         return distinct == len(values) or distinct > FEW_LABELS
     low, high = int(values[0]), int(values[-1])
-    counts_rows = high - low == len(values) - 1 or (low <= 1 and unnamed)
+    counts_rows = (
+        high - low == len(values) - 1 or (low <= 1 and unnamed) or bool(ROW_NAME.fullmatch(name.lower()))
+    )
     is_long_serial = low >= 10_000 and len(str(low)) == len(str(high))
     return distinct == len(values) and (counts_rows or is_long_serial)
 

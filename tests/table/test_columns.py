@@ -370,3 +370,8 @@ def test_formats_list_the_signs_around_numbers(cells, signs):
 def test_formats_hold_the_pattern_that_wrote_the_dates(pattern):
     cells = [f"{datetime.datetime(2024, month, 23, 15, 30):{pattern}}" for month in (4, 11)]
     assert read(cells).formats["value"].date_patterns == (pattern,)
+
+
+def test_row_names_with_gaps_are_no_predictor():
+    lines = [f"{3 * row + 2},{row % 2}" for row in range(40)]
+    assert read_table("\n".join(["rownames,y", *lines]).encode()).kinds["rownames"] == "identifier"
