@@ -78,7 +78,7 @@ def segment_table(segments: Segments, most: int) -> TextTable:
             ("Test rows", column("rows", test)),
             (f"{heading} on test rows", value_texts(segments, test)),
         ]
-        few |= test["few_rows"].any()
+        few |= (test["few_rows"] & (test["rows"] > 0)).any()
     notes = [note for note in (shortened_note(segments, len(table)), weights_note(model)) if note]
     if "lift" in table and not model.schema.regression:
         notes.append(f"Lift is the rate as a multiple of the overall {percent(segments.overall, 1)}.")

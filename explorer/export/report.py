@@ -16,6 +16,7 @@ from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
 
 MOST_SEGMENTS = 100
+_ROWS_A_PAGE = 12
 PAGE = Look(width=1_000, height=480)  # fits a printed page under the finding
 
 
@@ -42,7 +43,7 @@ def to_html(
             "The segments",
             table(briefing.segment_table(segments, MOST_SEGMENTS)),
             "" if is_tested else gains,
-            long=True,
+            long=len(segments.leaves) > _ROWS_A_PAGE,
         ),
         beside(_columns(model), holding) if model.used_columns else holding,
         _pruning(model, study),

@@ -102,7 +102,13 @@ def _slide(deck: Any, title: str, subtitle: str = "") -> Any:
     paragraph.alignment = PP_ALIGN.LEFT
     write(paragraph, title, max(min(34, 1_100 / text_width(title)), 18), LIGHT.ink, bold=True)
     if subtitle:
-        _text(shapes, _SUBTITLE, [subtitle], max(min(20, 1_150 / text_width(subtitle)), 16), LIGHT.muted)
+        _text(
+            shapes,
+            _SUBTITLE,
+            [subtitle],
+            20 if 20 * text_width(subtitle) < _SUBTITLE.width else 18,
+            LIGHT.muted,
+        )
     return shapes
 
 
