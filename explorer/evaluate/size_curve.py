@@ -11,13 +11,15 @@ from explorer.base.arrays import Array
 from explorer.base.threads import map_threads
 from explorer.data.partitions import Partition
 from explorer.evaluate.metrics import beyond_noise
-from explorer.evaluate.outcome import Outcome, outcome_of, pooled
+from explorer.evaluate.outcome import Outcome, Rows, outcome_of, pooled
 from explorer.evaluate.pruning_effect import Effect, figures_of, loss_of
 from explorer.evaluate.study import Study
 from explorer.learn.costs import Judge
 from explorer.learn.learned import LearnedTree
 from explorer.learn.lookahead.search import MOST_LEAVES
 from explorer.learn.prune.weakest_link import Checks, PruningPath
+from explorer.tree.counts import is_dense
+from explorer.tree.routing import only_leaves, outputs
 from explorer.tree.tree import Tree
 
 MOST_SIZES = 50  # a large tree has thousands, of which the largest all look alike
@@ -43,6 +45,31 @@ class SizeCurve:
         return self._model_with(size.options)
 
 
+class _Routed:
+    """Rows that go down a grown tree once, and are then predicted at any alpha by looking up their leaf."""
+
+    def __init__(self, path: PruningPath, rows: Rows, among: Array | None = None) -> None:
+        self.path = path
+        self.rows = rows
+        self.among = np.arange(len(rows)) if among is None else among
+        self._some = among
+        self._leaves = only_leaves(path.grown, rows.values, among)
+        self._shared = np.flatnonzero(self._leaves < 0)
+
+    def outcome(self, model: LearnedTree, alpha: float) -> Outcome:
+        """By `model`'s decision rule."""
+        grown = self.path.grown
+        leaves = self.path.leaves_at(alpha).take(self._leaves)
+        found = (
+            grown.outputs.take(leaves, axis=0) if is_dense(grown.stored_counts) else grown.outputs_at(leaves)
+        )
+        if len(self._shared):
+            found[self._shared] = outputs(
+                self.path.tree_at(alpha), self.rows.values, self.among[self._shared]
+            )
+        return self.rows.outcome(found, model.decide(found), model.schema.regression, self._some)
+
+
 def size_curve(study: Study, model: LearnedTree) -> SizeCurve:
     """Every figure is worked out here, once, so that moving between sizes costs the same for any table."""
     whole = model.unpruned
@@ -57,13 +84,25 @@ def size_curve(study: Study, model: LearnedTree) -> SizeCurve:
 
 def _pruned_sizes(study: Study, whole: LearnedTree, wanted_leaves: int) -> SizeCurve:
     pruning_path = _pruning_path(whole)
-    checks = _checks(study, whole)
+    checks = [_Routed(path, study.train, rows) for path, rows in _checks(study, whole)]
+    own_rows = [_Routed(pruning_path, rows) for rows in (study.train, study.test)]
     limits = {
         "min_gain": whole.settings.min_gain,
         "max_grouped": whole.settings.max_grouped,
         "max_leaves": None,
     }
-    whole_train, whole_test, _ = _outcomes(study, whole, [(path.grown, rows) for path, rows in checks])
+
+    def outcomes(model: LearnedTree, alpha: float) -> tuple[Outcome, Outcome, Outcome]:
+        """On the training rows, on the test rows, and on each check's held-out rows by its own tree."""
+        folds = [check.outcome(model, alpha) for check in checks]
+        checked = pooled(folds, [check.among for check in checks], study.train)
+        # Edits are made again on each size, which then need not be a subtree of the whole.
+        train, test = (
+            outcome_of(model, own.rows) if model.edits else own.outcome(model, alpha) for own in own_rows
+        )
+        return train, test if len(study.test) else checked, checked
+
+    whole_train, whole_test, _ = outcomes(whole, -np.inf)
     before = figures_of(whole, whole_train, whole_test)
 
     def model_with(options: Options) -> LearnedTree:
@@ -80,7 +119,7 @@ def _pruned_sizes(study: Study, whole: LearnedTree, wanted_leaves: int) -> SizeC
     def size(alpha: float) -> Size:
         options = {"pruning": "cost_complexity", "alpha": alpha, **limits}
         sized = model_with(options)
-        train, test, checked = _outcomes(study, sized, [(path.tree_at(alpha), rows) for path, rows in checks])
+        train, test, checked = outcomes(sized, alpha)
         effect = Effect(before, figures_of(sized, train, test), beyond_noise(whole_test, test, whole.costs))
         return Size(options, effect, loss_of(sized, checked).value)
 
@@ -104,8 +143,12 @@ def _searched_sizes(study: Study, whole: LearnedTree) -> SizeCurve:
     def size(limit: int) -> Size:
         options = {"pruning": "none", "max_leaves": limit}
         sized = _refitted(whole, options)
-        train, test, checked = _outcomes(study, sized, [(trees[limit - 1], rows) for trees, rows in checks])
-        figures = figures_of(sized, train, test)
+        folds = [
+            outcome_of(replace(sized, tree=trees[limit - 1]), study.train, rows) for trees, rows in checks
+        ]
+        checked = pooled(folds, [rows for _, rows in checks], study.train)
+        test = outcome_of(sized, study.test) if len(study.test) else checked
+        figures = figures_of(sized, outcome_of(sized, study.train), test)
         return Size(options, Effect(figures, figures, False), loss_of(sized, checked).value)
 
     sizes: dict[int, Size] = {}
@@ -144,13 +187,3 @@ def _checks(study: Study, whole: LearnedTree) -> Checks:
 def _pruning_path(whole: LearnedTree) -> PruningPath:
     judge = Judge.of(whole.training.plan, whole.settings.costs)
     return PruningPath(whole.tree, whole.settings.criterion, judge)
-
-
-def _outcomes(
-    study: Study, model: LearnedTree, checks: Sequence[tuple[Tree, Array]]
-) -> tuple[Outcome, Outcome, Outcome]:
-    """On the training rows, on the test rows, and on each check's held-out rows by its own tree."""
-    folds = [outcome_of(replace(model, tree=tree), study.train, rows) for tree, rows in checks]
-    checked = pooled(folds, [rows for _, rows in checks], study.train)
-    test = outcome_of(model, study.test) if len(study.test) else checked
-    return outcome_of(model, study.train), test, checked

@@ -39,8 +39,8 @@ from explorer.kernels.records import (
 )
 from explorer.kernels.splits import write_split
 
-# Sums that were handed down carry the rounding of an ancestor's. A node whose squared error is this many times
-# smaller than that ancestor's counts its rows afresh.
+# Sums that were handed down carry the rounding of an ancestor's. A node whose squared error is this many
+# times smaller than that ancestor's counts its rows afresh.
 MOST_SHRINKAGE = 256.0
 
 

@@ -88,6 +88,28 @@ def route(
 
 
 @kernel
+def narrow_gaps(nodes: Array, values: Array, rows: Array, leaves: Array, below: Array, above: Array) -> None:
+    """Move each cut's `below` and `above` in to the nearest values among `rows`, which reach `leaves`."""
+    for i in range(len(rows)):
+        child = leaves[i]
+        while child > 0:
+            node = nodes[nodes[child].parent]
+            value = values[node.column, rows[i]]
+            branch = child - node.first_child
+            if node.ordered and value == value:
+                if branch < node.n_keys:
+                    below[node.first_key + branch] = max(below[node.first_key + branch], value)
+                if branch > 0:
+                    above[node.first_key + branch - 1] = min(above[node.first_key + branch - 1], value)
+            child = nodes[child].parent
+    for node in nodes:  # across empty bands
+        first, last = node.first_key, node.first_key + node.n_keys - 1
+        for i in range(1, node.n_keys):
+            below[first + i] = max(below[first + i], below[first + i - 1])
+            above[last - i] = min(above[last - i], above[last - i + 1])
+
+
+@kernel
 def first_largest(rows: Array, tie: float, out: Array) -> None:
     """The first index in each row that is within `tie` of its largest. NumPy is slow along short rows."""
     for i in range(len(rows)):

@@ -170,7 +170,7 @@ def _guess(column: RawColumn, distinct: Distinct, rules: Rules) -> Typed:
         if typed:
             return typed
     if texts_identify(
-        column.name, len(distinct.texts), np.count_nonzero(distinct.codes >= 0), column.unnamed
+        column.name, len(distinct.texts), int(np.count_nonzero(distinct.codes >= 0)), column.unnamed
     ):
         return identifier_column(rules, column.values)
     return label_column(rules, distinct)

@@ -65,6 +65,16 @@ def outputs(tree: Tree, values: Array, rows: Array | None = None) -> Array:
     return found
 
 
+def only_leaves(tree: Tree, values: Array, rows: Array | None = None) -> Array:
+    """The leaf that each row reaches whole, or -1 if it is shared among several."""
+    found = [np.empty(0, np.int64)]
+    for batch, (positions, leaves, _) in in_batches(tree, values, rows):
+        found.append(np.empty(len(batch), np.int64))
+        found[-1][positions] = leaves
+        found[-1][positions[1:][positions[1:] == positions[:-1]]] = -1
+    return np.concatenate(found)
+
+
 def rows_at(tree: Tree, node: int, values: Array, rows: Array | None = None) -> tuple[Array, Array]:
     """Those of `rows` that reach `node`, and the fraction of each that does."""
     # Routing down the path alone keeps this quick in a large tree.

@@ -1,70 +1,52 @@
 """Shorter numbers for a tree's cuts: 61.98 for 61.9840994694884, wherever no row changes side."""
 
-import math
-from dataclasses import replace
-
 import numpy as np
 
 from explorer.base.arrays import Array
+from explorer.kernels.routing import narrow_gaps
 from explorer.tree.routing import in_batches
 from explorer.tree.tree import Tree
+
+_EXACT_DECIMALS = 22  # a float holds the powers of ten up to this one
 
 
 def short_keys(tree: Tree, values: Array, rows: Array | None = None) -> Array:
     """The tree's keys, with each cut as short as it can be while it parts `rows` in the same way."""
-    column_indices = [
-        column_index
-        for column_index in tree.used_columns
-        if tree.schema.columns[column_index].kind == "numeric"
-        and any(map(_is_long, tree.cuts_on(column_index).tolist()))
-    ]
-    if not column_indices:
+    is_number = np.array([column.kind == "numeric" for column in tree.schema.columns])
+    cuts = tree.keys["value"]
+    on_number = np.repeat(is_number[tree.split_columns], tree.nodes["n_keys"])
+    at = np.flatnonzero(on_number & np.isfinite(cuts) & (cuts != 0))
+    at = at[_rounded(cuts[at], 3 - _magnitudes(cuts[at])) != cuts[at]]
+    if not len(at):
         return tree.keys
-    worded = replace(tree, keys=tree.keys.copy())
-    extremes = _extremes(tree, values, rows, column_indices)
-    for column_index, least, most in zip(column_indices, *extremes, strict=True):
-        for node in np.flatnonzero(tree.split_columns == column_index).tolist():
-            cuts = worded.keys_of(node)["value"]
-            children = tree.children(node)
-            for branch, cut in enumerate(cuts.tolist()):
-                above = children.start + branch + 1
-                low, high = most[children.start : above].max(), least[above : children.stop].min()
-                cuts[branch] = _short_cut(cut, low, high)
-    return worded.keys
-
-
-def _extremes(
-    tree: Tree, values: Array, rows: Array | None, column_indices: list[int]
-) -> tuple[Array, Array]:
-    """(columns, nodes): the least and the greatest known value among each node's rows."""
-    least = np.full((len(column_indices), len(tree)), np.inf)
-    most = -least
+    below, above = np.full(len(cuts), -np.inf), np.full(len(cuts), np.inf)
     for batch, (positions, leaves, _) in in_batches(tree, values, rows):
-        arrived = batch[positions]
-        for column_index, its_least, its_most in zip(column_indices, least, most, strict=True):
-            own = values[column_index][arrived]
-            np.fmin.at(its_least, leaves, own)
-            np.fmax.at(its_most, leaves, own)
-    for depth in range(tree.depth, 0, -1):
-        level = slice(*tree.depths.searchsorted([depth, depth + 1]))
-        np.minimum.at(least.T, tree.parents[level], least.T[level])
-        np.maximum.at(most.T, tree.parents[level], most.T[level])
-    return least, most
+        narrow_gaps(tree.nodes, values, batch[positions], leaves, below, above)
+    at = at[np.isfinite(below[at]) & np.isfinite(above[at])]
+    keys = tree.keys.copy()
+    keys["value"][at] = _shortest(cuts[at], below[at], above[at])
+    return keys
 
 
-def _is_long(cut: float) -> bool:
-    return float(f"{cut:.4g}") != cut
-
-
-def _short_cut(cut: float, low: float, high: float) -> float:
-    """The number near `cut` with fewest digits, at least three, from `low` up to but not `high`."""
-    if not (math.isfinite(low) and math.isfinite(high) and _is_long(cut)):
-        return cut
-    magnitude = math.floor(math.log10(abs(cut)))
-    for decimals in range(max(2 - magnitude, 0), 15 - magnitude):
-        nearest = round(cut, decimals)
+def _shortest(cuts: Array, low: Array, high: Array) -> Array:
+    """The numbers near `cuts` with fewest digits, at least three, from `low` up to but not `high`."""
+    shortest = cuts
+    magnitudes = _magnitudes(cuts)
+    for digits in range(15, 2, -1):
         # A cut at a row's own value can only move upwards.
-        for candidate in (nearest, round(nearest + 10.0**-decimals, decimals)):
-            if low <= candidate < high:
-                return candidate
-    return cut
+        for steps_up in (1, 0):
+            candidates = _rounded(cuts, np.maximum(digits - 1 - magnitudes, 0), steps_up)
+            shortest = np.where((low <= candidates) & (candidates < high), candidates, shortest)
+    return shortest
+
+
+def _magnitudes(numbers: Array) -> Array:
+    return np.floor(np.log10(np.abs(numbers)))
+
+
+def _rounded(numbers: Array, decimals: Array, steps_up: int = 0) -> Array:
+    """Each to its own number of decimals, or unchanged where that cannot be done exactly."""
+    scale = 10.0 ** np.minimum(np.abs(decimals), _EXACT_DECIMALS)
+    times, over = np.where(decimals > 0, scale, 1.0), np.where(decimals > 0, 1.0, scale)
+    rounded = (np.rint(numbers * times / over) + steps_up) * over / times
+    return np.where(np.abs(decimals) <= _EXACT_DECIMALS, rounded, numbers)

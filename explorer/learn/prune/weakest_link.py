@@ -60,14 +60,22 @@ class PruningPath:
         changes = np.bincount(first, amounts, len(alphas) + 1) - np.bincount(beyond, amounts, len(alphas) + 1)
         return changes.cumsum()[:-1]
 
+    def _is_cut(self, alpha: float) -> Array:
+        return ~self.grown.is_leaf & (self.collapse <= alpha * (1 + _ROUNDING))
+
     def tree_at(self, alpha: float) -> Tree:
-        goes = ~self.grown.is_leaf & (self.collapse <= alpha * (1 + _ROUNDING))
-        return self.grown.cut(np.where(goes, PRUNED, 0))
+        return self.grown.cut(np.where(self._is_cut(alpha), PRUNED, 0))
+
+    def leaves_at(self, alpha: float) -> Array:
+        """For each leaf of the grown tree, the node of that tree which takes its rows at `alpha`."""
+        is_end = self.grown.is_leaf | self._is_cut(alpha)
+        numbers = np.arange(len(self.grown))
+        return self.grown.least_downwards(np.where(is_end, numbers, len(numbers))).astype(np.int64)
 
     def prune(self, alpha: float, unit: float = 1.0) -> Pruned:
         """The subtree at `alpha`, with the costs that were compared, in multiples of `unit`."""
         decisions = cheapest(self.grown, (self.risk + alpha * self.grown.nodes["width"]) * unit)
-        decisions["action"] = CUT * (~self.grown.is_leaf & (self.collapse <= alpha * (1 + _ROUNDING)))
+        decisions["action"] = CUT * self._is_cut(alpha)
         return carry_out(self.grown, decisions, alpha * unit)
 
 

@@ -2,11 +2,12 @@
 
 import html
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import streamlit as st
 
-from explorer.base.threads import current_job
+from explorer.base.threads import map_threads
 from explorer.base.wording import count, error_name, error_text, percent
 from explorer.evaluate.pruning_effect import Figures, measure
 from explorer.learn.learned import LearnedTree
@@ -36,17 +37,18 @@ def _changes(method: str, current: LearnedTree) -> dict[str, Any]:
 def _rows(page: Page, options: dict[str, Any]) -> list[_Row]:
     study = page.need_study()
     current = page.learned
-    rows = []
-    methods = choices("pruning", study.schema.regression)
-    for done, method in enumerate(methods, 1):
+
+    def rows_of(method: str) -> list[_Row]:
         model = study.fit(options | _changes(method, current), current.edits)
         name = NAMES["pruning"][method]
         in_use = model.settings == current.settings
-        rows.append(_Row(name, method, measure(study, model), in_use))
+        rows = [_Row(name, method, measure(study, model), in_use)]
         if method == current.settings.pruning and not in_use:
             rows.append(_Row(f"{name}, as you set it", method, measure(study, current), True))
-        current_job().progress = done / len(methods)
-    return rows
+        return rows
+
+    methods = choices("pruning", study.schema.regression)
+    return list(chain.from_iterable(map_threads(rows_of, methods, len(study.train), report=True)))
 
 
 def show_methods(page: Page) -> None:
