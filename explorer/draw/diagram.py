@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import networkx as nx
 
@@ -17,6 +18,7 @@ _MARGIN = 4
 _MOST_ENLARGED = 1.3
 _MOST_STRETCHED = 1.5
 _TALLEST_DROP = 34
+_HOPELESS = 1.1  # times the room; if the narrowest spacing takes more, no other is tried
 
 
 @dataclass(frozen=True)
@@ -96,8 +98,12 @@ class Diagram:
         self._made: dict[tuple[int, float, float, bool], _Parts] = {}
 
     def fits(self, folding: Folding, at_ease: bool = False) -> bool:
-        arrangements = [self._arrange(folding, SNUG)] if at_ease else self._arrangements(folding)
-        return any(self._excess(arrangement) <= 1 for arrangement in arrangements)
+        if at_ease:
+            return self._excess(self._arrange(folding, SNUG)) <= 1
+        narrowest = self._arrange(folding, _SPACINGS[-1])
+        if narrowest.width > _HOPELESS * self.summary.look.room[0]:
+            return False
+        return any(self._excess(one) <= 1 for one in chain([narrowest], self._arrangements(folding)))
 
     def is_too_wide(self, folding: Folding) -> bool:
         return self._arrange(folding, _SPACINGS[-1]).width > self.summary.look.room[0]

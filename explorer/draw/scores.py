@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from explorer.base.wording import percent, shorten, shorten_apart, text_width
-from explorer.draw.theme import Theme, figure, literal, theme
+from explorer.draw.theme import Theme, figure, fixed_margins, literal, theme
 from explorer.explain.scores import DESCRIPTION_WIDTH
 from explorer.learn.scores import Barred
 
@@ -53,9 +53,12 @@ def scores_figure(
         title = f"<b>{chart.title}</b>" if chart.measure == deciding else chart.title
         corner = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
         titles.append({"text": title, "x": left, "y": 1, "showarrow": False} | corner)
+    labels = _labels(table, names, narrow)
     rows = {
         "tickvals": list(range(len(table))),
-        "ticktext": _labels(table, names, narrow),
+        "ticktext": [label for label, _ in labels],
+        "automargin": False,
+        "ticklabeloverflow": "allow",
         "tickfont": {"size": 12},
         "range": [len(table) - 0.5, -0.5],
         "showgrid": False,
@@ -69,12 +72,13 @@ def scores_figure(
         ],
         _TITLE_HEIGHT + 2 + (24 if len(table) < 5 else 18) * len(table),
         dark,
+        validate=False,
         yaxis=rows,
         annotations=titles,
         showlegend=False,
         bargap=0.2,
         dragmode=False,
-        margin={"l": 4, "r": 4, "t": _TITLE_HEIGHT, "b": 2},
+        margin=fixed_margins(12 * max(width for _, width in labels) + 6, 4, _TITLE_HEIGHT, 2),
         **axes,
     )
 
@@ -98,8 +102,11 @@ def _charts(table: pd.DataFrame, before: float, narrow: bool) -> list[_Bars]:
     ]
 
 
-def _labels(table: pd.DataFrame, names: Mapping[str, str], narrow: bool) -> list[str]:
-    """A long name takes the room of its split's description, which the hover text also has."""
+def _labels(table: pd.DataFrame, names: Mapping[str, str], narrow: bool) -> list[tuple[str, float]]:
+    """With their widths in font sizes.
+
+    A long name takes the room of its split's description, which the hover text also has.
+    """
     labels = []
     distinct = table.index.unique()
     short = shorten_apart([names[name] for name in distinct], _NARROW_LABEL if narrow else _LABEL)
@@ -108,8 +115,10 @@ def _labels(table: pd.DataFrame, names: Mapping[str, str], narrow: bool) -> list
     ):
         name = short[position]
         room = 0 if narrow else min(_LABEL - text_width(name), DESCRIPTION_WIDTH)
-        description = f"  <i>{literal(shorten(split or Barred.NO_SPLIT, room))}</i>" if room >= 4 else ""
-        labels.append((f"<b>✓ {literal(name)}</b>" if is_chosen else literal(name)) + description + " ")
+        words = shorten(split or Barred.NO_SPLIT, room) if room >= 4 else ""
+        description = f"  <i>{literal(words)}</i>" * bool(words)
+        label = (f"<b>✓ {literal(name)}</b>" if is_chosen else literal(name)) + description + " "
+        labels.append((label, text_width(f"{name}  {words} ") + 1.5 * is_chosen))
     return labels
 
 

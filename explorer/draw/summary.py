@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -16,11 +17,13 @@ from explorer.draw.theme import Theme, blend
 from explorer.explain.conditions import rule_lines
 from explorer.explain.short_cuts import worded_tree
 from explorer.model import FittedTree
+from explorer.tree.tree import Tree
 
 _STRONGEST_TINT = 0.5  # text stays legible on it
 _MOST_LABELS = 30
 _MOST_CLASSES = 5
 _HOVER_LETTERS = 64
+_RULES: WeakKeyDictionary[Tree, dict[int, list[str]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +152,7 @@ class Summary:
         tree = self.model.tree
         marks = self.marks
         lines = [self.model.segment_names.get(node, "")]
-        lines += rule_lines(worded_tree(self.model), node, most_labels=_MOST_LABELS) or ["All rows"]
+        lines += _rule(worded_tree(self.model), node)
         lines.append(f"{self.rows(node)}, {percent(tree.total_weights[node] / tree.total_weights[0])} of all")
         lines += self.effective_rows(node)
         if self.model.schema.regression:
@@ -159,7 +162,7 @@ class Summary:
         if marks.lit_share(node):
             lines.append(f"{percent(marks.lit_share(node))} of these rows are selected")
         lines += ["✎ edited by hand"] * tree.node(node).is_edited + [marks.note(node)]
-        return tuple(part for line in lines for part in textwrap.wrap(line, _HOVER_LETTERS, max_lines=10))
+        return tuple(part for line in lines for part in _wrapped(line))
 
     def caption(self) -> str:
         notes = [self._figures_caption()]
@@ -184,3 +187,17 @@ class Summary:
         return [
             (labels[code], self.class_colour(code)) for code in sorted(codes, key=lambda code: -rows[code])
         ]
+
+
+def _rule(tree: Tree, node: int) -> list[str]:
+    """Kept, since the Pruning page draws the same nodes at each move of its slider."""
+    rules = _RULES.setdefault(tree, {})
+    if node not in rules:
+        rules[node] = rule_lines(tree, node, most_labels=_MOST_LABELS) or ["All rows"]
+    return rules[node]
+
+
+def _wrapped(line: str) -> list[str]:
+    if len(line) > _HOVER_LETTERS or not line.isprintable():
+        return textwrap.wrap(line, _HOVER_LETTERS, max_lines=10)
+    return [line] * bool(line)

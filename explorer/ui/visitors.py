@@ -36,7 +36,8 @@ def current_workspace() -> Workspace:
     address = state["address"]
     workspace = state["workspace"]
     _connect(address)
-    _shelf.keep(address, workspace)
+    if not state.pop("is counted", False):  # counting is slow, and a run that reached its end has done it
+        _shelf.keep(address, workspace)
     watch_window(f"{_COOKIE}={address.browser}; path=/; SameSite=Strict")
     return workspace
 
@@ -44,6 +45,7 @@ def current_workspace() -> Workspace:
 def count_memory(workspace: Workspace) -> None:
     """After a page's run, so that what it worked out counts even if the visitor never clicks again."""
     _shelf.keep(st.session_state["address"], workspace)
+    st.session_state["is counted"] = True
 
 
 def update_url(workspace: Workspace) -> None:

@@ -29,6 +29,11 @@ _TEST_HELP = (
 
 
 def repeats(contest: Contest) -> None:
+    with st.container(key="repeats", gap="xsmall"):
+        _scheme_and_scores(contest)
+
+
+def _scheme_and_scores(contest: Contest) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", key="scheme"):
         scheme = _scheme(contest)
         yardsticks = choose_yardsticks(contest)

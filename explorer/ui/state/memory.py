@@ -10,6 +10,7 @@ import pandas as pd
 from explorer.base.cache import LruCache
 
 _LOOKED_INTO = ("explorer.", "scipy.sparse")
+_MANY_CELLS = 2_000
 
 
 def held_bytes(root: object) -> int:
@@ -27,7 +28,8 @@ def _own_bytes(value: object) -> int:
     if isinstance(value, np.ndarray):
         return 0 if isinstance(value.base, np.ndarray) else value.nbytes
     if isinstance(value, pd.DataFrame | pd.Series):
-        return int(np.sum(value.memory_usage(index=False)))
+        is_small = value.size < _MANY_CELLS  # asking pandas takes longer than such a frame is worth
+        return 8 * value.size if is_small else int(np.sum(value.memory_usage(index=False)))
     return 0
 
 

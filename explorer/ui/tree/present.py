@@ -23,6 +23,15 @@ _FOLDED_SCALE = 1.2
 _AROUND_STEPS = 205  # pixels, for the sentence above and the errors below
 _AROUND_TREE = 120
 _MOST_NODES_WHOLE = 80
+# Not in tree.css: there it would take `.stApp:has(…)`, which slows every change to every page.
+_STYLE = """
+div.stApp { background: var(--paper); color: var(--ink); }
+.stApp :is([data-testid="stSidebar"], [data-testid="stHeader"], .st-key-undo) { display: none; }
+.stApp [data-testid="stMainBlockContainer"] { padding-block: 0.8rem 0; }
+div.stApp :is(.headline, .legend, .step-errors, button) { color: var(--ink); }
+.stApp :is(.legend, .step-errors) { font-size: 1.15rem; line-height: 1.4; }
+.stApp .legend { max-height: 3.3rem; overflow-y: auto; }
+"""
 
 
 def present(page: Page) -> None:
@@ -30,7 +39,7 @@ def present(page: Page) -> None:
     presenting = page.workspace.preference(Presenting)
     state = page.state(TreeState)
     page = replace(page, dark=page.dark if presenting.dark is None else presenting.dark)
-    st.html(f"<style>.stApp {{ --paper: {page.theme.paper}; --ink: {page.theme.ink} }}</style>")
+    st.html(f"<style>.stApp {{ --paper: {page.theme.paper}; --ink: {page.theme.ink} }}{_STYLE}</style>")
     growth = Growth.of(page, _enlarged(page, _AROUND_STEPS)) if page.study else None
     shown = growth if state.shows_steps else None
 
