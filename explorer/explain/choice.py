@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
+from explorer.base.arrays import Array
 from explorer.base.wording import quoted
 from explorer.data.values import display_name, display_names
 from explorer.explain.lookahead import reason_sentence
@@ -27,27 +28,27 @@ def deciding_measure(model: LearnedTree) -> str:
     return "variance_reduction" if model.schema.regression else model.settings.criterion
 
 
-def merit(table: pd.DataFrame, measure: str) -> pd.Series:
+def _merit(table: pd.DataFrame, measure: str) -> Array:
     """The measure, turned so that higher is better."""
-    return -table[measure] if measure == "gini" else table[measure]
+    return table[measure].to_numpy(float) * (-1 if measure == "gini" else 1)
 
 
 def ranked(table: pd.DataFrame, measure: str) -> pd.DataFrame:
     """Best first; among equals the chosen column, then the earlier."""
-    merits = np.array([float(f"{value:.9g}") for value in merit(table, measure)])
+    merits = np.array([float(f"{value:.9g}") for value in _merit(table, measure)])
     return table.iloc[np.lexsort((~table["chosen"].to_numpy(bool), -merits))]
 
 
 def shortlist(table: pd.DataFrame, most: int) -> pd.DataFrame:
     """The first `most` rows, making room for the chosen column and for each measure's favourite."""
     favourites = [_leaders(table, measure)[0] for measure in MEASURES if measure in table]
-    wanted = table["chosen"] | table.index.isin(favourites)
+    wanted = table["chosen"].to_numpy(bool) | table.index.isin(favourites)
     return table[wanted | ((~wanted).cumsum() <= most - wanted.sum())]
 
 
 def _leaders(table: pd.DataFrame, measure: str) -> list[str]:
-    scores = merit(table, measure)
-    return list(scores.index[scores >= scores.max() - 1e-9 * abs(scores.max())])
+    scores = _merit(table, measure)
+    return list(table.index[scores >= scores.max() - 1e-9 * abs(scores.max())])
 
 
 def why_this_split(model: LearnedTree, scores: NodeScores) -> list[str]:
