@@ -29,7 +29,10 @@ def best_scores(model: LearnedTree, scores: NodeScores, table: pd.DataFrame, mos
     is_alike = table["chosen"] & np.isclose(table[measure], own[measure].iloc[0], rtol=1e-9, atol=1e-12)
     others = table[~is_alike].assign(chosen=False)
     return ranked(
-        pd.concat([shortlist(ranked(others, measure), most - 1), own]) if len(others) else own, measure
+        pd.concat([shortlist(ranked(others, measure), most - (len(table) > most)), own])
+        if len(others)
+        else own,
+        measure,
     )
 
 

@@ -51,7 +51,8 @@ def make_picture(
     nodes = [card.node for card in picture.cards if card.kind in ("split", "leaf")]
     if picture.layout == "tree" and len(nodes) < len(model.tree) and summary.marks.made is None:
         picture = with_overview(picture, model.tree, summary.look.scale)
-    return replace(picture, caption=summary.caption(), legend=summary.legend(nodes))
+    has_spread = any(text.text.startswith("±") for card in picture.cards for text in card.texts)
+    return replace(picture, caption=summary.caption(has_spread), legend=summary.legend(nodes))
 
 
 def _summary(

@@ -164,16 +164,16 @@ class Summary:
         lines += ["✎ edited by hand"] * tree.node(node).is_edited + [marks.note(node)]
         return tuple(part for line in lines for part in _wrapped(line))
 
-    def caption(self) -> str:
-        notes = [self._figures_caption()]
+    def caption(self, has_spread: bool) -> str:
+        notes = [self._figures_caption(has_spread)]
         notes += ["Rows are weighted."] * self.model.tree.is_weighted
         notes += ["All rows are counted, so none is left for testing."] * self.model.is_recounted
         return " ".join(notes)
 
-    def _figures_caption(self) -> str:
+    def _figures_caption(self, has_spread: bool) -> str:
         target = shorten(display_name(self.model.schema.target), 24)
         if self.model.schema.regression:
-            return f"Figures are the mean {target}, ± its standard deviation."
+            return f"Figures are the mean {target}{', ± its standard deviation' * has_spread}."
         if self.rate_of is None:
             return f"Bars show the mix of {target}; a leaf names its prediction."
         label = shorten(self.model.schema.labels[self.rate_of], 20)

@@ -196,6 +196,12 @@ def show_legend(picture: Picture | None) -> None:
         show_colours(picture.legend, picture.caption)
 
 
+def show_caption(picture: Picture | None) -> None:
+    """For a tree alone. With two classes its leaves' labels are the key."""
+    if picture:
+        show_colours(picture.legend if len(picture.legend) > 2 else [], picture.caption)
+
+
 def show_colours(colours: Iterable[tuple[str, str]], caption: str = "") -> None:
     """Labels and their colours, in a line."""
     items = [f"<span>{html.escape(caption)}</span>"] * bool(caption) + [

@@ -61,7 +61,7 @@ def show_trees(
         for i, model in enumerate(models.values())
     ]
     source = _last_clicked(page.state(TreesState), views)
-    _sentence(contest, models, partings, views, source)
+    _sentence(contest, models, "" if lit else parting_sentence(models, partings), views, source)
     with st.container(horizontal=True, key="side-by-side"):
         for (name, model), view, parting in zip(models.items(), views, partings, strict=True):
             parted = _marked_lines(model.tree, view.folding, parting)
@@ -117,14 +117,14 @@ def _last_clicked(state: TreesState, views: list[TreeView]) -> int | None:
 def _sentence(
     contest: Contest,
     models: Mapping[str, LearnedTree],
-    partings: list[list[int]],
+    where: str,
     views: list[TreeView],
     source: int | None,
 ) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="about-the-trees"):
         if source is None:
             hint = " :gray[Click a line to follow its rows.]" * (len(models) > 1)
-            st.markdown(plain(parting_sentence(models, partings)) + hint, width="stretch")
+            st.markdown(plain(where) + hint, width="stretch")
         else:
             name, model = list(models.items())[source]
             st.markdown(

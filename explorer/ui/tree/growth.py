@@ -13,7 +13,7 @@ from explorer.ui.keys import on_keys
 from explorer.ui.shell import Page
 from explorer.ui.tree.selection import Selection, tree_height
 from explorer.ui.tree.state import TreeState
-from explorer.ui.tree_view import TreeView, chosen_look, show_legend, show_tree, tree_view
+from explorer.ui.tree_view import TreeView, chosen_look, show_caption, show_tree, tree_view
 from explorer.ui.widgets import bound, show
 
 
@@ -78,7 +78,7 @@ class Growth:
         left, right = st.columns(2, vertical_alignment="center")
         with left:
             st.html(f'<div class="step-errors"><b>{leaves}</b>: {words}</div>')
-            show_legend(self.view.picture)
+            show_caption(self.view.picture)
         with right:
             show(steps_figure(errors, self.number, self.steps.fully_grown, is_amount, page.dark), "steps")
 

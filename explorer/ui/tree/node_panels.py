@@ -7,7 +7,7 @@ from explorer.ui.keys import on_keys
 from explorer.ui.text import plain
 from explorer.ui.tree import editing, rows, why
 from explorer.ui.tree.selection import Selection, breadcrumb, node_bar
-from explorer.ui.tree_view import MAIN, show_colours, show_tree
+from explorer.ui.tree_view import MAIN, show_caption, show_tree
 from explorer.ui.widgets import Tab, open_tab
 
 _PANELS = [
@@ -43,7 +43,5 @@ def _picture(selection: Selection) -> None:
     show_tree(page, page.model, view, legend=False)
     with caption:
         breadcrumb(selection)
-        if picture := view.picture:
-            # With two classes the leaves' labels are the key.
-            show_colours(picture.legend if len(page.colours) > 2 else [], picture.caption)
+        show_caption(view.picture)
     on_keys("tree", selection.key_actions(), f"scroll-{MAIN}", _KEYS_LABEL)

@@ -15,7 +15,7 @@ from explorer.ui.keys import on_keys
 from explorer.ui.shell import Page
 from explorer.ui.tree.growth import Growth
 from explorer.ui.tree.state import Presenting, TreeState
-from explorer.ui.tree_view import chosen_look, show_legend, show_tree, tree_view
+from explorer.ui.tree_view import chosen_look, show_caption, show_tree, tree_view
 from explorer.ui.window import window_height
 
 _SCALES = (1.5, 1.35, 1.2, 1.1, 1.0)
@@ -84,7 +84,7 @@ def _button(label: str, action: Callable[[], None], disabled: bool = False) -> N
 def _finished_tree(page: Page) -> None:
     view = tree_view(page, page.model, "present", _enlarged(page, _AROUND_TREE))
     show_tree(page, page.model, view, legend=False)
-    show_legend(view.picture)
+    show_caption(view.picture)
 
 
 def _enlarged(page: Page, around: int) -> Look:
