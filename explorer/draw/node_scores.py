@@ -27,13 +27,12 @@ def best_scores(model: LearnedTree, scores: NodeScores, table: pd.DataFrame, mos
         return shortlist(ranked(table, measure), most)
     own = own_scores(scores, worded_tree(model))
     is_alike = table["chosen"] & np.isclose(table[measure], own[measure].iloc[0], rtol=1e-9, atol=1e-12)
-    others = table[~is_alike].assign(chosen=False)
-    return ranked(
-        pd.concat([shortlist(ranked(others, measure), most - (len(table) > most)), own])
-        if len(others)
-        else own,
-        measure,
-    )
+    if is_alike.all():
+        return own
+    others = ranked(table[~is_alike].assign(chosen=False), measure)
+    if len(table) > most:
+        others = shortlist(others, most - 1)
+    return ranked(pd.concat([others, own]), measure)
 
 
 def node_scores_figure(
