@@ -19,6 +19,7 @@ from explorer.kernels.records import (
     Groups,
     NodeStats,
 )
+from explorer.kernels.thresholds import pair_scale
 
 # With three or more classes, every division of up to this many categories is tried.
 EXHAUSTIVE_LIMIT = 10
@@ -90,6 +91,18 @@ def _two_way_purity(
 
 
 @inlined
+def _is_hopeless(impurity: int, stats: NodeStats, left: Array, whole: Array, best: float) -> bool:
+    """For two classes or regression, whether `scan_pair`'s bound shows that `left` falls short of `best`."""
+    if stats.pair < 0:
+        return False
+    weight = whole[len(whole) - 2]
+    left_weight = left[len(whole) - 2]
+    rate = whole[stats.pair] / weight
+    excess = left[stats.pair] - left_weight * rate
+    return pair_scale(impurity, rate, weight) * excess * excess < best * left_weight * (weight - left_weight)
+
+
+@inlined
 def _lowest_bit(number: int) -> int:
     bit = 0
     while not number >> bit & 1:
@@ -120,16 +133,15 @@ def split_two_ways(
     for trial in range(n_trials):
         # Each trial moves one group across: the next in order or, to visit every division, the one whose
         # bit changes in a Gray code.
-        sign = 1.0
         if single:
-            clear(left)
-            moved = trial
+            left = sums[FIRST_GROUP + trial]
+            if _is_hopeless(rules.impurity, stats, left, whole, best):
+                continue
         elif exhaustive:
             moved = _lowest_bit(trial + 1)
-            sign = -1.0 if (trial + 1) >> (moved + 1) & 1 else 1.0
+            combine(left, left, -1.0 if (trial + 1) >> (moved + 1) & 1 else 1.0, sums[FIRST_GROUP + moved])
         else:
-            moved = groups.order[trial]
-        combine(left, left, sign, sums[FIRST_GROUP + moved])
+            combine(left, left, 1.0, sums[FIRST_GROUP + groups.order[trial]])
         fall = (
             _two_way_purity(rules.impurity, rules.min_leaf, accumulators.xlogx, left, whole, sums[SPARE])
             - before

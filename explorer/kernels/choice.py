@@ -208,7 +208,7 @@ def choose_column(
     if rules.probe:
         beat = -0.5 * weight  # below any real gain, and above the -1 of a column with no split
     cell_stats = without_mean(stats)
-    chosen = -1
+    chosen = in_groups = -1
     # One more turn goes back to the chosen column. A second call would take seconds to compile.
     for turn in range(n_columns + 1):
         again = turn == n_columns
@@ -223,8 +223,9 @@ def choose_column(
             entries = cells.entries[: list_cells(problem, column, rows.histogram, cells)]
         else:
             entries = rows.block[column.slot - rows.n_counted, rows.start : rows.end]
-        if again and column.style in ONE_CUT:  # it has no groups
+        if again and (column.style in ONE_CUT or i == in_groups):  # it has no groups, or they are still there
             break
+        in_groups = in_groups if column.style in ONE_CUT else i
         source = cells.accumulators if counted else accumulators
         score_column(
             source, cell_stats if counted else stats, groups, column.style, entries, beat, candidates[i]

@@ -72,6 +72,14 @@ def _pair_purity(table: Array, hits: float, weight: float) -> float:
     return xlogx(table, hits) + xlogx(table, weight - hits) - xlogx(table, weight)
 
 
+@inlined
+def pair_scale(impurity: int, rate: float, weight: float) -> float:
+    """What turns excess² / (W_left * W_right) into the fall in mass or, for entropy, a bound on it."""
+    if impurity == ENTROPY:
+        return weight / (rate * (1.0 - rate) * math.log(2.0))
+    return weight if impurity == VARIANCE else 2.0 * weight
+
+
 @helper
 def scan_pair(
     accumulators: Accumulators, stats: NodeStats, entries: Array, whole: Array, min_side: float, beat: float
@@ -94,11 +102,8 @@ def scan_pair(
     total, weight, rows = whole[stats.pair], whole[n_classes], whole[n_classes + 1]
     left, left_weight, left_rows = start[stats.pair], start[n_classes], start[n_classes + 1]
     rate = total / weight
-    scale = weight if impurity == VARIANCE else 2.0 * weight
-    before = 0.0
-    if impurity == ENTROPY:
-        scale = weight / (rate * (1.0 - rate) * math.log(2.0))
-        before = purity(impurity, table, whole)
+    scale = pair_scale(impurity, rate, weight)
+    before = purity(impurity, table, whole) if impurity == ENTROPY else 0.0
     best = best_weight = 0.0
     position = -1
     bound = beat / scale

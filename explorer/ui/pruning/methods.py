@@ -2,7 +2,6 @@
 
 import html
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 import streamlit as st
@@ -48,7 +47,10 @@ def _rows(page: Page, options: dict[str, Any]) -> list[_Row]:
         return rows
 
     methods = choices("pruning", study.schema.regression)
-    return list(chain.from_iterable(map_threads(rows_of, methods, len(study.train), report=True)))
+    # The slowest starts first, and the others, which share their grown trees, follow each other beside it.
+    order = sorted(methods, key=lambda method: method != "pessimistic")
+    found = dict(zip(order, map_threads(rows_of, order, len(study.train), report=True), strict=True))
+    return [row for method in methods for row in found[method]]
 
 
 def show_methods(page: Page) -> None:
