@@ -70,15 +70,16 @@ def describe_target(table: Table, target: str, task: str, rows: Array | None = N
     form = table.formats[target]
     if cells.empty:
         raise InputError(f"No rows have a value for “{target}”. Pick another target.")
-    if (cells == cells.iloc[0]).all():
+    is_regression = task_of(table, target, task) == "regression"
+    distinct = [cells.min(), cells.max()] if is_regression else _distinct(cells)
+    if distinct[0] == distinct[-1]:
         raise InputError(
             f"“{target}” has only one value, so there is nothing to predict. Pick another target."
         )
-    if task_of(table, target, task) == "regression":
-        if cells.abs().max() > LARGEST_TARGET:
+    if is_regression:
+        if max(abs(float(value)) for value in distinct) > LARGEST_TARGET:
             raise InputError(f"“{target}” has values beyond {LARGEST_TARGET:g}. Rescale it.")
         return Schema((), Column(target, form), ())
-    distinct = cells.unique().tolist()
     limit = min(MAX_CLASSES, MAX_ROWS_TIMES_CLASSES // len(cells))
     if len(distinct) > limit:
         raise InputError(
@@ -93,6 +94,15 @@ def describe_target(table: Table, target: str, task: str, rows: Array | None = N
     elif form.ordered:
         classes.sort(key=cells.cat.categories.get_loc)  # a test file may have steps that the format lacks
     return Schema((), Column(target, form, tuple(map(str, classes))), tuple(classes))
+
+
+def _distinct(cells: pd.Series) -> list[Any]:
+    """Labels and flags are told without hashing every row."""
+    if labels := _labels_present(cells):
+        return list(labels)
+    if cells.dtype == np.int64 and (low := int(cells.min())) + 1 == int(cells.max()):
+        return [low, low + 1]
+    return cells.unique().tolist()
 
 
 def encode(
@@ -227,7 +237,9 @@ def _encoded(table: Table, rows: Array | None, schema: Schema, target: Array) ->
         column.encode(own, values[column_index])
         if column.kind == "date":
             _check_years(column.name, values[column_index])
-        has_missing = ordering.add(column_index, values[column_index])
+        has_missing = ordering.add(
+            column_index, values[column_index], 0 if column.ordered else len(column.labels)
+        )
         return replace(column, has_missing=has_missing, may_be_years=look_like_years(values[column_index]))
 
     columns = tuple(map_threads(encode_column, range(len(schema.columns)), n_rows))

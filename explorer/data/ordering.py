@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.kernels import entries
-from explorer.kernels.ranks import number_values, renumber
+from explorer.kernels.ranks import number_values, rank_codes, renumber
 
 MOST_VALUES = 2**14  # of a few-valued column
 # Counting a column by value beats a sorted list from about this many rows for each value and class.
@@ -27,12 +27,15 @@ class Ordering:
         np.left_shift(classes, entries.ROW_BITS, out=self.lists[-1])
         self.lists[-1] |= np.arange(len(classes), dtype=np.int32)
 
-    def add(self, column_index: int, values: Array) -> bool:
-        """Returns whether any of the values is missing."""
+    def add(self, column_index: int, values: Array, n_codes: int) -> bool:
+        """Returns whether any value is missing. `n_codes` is 0 unless the values are every code below it."""
         ranks = self.ranks[column_index]
-        first_rows = np.empty(
-            min(MOST_VALUES, int(len(values) / (ROWS_PER_CELL * self._n_classes))), np.int64
-        )
+        most_values = min(MOST_VALUES, int(len(values) / (ROWS_PER_CELL * self._n_classes)))
+        if 0 < n_codes < most_values:
+            has_missing = rank_codes(values, n_codes, ranks)
+            self.levels[column_index] = np.append(np.arange(float(n_codes)), [np.nan] * has_missing)
+            return has_missing
+        first_rows = np.empty(most_values, np.int64)
         if n_values := number_values(values, ranks, first_rows):
             distinct = values[first_rows[:n_values]]
             order = distinct.argsort()

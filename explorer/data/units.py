@@ -26,7 +26,10 @@ class Units:
         """The real rows."""
         return len(self.numbers) if self.frequency is None else int(self.frequency.sum())
 
-    def take(self, positions: Array) -> "Units":
+    def where(self, mask: Array) -> "Units":
+        if mask.all():
+            return self
+        positions = np.flatnonzero(mask)
         frequency = None if self.frequency is None else self.frequency[positions]
         return Units(self.numbers[positions], frequency, self.division.take(positions))
 

@@ -111,13 +111,13 @@ def _with_target_in(table: Table, target: str, rows: Array) -> Table:
 def sides_of(usable: UsableRows, holdout: Holdout, division: Division) -> Sides:
     """`division` is by row of the main table."""
     validates = usable.validates()
-    free = usable.own[~validates]
+    free = usable.own[~validates] if validates.any() else usable.own
     units = units_of(free, usable.frequency(free), division, holdout.seed)
     is_test = holdout.test_mask(units, lambda: usable.strata(units.numbers))
-    training = units.take(np.flatnonzero(~is_test))
+    training = units.where(~is_test)
     if len(training.numbers) < 2:
         raise InputError("Fewer than two rows are left to learn from. Use more rows, or set fewer aside.")
-    test = units.take(np.flatnonzero(is_test))
+    test = units.where(is_test)
     if len(usable.from_file):
         test = Units(usable.from_file, usable.frequency(usable.from_file), Division())
     return Sides(training, test, usable.own[validates], units, is_test)

@@ -90,7 +90,7 @@ class Study:
             usable.target,
             usable.task,
             [*unused, *self.replaced_by_parts],
-            None if np.array_equal(numbers, np.arange(len(table.frame))) else numbers,
+            None if self.roles.frequency is None and len(numbers) == len(table.frame) else numbers,
             frequency=self.roles.frequency,
             weights=self.roles.weights,
             date_parts=dates if self.has_date_parts else False,

@@ -48,6 +48,16 @@ def number_values(values: Array, numbers: Array, first_rows: Array) -> int:
 
 
 @kernel
+def rank_codes(codes: Array, n_codes: int, ranks: Array) -> bool:
+    """A code is its own rank, and "missing" has the next. Returns whether any is missing."""
+    n_missing = 0
+    for row in range(len(codes)):
+        n_missing += codes[row] != codes[row]
+        ranks[row] = np.int32(codes[row] if codes[row] == codes[row] else n_codes)
+    return n_missing > 0
+
+
+@kernel
 def renumber(numbers: Array, new: Array) -> None:
     for row in range(len(numbers)):
         numbers[row] = new[numbers[row]]

@@ -61,7 +61,7 @@ def make_block(data: Dataset, rows: Array) -> Array:
     """Filtering the table's sorted lists is several times as fast as sorting the rows again."""
     sources = np.array([*_listed(data), len(data.values)])
     member = np.zeros(len(data), np.uint8)
-    member[rows] = 1
+    member[rows if len(rows) < len(data) else slice(None)] = 1
     block = np.empty((len(sources), len(rows) + 1), np.int64)
     batch = 8 * WORTH_A_THREAD // len(data) + 1
 

@@ -119,7 +119,8 @@ def make_plan(data: Dataset, rows: Array, settings: Settings) -> tuple[Plan, Nod
         if data.row_weights is None
         else data.row_counts(rows, None if weights is None else weights[rows])
     )
-    class_counts = np.bincount(data.classes.take(rows), row_weights, len(data.schema.classes))
+    classes = data.classes.take(rows) if len(rows) < len(data) else data.classes
+    class_counts = np.bincount(classes, row_weights, len(data.schema.classes))
     problem = Problem(
         rules=_rules(settings, int(np.count_nonzero(class_counts))),
         columns=columns,

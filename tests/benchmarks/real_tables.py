@@ -21,10 +21,10 @@ PROFILED = [
     ("ggplot2", "diamonds", "price", None),
     ("AER", "Fertility", "morekids", None),
     ("AER", "CPSSW8", "earnings", None),
+    ("openintro", "military", "gender", None),
 ]
 # The engine was never profiled or tuned on these.
 UNSEEN = [
-    ("openintro", "military", "gender", None),
     ("mosaicData", "Birthdays", "births", "state year month day wday"),
     ("stevedata", "gss_wages", "maritalcat", None),
     ("causaldata", "mortgages", "home_ownership", None),
