@@ -12,6 +12,7 @@ from explorer.data.dependence import by_default, by_groups, by_time
 from explorer.data.division import Division
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.metrics import beyond_noise, error_estimate
+from explorer.evaluate.outcome import design_effect
 from explorer.evaluate.search import find_good_tree
 from explorer.evaluate.stability import resampled_splits
 from explorer.evaluate.study import Study
@@ -157,7 +158,7 @@ def test_an_interval_counts_customers_and_not_their_repeated_rows():
     n_wrong = round(found.error * 75)
     by_customer = stats.binomtest(n_wrong, 75).proportion_ci(method="wilson")
     assert error_estimate(found)[1:] == pytest.approx(tuple(by_customer), abs=0.002)
-    assert study.design_effect(study.fit({})) == pytest.approx(12, rel=0.01)
+    assert design_effect(study.fit({})) == pytest.approx(12, rel=0.01)
 
 
 def test_one_customer_is_within_noise_however_many_rows_they_have():
