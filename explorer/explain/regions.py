@@ -10,8 +10,8 @@ def map_caption(regions: RegionMap) -> str:
     n_placed = regions.placed.sum()
     n_shown = regions.shown.sum()
     rows = count(n_sampled, "training row") + " drawn at random" * (n_sampled < regions.n_rows)
-    part = "all" if n_shown == n_sampled else f"{n_shown:,} of"
-    sentences = [f"The dots are {part} {rows}, each on the tree's answer for it."]
+    part = f"{n_shown:,} of " if n_shown < n_sampled else "all " * (n_sampled >= regions.n_rows)
+    sentences = [f"The dots are {part}{rows}, each on the tree's answer for it."]
     if n_shown < n_placed:
         others = [display_name(column) for column in regions.other_columns]
         cause = joined(others, 4, "or") if others else "cuts too fine to draw"

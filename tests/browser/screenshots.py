@@ -3,12 +3,12 @@
 from tests.browser.driver import ROOT, Visitor, chromium, running_app
 
 PICTURES = {
-    "Tree": "Churn",
     "Data": "Churn",
     "Pruning": "Noisy rectangle",
     "Accuracy": "Churn",
     "Compare": "Titanic",
     "Predict": "Titanic",
+    "Tree": "Churn",  # last, since it changes the size
 }
 
 if __name__ == "__main__":
@@ -17,6 +17,11 @@ if __name__ == "__main__":
         for page, table in PICTURES.items():
             visitor.choose("Table", table)
             visitor.go(page)
+            if page == "Tree":  # at a size that is whole
+                for key in ["Home"] + ["ArrowRight"] * 11:
+                    visitor.main.get_by_role("slider").press(key)
+                    visitor.settle()
+                visitor.page.locator(".headline").click()
             visitor.page.mouse.move(0, 0)
             visitor.settle()
             visitor.page.screenshot(path=ROOT / "docs" / "images" / f"{page.lower()}.png")

@@ -3,7 +3,7 @@ import pytest
 
 from explorer.draw.node_scores import best_scores, node_scores_figure
 from explorer.explain.scores import own_scores, split_scores
-from tests.draw.trees import fit, mixed_table
+from tests.draw.trees import answers, fit, mixed_table, whole
 
 
 def bars(model, node):
@@ -40,3 +40,8 @@ def test_a_cut_made_by_hand_has_its_own_bar_beside_the_columns_best():
     top = bars(model, 0)
     assert list(top["split"]) == ["≤ 3", "≤ 1"] and list(top["chosen"]) == [False, True]
     assert list(top["gini"]) == pytest.approx([0, 1 / 3])
+
+
+def test_the_marked_bar_has_the_cut_that_the_branch_shows():
+    model = fit({"x": [1.23456, 1.29876], "y": ["a", "b"]})
+    assert list(bars(model, 0)["split"]) == answers(whole(model))[:1] == ["≤ 1.27"]

@@ -22,7 +22,7 @@ _CUTS_LISTED = 12
 _SCROLL_BAR = 10  # pixels
 _SLACK = 4  # so that a picture which just fits does not scroll
 _STAGES = {"before": "Before", "both": "Both", "after": "After"}
-_HINT = "A marked node is a cut: click it to see why, or its tag to see what was removed."
+_HINT = "Click a node that was cut to see why, or its tag to see what was removed."
 
 
 @dataclass
