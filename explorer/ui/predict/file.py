@@ -49,7 +49,7 @@ def file_tab(page: Page) -> None:
         another_way(controls)
         return
     _results(page, reading, scored)
-    if scored.outcome is not None:
+    if scored.outcome is not None and not _is_own_table(page, reading, scored):
         drift_panel(page, scored.values)
     _reading_options(replace(controls, table=scored.table, sheets=scored.table.sheets), scored.table)
 
@@ -65,6 +65,15 @@ def _score(page: Page, reading: Reading) -> Scored:
     return score_file(page.model, reading.source.content, **reading.options)
 
 
+def _is_own_table(page: Page, reading: Reading, scored: Scored) -> bool:
+    work = page.work
+    is_same = (reading.source.content, scored.table.options.sheet) == (
+        work.reading.source.content,
+        work.sheet,
+    )
+    return is_same and (page.study is not None or page.workspace.shows_recount)
+
+
 def _uploader(page: Page) -> None:
     names = [column.name for column in page.model.schema.inputs(page.model.used_columns)]
     needs = f", with these columns in any order: {quoted(names, 8)}" if names else ""
@@ -77,6 +86,8 @@ def _uploader(page: Page) -> None:
 
 def _results(page: Page, reading: Reading, scored: Scored) -> None:
     lead(scored.summary(reading.source.name))
+    if scored.outcome is not None and _is_own_table(page, reading, scored):
+        st.caption("The tree learned from this table, so expect a larger error on new rows.")
     if notes := [*map(str, scored.unseen), *scored.notices]:
         st.warning("  \n".join(map(plain, notes[:12])) + "  \n…" * (len(notes) > 12))
     name = f"{PurePath(reading.source.name).stem}-predictions"

@@ -13,10 +13,11 @@ _EVENT = re.compile(
     r"(?![a-z])|流失|违约|离职"
 )
 _ROWS_LOOKED_AT = 10_000
+_MANY_GAPS = 0.25
 
 
 def likely_target(table: Table, apart_from: Collection[str] = ()) -> str:
-    """A column named like a target; or an event with two classes; or else the last that can be a target."""
+    """A column named like a target; or an event with two classes; or else the last with few gaps."""
     head = table.frame.head(_ROWS_LOOKED_AT)
     usable = [
         name
@@ -31,6 +32,7 @@ def likely_target(table: Table, apart_from: Collection[str] = ()) -> str:
         lambda name: _is_named_target(name, usable) and name == usable[-1],
         lambda name: _EVENT.search(_words(name)) and head[name].nunique() == 2,
         lambda name: _is_named_target(name, usable),
+        lambda name: head[name].isna().mean() < _MANY_GAPS,  # rows without a target are left out
     ):
         if likely := [name for name in usable if is_likely(name)]:
             return likely[-1]

@@ -172,6 +172,7 @@ def test_a_copy_goes_its_own_way():
         ({"died": "yny", "class": "123"}, "class"),
         ({"left_arm": "123", "height": "456"}, "height"),
         ({"smoker": "yny", "age": "123", "charges": "456"}, "charges"),
+        ({"age": "123", "fee": "456", "remark": ["a", "b", None]}, "fee"),
     ],
 )
 def test_a_new_table_gets_a_likely_target(columns, target):
