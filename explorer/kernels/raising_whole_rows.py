@@ -188,20 +188,19 @@ def _raise(draft: Draft, lists: RowLists, number: int) -> None:
 def prune_whole_rows(
     draft: Draft,
     lists: RowLists,
-    rows: Array,
     leaves: Array,
     raising: bool,
     protected: Array,
     estimates: Array,
     decisions: Array,
 ) -> bool:
-    """As `prune_pessimistically`, given the leaf of each of `rows`."""
+    """As `prune_pessimistically`, given the leaf of each row."""
     for state in lists.states:
         state.first = state.heaviest = -1
         state.removed = state.touched = False
         state.changed = True
-    for i in range(len(rows)):
-        _push(lists, leaves[i], rows[i], leaves[i])
+    for row in range(len(leaves)):
+        _push(lists, leaves[row], row, leaves[row])
     visits = [0]
     while len(visits) and lists.n_items[0] <= len(lists.items) and not draft.cancelled[0]:
         number = visits.pop()

@@ -54,3 +54,13 @@ def least_downwards(nodes: Array, amounts: Array) -> None:
     """Lower each node's amount to the least on its path from the root."""
     for number in range(1, len(nodes)):
         amounts[number] = np.minimum(amounts[number], amounts[nodes[number].parent])
+
+
+@kernel
+def depth_first(nodes: Array, sizes: Array, places: Array) -> None:
+    """Number the nodes in preorder, given how many each one's subtree has."""
+    for number in range(len(nodes)):
+        place = places[number] + 1
+        for child in range(nodes[number].first_child, nodes[number].first_child + nodes[number].n_children):
+            places[child] = place
+            place += int(sizes[child])

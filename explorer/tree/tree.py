@@ -246,6 +246,12 @@ class Tree:
         reshaping.least_downwards(self.nodes, least)
         return least
 
+    def depth_first_places(self) -> Array:
+        """Each node's place in an order that keeps every branch together."""
+        places = np.zeros(len(self), np.int64)
+        reshaping.depth_first(self.nodes, self.sum_upwards(np.ones(len(self))), places)
+        return places
+
     def cut(self, stop: Array | None = None) -> "Tree":
         """A tidy copy with a leaf wherever `stop` gives a reason. Each node keeps its `origin`."""
         stop = np.zeros(len(self), np.uint8) if stop is None else stop.astype(np.uint8)

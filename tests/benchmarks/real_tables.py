@@ -28,14 +28,9 @@ UNSEEN = [
     ("mosaicData", "Birthdays", "births", "state year month day wday"),
     ("stevedata", "gss_wages", "maritalcat", None),
     ("causaldata", "mortgages", "home_ownership", None),
-    (
-        "ggplot2movies",
-        "movies",
-        "rating",
-        "year length budget votes mpaa Action Animation Comedy Drama Short",
-    ),
+    ("ggplot2movies", "movies", "rating", "year length budget votes mpaa Action Comedy Drama Short"),
     ("lme4", "InstEval", "y", None),
-    ("stevedata", "TV16", "votetrump", "state age female collegeed racef famincr ideo pid7na bornagain"),
+    ("carData", "MplsStops", "problem", "MDC race gender lat long policePrecinct neighborhood"),
 ]
 
 

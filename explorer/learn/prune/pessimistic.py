@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,17 +17,27 @@ from explorer.learn.plan import Plan
 from explorer.learn.prune.pruned import Pruned
 from explorer.settings import Settings
 from explorer.tree.decision import cost_matrix
-from explorer.tree.routing import in_batches
+from explorer.tree.routing import only_leaves
 from explorer.tree.tree import Stop, Tree
+
+
+class _Rows(NamedTuple):
+    """The training rows, numbered afresh so that those of any branch lie together in memory."""
+
+    values: Array  # (columns, rows); only the tree's columns are set
+    classes: Array
+    weights: Array
+    leaves: Array  # see `only_leaves`
 
 
 def pessimistic(grown: Tree, plan: Plan, settings: Settings) -> Pruned:
     whole_rows = settings.missing == "learned" and not (grown.stops == Stop.EMPTY).any()
     attempt = _prune_whole_rows if whole_rows else _prune_any
+    rows = _by_branch(grown, plan)
     room = 1  # how much working memory raising needs is not known in advance
     while True:
         decisions = np.zeros(len(grown), DECISION)
-        draft = attempt(grown, plan, settings, room, decisions)
+        draft = attempt(grown, plan, rows, settings, room, decisions)
         current_job().check()
         if draft is not None:
             draft.nodes["depth"][0] = grown.depths[0]  # a branch raised to the root brings its own
@@ -35,51 +46,61 @@ def pessimistic(grown: Tree, plan: Plan, settings: Settings) -> Pruned:
         room *= 4
 
 
-def _prune_any(grown: Tree, plan: Plan, settings: Settings, room: int, decisions: Array) -> Draft | None:
+def _by_branch(grown: Tree, plan: Plan) -> _Rows:
+    data = plan.data
+    leaves = only_leaves(grown, data.values, plan.rows)
+    order = grown.depth_first_places()[leaves].argsort()
+    rows = plan.rows[order]
+    values = np.empty((len(data.values), len(rows)))
+    for column_index in grown.used_columns:
+        values[column_index] = data.values[column_index].take(rows)
+    return _Rows(values, data.classes[rows], plan.row_weights(rows), leaves[order])
+
+
+def _prune_any(
+    grown: Tree, plan: Plan, rows: _Rows, settings: Settings, room: int, decisions: Array
+) -> Draft | None:
     n_codes = max(len(column.labels) for column in grown.schema.columns)
     size = room * (2 * max(len(grown), len(grown.keys)) + 4 * n_codes + 16)
-    draft = _draft(grown, plan, settings, size, size)
-    weights = plan.row_weights(plan.rows)
+    draft = _draft(grown, plan, rows, settings, size, size)
+    numbers = np.arange(len(rows.leaves))
     protected = protected_nodes(grown)
     fitted = prune_pessimistically(
-        draft, plan.rows, weights, settings.subtree_raising, protected, np.empty(size), decisions
+        draft, numbers, rows.weights, settings.subtree_raising, protected, np.empty(size), decisions
     )
     return draft if fitted else None
 
 
 def _prune_whole_rows(
-    grown: Tree, plan: Plan, settings: Settings, room: int, decisions: Array
+    grown: Tree, plan: Plan, rows: _Rows, settings: Settings, room: int, decisions: Array
 ) -> Draft | None:
-    draft = _draft(grown, plan, settings, len(grown), len(grown.keys))
-    leaves = np.concatenate([found.leaves.copy() for _, found in in_batches(grown, draft.values, plan.rows)])
-    weights = np.zeros(len(plan.data))
-    weights[plan.rows] = plan.row_weights(plan.rows)
+    draft = _draft(grown, plan, rows, settings, len(grown), len(grown.keys))
     # A row is in the lighter child of at most log2(rows) nodes.
-    items = np.empty(room * len(leaves) * len(leaves).bit_length(), ITEM)
+    items = np.empty(room * len(rows.leaves) * len(rows.leaves).bit_length(), ITEM)
     lists = RowLists(
         np.empty(len(grown), STATE),
         items,
         np.zeros(1, np.int64),
-        weights,
+        rows.weights,
         np.empty(len(grown), np.int64),
         np.empty_like(draft.counts),
     )
     protected = protected_nodes(grown)
     fitted = prune_whole_rows(
-        draft, lists, plan.rows, leaves, settings.subtree_raising, protected, np.empty(len(grown)), decisions
+        draft, lists, rows.leaves, settings.subtree_raising, protected, np.empty(len(grown)), decisions
     )
     return draft if fitted else None
 
 
-def _draft(grown: Tree, plan: Plan, settings: Settings, n_nodes: int, n_keys: int) -> Draft:
+def _draft(grown: Tree, plan: Plan, rows: _Rows, settings: Settings, n_nodes: int, n_keys: int) -> Draft:
     factors, severities = _stakes(plan, settings)
     return Draft(
         nodes=_padded(grown.nodes, n_nodes),
         counts=_padded(grown.weighted_counts, n_nodes),
         keys=_padded(grown.keys, n_keys),
         used=np.array([len(grown), len(grown.keys)]),
-        values=plan.data.values,
-        classes=plan.data.classes,
+        values=rows.values,
+        classes=rows.classes,
         class_weight=grown.class_weight * factors,
         severities=severities,
         slots=np.zeros(max(len(column.labels) for column in grown.schema.columns), np.int64),
