@@ -20,7 +20,8 @@ def read_as_saved(
     reading = dict(options)
     table = read_table(content, name=name, **reading)
     differing = {n: form for n, form in _formats(schema, table).items() if _differs(table.formats[n], form)}
-    if table.kinds.get(schema.target.name) == "identifier":  # as a target, it is saved as categorical
+    if table.kinds.get(schema.target.name) == "identifier" and _is_labels(schema.target.format):
+        # As a target, an identifier is saved as categorical.
         differing.pop(schema.target.name, None)
     if not differing:
         return table, reading

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from explorer.draw.theme import theme
-from tests.benchmarks.tables import make_table
+from tests.benchmarks.tables import customer_table
 from tests.browser.driver import ROOT, Visitor, running_app
 
 
@@ -58,7 +58,8 @@ def test_a_restart_says_that_the_work_is_gone(browser, own_file):
 
 
 def test_a_reload_does_not_restart_a_cancelled_run(visit, tmp_path):
-    make_table(200_000, 30, seed=0).to_parquet(tmp_path / "large.parquet")
+    # Its postcodes come off one at a time, which takes many seconds.
+    customer_table(1_000_000).drop(columns=["at", "paid"]).to_parquet(tmp_path / "large.parquet")
     visitor = visit()
     visitor.sidebar.locator("input[type=file]").set_input_files(tmp_path / "large.parquet")
     visitor.main.locator(".st-key-cancel-Growing-the-tree button").click()

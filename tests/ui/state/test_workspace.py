@@ -201,7 +201,7 @@ def test_files_that_pages_and_undo_hold_count_towards_the_memory():
 
 def test_the_controls_count_the_rows_that_the_study_does():
     workspace = Workspace(
-        upload("few.csv", "x,y", *(f"{n},{'' if n < 16 else 'ab'[n % 2]}" for n in range(40)))
+        upload("few.csv", "x,class", *(f"{n},{'' if n < 16 else 'ab'[n % 2]}" for n in range(40)))
     )
     assert workspace.n_rows == workspace.study().n_rows == 24
     # Without test rows, a guess between two equal classes is right half the time.
