@@ -15,8 +15,9 @@ def branch_of(node: Record, keys: Array, value: float) -> int:
     if value != value:
         return -1
     first = np.uint32(node.first_key)
-    if node.ordered and node.n_keys == 1:
-        return int(value > keys[first].value)
+    if node.n_keys == 1:
+        key = keys[first]
+        return int(value > key.value) if node.ordered else key.branch if value == key.value else node.other
     # Binary search for the first key that is not below the value, with no jump that depends on it.
     low = 0
     n_left = node.n_keys
@@ -38,16 +39,20 @@ def _descend(nodes: Array, keys: Array, values: Array, rows: Array, reached: Arr
     for i in range(len(rows)):
         reached[i] = 0
         moving[i] = i
-    n_moving = np.uint64(len(rows) if nodes[0].column >= 0 else 0)
+    n_moving = np.uint64(len(rows))
     while n_moving:
+        for j in range(n_moving):
+            i = moving[j]
+            node = nodes[reached[i]]
+            branch = branch_of(node, keys, values[np.uint32(max(node.column, 0)), np.uint64(rows[i])])
+            goes_on = (branch >= 0) & (node.column >= 0)
+            reached[i] = node.first_child + branch if goes_on else reached[i]
+            moving[j] = i if goes_on else _BATCH
+        # In a loop of its own, since a write to a place that is not yet known would hold up those reads.
         kept = np.uint64(0)
         for i in moving[:n_moving]:
-            node = nodes[reached[i]]
-            branch = branch_of(node, keys, values[np.uint32(node.column), np.uint64(rows[i])])
-            if branch >= 0:
-                reached[i] = node.first_child + branch
-                moving[kept] = i
-                kept += np.uint64(nodes[reached[i]].column >= 0)
+            moving[kept] = i
+            kept += np.uint64(i != _BATCH)
         n_moving = kept
 
 

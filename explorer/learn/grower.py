@@ -97,7 +97,7 @@ class _Growth:
         most_levels = problem.columns["n_levels"].max() + 1  # "missing" may be one more
         self.widest = int(max(most_levels, self.root["n_children"][0], len(self.root_keys), 2))
         # Large nodes come back to be shared among the threads; the kernel finishes smaller ones by itself.
-        self.hand_off = max(start.size // (6 * N_THREADS), 2 * WORTH_A_THREAD // (len(problem.columns) + 1))
+        self.hand_off = max(start.size // (3 * N_THREADS), 3 * WORTH_A_THREAD // (len(problem.columns) + 1))
 
     def run(self) -> tuple[Tree, Array]:
         """The tree, and the candidates of the last node that the first call searched."""
