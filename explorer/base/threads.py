@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -95,3 +96,12 @@ def map_threads(
         for future in futures:
             future.cancel()
     return results
+
+
+def map_beside(function: Callable[[Item], Result], items: Iterable[Item], cells: int) -> list[Result]:
+    """As `map_threads`, for a few long items. Two run at once, and both can use the pool."""
+    if not use_threads(cells):
+        return [function(item) for item in items]
+    with ThreadPoolExecutor(2, thread_name_prefix="explorer-beside") as lanes:
+        futures = [lanes.submit(partial(copy_context().run, function, item)) for item in items]
+        return [future.result() for future in futures]

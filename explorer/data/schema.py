@@ -122,6 +122,11 @@ class Schema:
         return replace(self, classes=tuple(values[label] for label in self.labels))
 
     @cached_property
+    def is_ordered(self) -> Array:
+        """By column; see `Column.ordered`."""
+        return np.array([column.ordered for column in self.columns])
+
+    @cached_property
     def _column_indices(self) -> dict[str, int]:
         return {column.name: column_index for column_index, column in enumerate(self.columns)}
 

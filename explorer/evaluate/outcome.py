@@ -154,6 +154,8 @@ def design_effect(model: FittedTree, rows: Rows | None = None) -> float:
 
 def pooled(outcomes: Sequence[Outcome], helds: Sequence[Array], rows: Rows) -> Outcome:
     """The outcomes of several folds, each for its held-out `rows`, as one in the rows' own order."""
+    if len(outcomes) == 1:
+        return outcomes[0]
     among, order = np.unique(np.concatenate(helds), return_index=True)
     found = np.concatenate([one.outputs for one in outcomes])[order]
     predicted = np.concatenate([one.predicted for one in outcomes])[order]

@@ -64,3 +64,32 @@ def depth_first(nodes: Array, sizes: Array, places: Array) -> None:
         for child in range(nodes[number].first_child, nodes[number].first_child + nodes[number].n_children):
             places[child] = place
             place += int(sizes[child])
+
+
+@kernel
+def narrow_gaps(
+    nodes: Array, parents: Array, splits: Array, values: Array, leaves: Array, below: Array, above: Array
+) -> None:
+    """Move `below` and `above` in to the nearest of a column's `values` on each side of the cuts of `splits`.
+
+    `leaves` are those that the values' rows reach.
+    """
+    extremes = np.empty((len(nodes), 2), np.float64)
+    for number in range(len(nodes)):
+        extremes[number, 0], extremes[number, 1] = np.inf, -np.inf
+    for i in range(len(values)):
+        if values[i] == values[i]:
+            extremes[leaves[i], 0] = min(extremes[leaves[i], 0], values[i])
+            extremes[leaves[i], 1] = max(extremes[leaves[i], 1], values[i])
+    for number in range(len(nodes) - 1, 0, -1):
+        extremes[parents[number], 0] = min(extremes[parents[number], 0], extremes[number, 0])
+        extremes[parents[number], 1] = max(extremes[parents[number], 1], extremes[number, 1])
+    for number in splits:
+        node = nodes[number]
+        least, most = np.inf, -np.inf
+        for left in range(node.n_keys):  # from both ends, so as to reach across empty bands
+            right = node.n_keys - 1 - left
+            most = max(most, extremes[node.first_child + left, 1])
+            least = min(least, extremes[node.first_child + right + 1, 0])
+            below[node.first_key + left] = max(below[node.first_key + left], most)
+            above[node.first_key + right] = min(above[node.first_key + right], least)

@@ -31,11 +31,10 @@ def branch_of(node: Record, keys: Array, value: float) -> int:
 
 
 @helper
-def _descend(nodes: Array, keys: Array, values: Array, rows: Array, reached: Array, moving: Array) -> None:
-    """Take each row as far as a leaf or a missing value.
-
-    The rows go down together, a level at a time, so that their waits for memory overlap.
-    """
+def _descend_batch(
+    nodes: Array, keys: Array, values: Array, rows: Array, reached: Array, moving: Array
+) -> None:
+    """The rows go down together, a level at a time, so that their waits for memory overlap."""
     for i in range(len(rows)):
         reached[i] = 0
         moving[i] = i
@@ -57,23 +56,35 @@ def _descend(nodes: Array, keys: Array, values: Array, rows: Array, reached: Arr
 
 
 @kernel
+def descend(nodes: Array, keys: Array, values: Array, rows: Array, reached: Array) -> None:
+    """Take each of `rows` of `values` (columns, rows) as far as a leaf or a missing value."""
+    moving = np.empty(_BATCH, np.uint32)
+    for start in range(0, len(rows), _BATCH):
+        _descend_batch(nodes, keys, values, rows[start : start + _BATCH], reached[start:], moving)
+
+
+@kernel
 def route(
-    nodes: Array, keys: Array, values: Array, rows: Array, positions: Array, leaves: Array, fractions: Array
+    nodes: Array,
+    keys: Array,
+    values: Array,
+    rows: Array,
+    reached: Array,
+    positions: Array,
+    leaves: Array,
+    fractions: Array,
 ) -> tuple[int, int]:
-    """Send `rows` of `values` (columns, rows) to their leaves. Returns how many rows went, and arrivals.
+    """Send `rows` on from where `descend` left them. Returns how many rows went, and arrivals.
 
     An arrival is a position in `rows`, a leaf, and the fraction of the row that got there. A row with a
     missing value can arrive several times, so routing stops when the outputs have no room for every node.
     """
     waiting, waiting_fractions = np.empty(len(nodes), np.int64), np.empty(len(nodes), np.float64)
-    reached, moving = np.empty(_BATCH, np.uint32), np.empty(_BATCH, np.uint32)
     n_arrivals = 0
     for position in range(len(rows)):
         if n_arrivals + len(nodes) > len(positions):
             return position, n_arrivals
-        if position % _BATCH == 0:
-            _descend(nodes, keys, values, rows[position : position + _BATCH], reached, moving)
-        waiting[0], waiting_fractions[0] = reached[position % _BATCH], 1.0
+        waiting[0], waiting_fractions[0] = reached[position], 1.0
         n_waiting = 1
         while n_waiting:
             n_waiting -= 1
@@ -90,28 +101,6 @@ def route(
                     waiting[n_waiting], waiting_fractions[n_waiting] = node.first_child + b, fraction * share
                     n_waiting += 1
     return len(rows), n_arrivals
-
-
-@kernel
-def narrow_gaps(nodes: Array, values: Array, rows: Array, leaves: Array, below: Array, above: Array) -> None:
-    """Move each cut's `below` and `above` in to the nearest values among `rows`, which reach `leaves`."""
-    for i in range(len(rows)):
-        child = leaves[i]
-        while child > 0:
-            node = nodes[nodes[child].parent]
-            value = values[node.column, rows[i]]
-            branch = child - node.first_child
-            if node.ordered and value == value:
-                if branch < node.n_keys:
-                    below[node.first_key + branch] = max(below[node.first_key + branch], value)
-                if branch > 0:
-                    above[node.first_key + branch - 1] = min(above[node.first_key + branch - 1], value)
-            child = nodes[child].parent
-    for node in nodes:  # across empty bands
-        first, last = node.first_key, node.first_key + node.n_keys - 1
-        for i in range(1, node.n_keys):
-            below[first + i] = max(below[first + i], below[first + i - 1])
-            above[last - i] = min(above[last - i], above[last - i + 1])
 
 
 @kernel

@@ -245,7 +245,12 @@ def _lower_cuts(tree: Tree, plan: Plan, first: int) -> None:
         if column["style"] == r.THRESHOLD:
             at = nodes["first_key"][nodes["column"] == column_index]
             at = at[np.isfinite(tree.keys["value"][at])]
-            values = np.sort(plan.data.values[column_index].take(plan.rows))
-            lowered = values[np.searchsorted(values, tree.keys["value"][at], "right") - 1]
+            values = plan.data.values[column_index].take(plan.rows)
+            cuts = tree.keys["value"][at]
+            if len(cuts) == 1:  # as in the stumps behind a node's scores, which are not worth a sort
+                lowered = np.where(values <= cuts[0], values, -np.inf).max()
+            else:
+                values.sort()
+                lowered = values[values.searchsorted(cuts, "right") - 1]
             rest_of_day = max(column["step"] - 1.0, 0.0)
             tree.keys["value"][at] = lowered + rest_of_day

@@ -83,7 +83,7 @@ class Plan:
         grouping = self.settings.categories == "subsets"
         return [index for index in range(len(self.data.values)) if grouping and self.splits_singly(index)]
 
-    @property
+    @cached_property
     def shares_rows(self) -> bool:
         """Whether a row can go down several branches, in fractions."""
         columns = self.data.schema.columns

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.base.arrays import Array
-from explorer.base.threads import current_job
+from explorer.base.threads import current_job, map_threads
 from explorer.kernels.records import PRUNED
-from explorer.kernels.routing import route
+from explorer.kernels.routing import descend, route
 from explorer.tree.counts import is_dense, sparse_shares
 from explorer.tree.tree import Tree
 
 _ARRIVALS_AT_ONCE = 2**16
+_ROWS_A_THREAD = 2**14
 
 
 class Arrivals(NamedTuple):
@@ -33,11 +34,21 @@ def in_batches(tree: Tree, values: Array, rows: Array | None = None) -> Iterator
     rows = np.arange(values.shape[1]) if rows is None else rows
     room = len(tree) + min(_ARRIVALS_AT_ONCE, len(rows) * len(tree))
     found = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room)
+    reached = _descended(tree, values, rows)
     while len(rows):
         current_job().check()
-        n_rows, n_arrivals = route(tree.nodes, tree.keys, values, rows, *found)
+        n_rows, n_arrivals = route(tree.nodes, tree.keys, values, rows, reached, *found)
         yield rows[:n_rows], Arrivals(*(array[:n_arrivals] for array in found))
-        rows = rows[n_rows:]
+        rows, reached = rows[n_rows:], reached[n_rows:]
+
+
+def _descended(tree: Tree, values: Array, rows: Array) -> Array:
+    reached = np.empty(len(rows), np.uint32)
+    parts = [slice(start, start + _ROWS_A_THREAD) for start in range(0, len(rows), _ROWS_A_THREAD)]
+    map_threads(
+        lambda part: descend(tree.nodes, tree.keys, values, rows[part], reached[part]), parts, len(rows)
+    )
+    return reached
 
 
 def leaves_of(tree: Tree, case: Array) -> tuple[Array, Array]:

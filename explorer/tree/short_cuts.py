@@ -1,9 +1,11 @@
 """Shorter numbers for a tree's cuts: 61.98 for 61.9840994694884, wherever no row changes side."""
 
+from itertools import product
+
 import numpy as np
 
 from explorer.base.arrays import Array
-from explorer.kernels.routing import narrow_gaps
+from explorer.kernels.reshaping import narrow_gaps
 from explorer.tree.routing import in_batches
 from explorer.tree.tree import Tree
 
@@ -20,8 +22,12 @@ def short_keys(tree: Tree, values: Array, rows: Array | None = None) -> Array:
     if not len(at):
         return tree.keys
     below, above = np.full(len(cuts), -np.inf), np.full(len(cuts), np.inf)
+    parents, columns = tree.parents.copy(), tree.split_columns.copy()
+    splits = {index: np.flatnonzero(columns == index) for index in tree.used_columns if is_number[index]}
     for batch, (positions, leaves, _) in in_batches(tree, values, rows):
-        narrow_gaps(tree.nodes, values, batch[positions], leaves, below, above)
+        arrived = batch[positions]
+        for column_index, own in splits.items():
+            narrow_gaps(tree.nodes, parents, own, values[column_index].take(arrived), leaves, below, above)
     at = at[np.isfinite(below[at]) & np.isfinite(above[at])]
     keys = tree.keys.copy()
     keys["value"][at] = _shortest(cuts[at], below[at], above[at])
@@ -30,13 +36,15 @@ def short_keys(tree: Tree, values: Array, rows: Array | None = None) -> Array:
 
 def _shortest(cuts: Array, low: Array, high: Array) -> Array:
     """The numbers near `cuts` with fewest digits, at least three, from `low` up to but not `high`."""
-    shortest = cuts
+    shortest = cuts.copy()
     magnitudes = _magnitudes(cuts)
-    for digits in range(15, 2, -1):
-        # A cut at a row's own value can only move upwards.
-        for steps_up in (1, 0):
-            candidates = _rounded(cuts, np.maximum(digits - 1 - magnitudes, 0), steps_up)
-            shortest = np.where((low <= candidates) & (candidates < high), candidates, shortest)
+    left = np.arange(len(cuts))
+    # A cut at a row's own value can only move upwards.
+    for digits, steps_up in product(range(3, 16), (0, 1)):
+        candidates = _rounded(cuts[left], np.maximum(digits - 1 - magnitudes[left], 0), steps_up)
+        fits = (low[left] <= candidates) & (candidates < high[left])
+        shortest[left[fits]] = candidates[fits]
+        left = left[~fits]
     return shortest
 
 

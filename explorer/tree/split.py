@@ -74,8 +74,7 @@ def with_label_splits(tree: Tree) -> Tree:
 
     Learners search such a column as numbers; everything after them sees ordinary groups of categories.
     """
-    is_ordered = np.array([column.ordered for column in tree.schema.columns])
-    at_codes = tree.nodes["ordered"] & is_ordered[tree.split_columns]
+    at_codes = tree.nodes["ordered"] & tree.schema.is_ordered[tree.split_columns]
     if not at_codes.any():
         return tree
     nodes = tree.nodes.copy()

@@ -1,6 +1,6 @@
 """Fitting and predicting against other tools, as ratios in one run.
 
-    python -m tests.benchmarks.fitting [cart shapes c45 missing default predict scale]
+    python -m tests.benchmarks.fitting [cart shapes c45 missing default predict scale hard]
 
 Every time starts from a DataFrame and includes sorting. Peers that are not installed are left out.
 """
@@ -11,15 +11,18 @@ import subprocess
 import sys
 import tempfile
 import tracemalloc
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import explorer
 from explorer.base.threads import N_THREADS
-from tests.benchmarks.tables import make_table, seconds
+from tests.benchmarks.tables import customer_table, make_table, seconds
 
 ROWS = 100_000
 WEKA = Path("/usr/share/java/weka.jar")
@@ -166,7 +169,37 @@ def scale():
         before = time
 
 
+def hard():
+    """Tables within the limits that could take minutes or gigabytes."""
+    frame = make_table(10_000, columns=10, classes=1_000)
+    explorer.fit(frame[:3_000], "y", task="classification")
+    tracemalloc.start()
+    explorer.fit(frame, "y", task="classification")
+    print(f"1,000 classes, default settings: peak memory {tracemalloc.get_traced_memory()[1] / 1e9:.2f} GB")
+    tracemalloc.stop()
+
+    random = np.random.default_rng(0)
+    codes = {f"x{n}": random.integers(n, size=ROWS) for n in (1_000, 2_000, 3_000)}
+    labels = pd.DataFrame(codes).mask(random.random((ROWS, 3)) < 0.1).astype("category")
+    labels["y"] = random.integers(2, size=ROWS)
+
+    def refused():
+        with pytest.raises(explorer.InputError, match="nodes"):
+            explorer.fit(labels, "y", algorithm="id3")
+
+    report("ID3 on thousands of labels with gaps, until it is refused", seconds(refused))
+
+    table = explorer.read_table(customer_table(10 * ROWS).to_csv(index=False).encode())
+    explorer.fit(make_table(3_000), "y", pruning="pessimistic")
+    for name, limit in (("one against the rest", 20), ("grouped", 10_000)):
+        fit = partial(explorer.fit, table, "y", max_grouped=limit)
+        grown, pruned = (seconds(partial(fit, pruning=rule)) for rule in ("none", "pessimistic"))
+        report(
+            f"1,000,000 customers, postcodes {name}, growth", grown, **{"pessimistic pruning": pruned - grown}
+        )
+
+
 if __name__ == "__main__":
-    for part in (cart, shapes, c45, missing, default, predict, scale):
+    for part in (cart, shapes, c45, missing, default, predict, scale, hard):
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             part()

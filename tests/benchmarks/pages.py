@@ -8,6 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from explorer.ui.samples import SAMPLES
 from explorer.ui.shell import PAGES
 from tests.benchmarks.tables import customer_table, make_table
 from tests.browser.driver import Visitor, chromium, running_app
@@ -27,6 +28,7 @@ SHAPES = {
 }
 SETTLING = 0.45  # the driver waits this long to be sure that a page is at rest
 SLOW = 1.0
+LEFT_OUT = ("Is the difference real?", "Find a good tree")  # dozens of fits, which `repeats` times
 
 
 def visit_everything(visitor, path):
@@ -41,6 +43,8 @@ def visit_everything(visitor, path):
     for page in map(str.title, PAGES):
         timed(page, lambda page=page: visitor.go(page))
         for tab in visitor.main.get_by_role("tab").all_text_contents()[1:]:
+            if tab in LEFT_OUT:
+                continue
             button = visitor.main.get_by_role("tab", name=tab, exact=True)
             timed(f"{page}/{tab}", lambda button=button: (button.click(), visitor.settle()))
     return times
@@ -48,6 +52,7 @@ def visit_everything(visitor, path):
 
 def main():
     with chromium() as browser, running_app() as server, tempfile.TemporaryDirectory() as folder:
+        visit_everything(Visitor(browser, server.url), SAMPLES["Iris"].path)  # compiling is not timed
         for name, shape in SHAPES.items():
             if any(part in name for part in sys.argv[1:] or [""]):
                 options = {"rows": 100_000, "seed": 9} | shape

@@ -9,6 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from explorer.base.errors import InputError
+from explorer.base.threads import map_beside
 from explorer.evaluate.study import Study
 from explorer.export.comparison_report import comparison_html
 from explorer.learn.learned import LearnedTree
@@ -160,7 +161,8 @@ def _grow(
         return model
 
     def grow_all() -> dict[str, LearnedTree | str]:
-        return {name: results.get(key, partial(grow, name)) for name, key in keys.items()}
+        found = map_beside(lambda name: results.get(keys[name], partial(grow, name)), keys, len(study.train))
+        return dict(zip(keys, found, strict=True))
 
     with st.container(key="growing-contenders"):
         grown = wait_for("Growing the contenders", grow_all, (page.workspace.study_key, *keys.values()))

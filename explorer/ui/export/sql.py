@@ -119,7 +119,8 @@ def _agreement(page: Page, on_cells: bool) -> Agreement:
     if page.study is None:
         return check_sql(page.model)
     reading = page.workspace.reading
-    cells = read_cells(reading.source.content, **reading.options) if on_cells else None
+    options = {**reading.options, **page.workspace.table.reading}  # so that nothing is guessed again
+    cells = read_cells(reading.source.content, **options) if on_cells else None
     return check_sql(page.model, page.workspace.table, cells)
 
 
