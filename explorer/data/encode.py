@@ -233,7 +233,8 @@ def _encoded(table: Table, rows: Array | None, schema: Schema, target: Array) ->
     def encode_column(column_index: int) -> Column:
         column = schema.columns[column_index]
         own = cells[column_index] if rows is None else cells[column_index].take(rows)
-        column = replace(column, labels=column.format.labels if column.ordered else _labels_present(own))
+        if column.kind == "categorical":
+            column = replace(column, labels=column.format.labels if column.ordered else _labels_present(own))
         column.encode(own, values[column_index])
         if column.kind == "date":
             _check_years(column.name, values[column_index])
