@@ -18,6 +18,7 @@ from tests.data.test_division import customers
 
 
 @parametrize_with_checks([explorer.TreeClassifier(), explorer.TreeRegressor()])
+@pytest.mark.slow
 def test_scikit_learns_own_checks(estimator, check, monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # without it, the array API check skips
     check(estimator)

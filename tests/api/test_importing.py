@@ -42,6 +42,7 @@ def on_the_thresholds(tree, X, random):
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("kind", MAKERS)
+@pytest.mark.slow
 def test_it_predicts_exactly_as_the_original(kind, seed, tmp_path):
     random = np.random.default_rng(seed)
     X = (random.normal(size=(150, 4)) * [1, 1e-3, 1e6, 3]).round(4)

@@ -56,6 +56,7 @@ def check_legible(picture):
 @pytest.mark.parametrize(
     ("algorithm", "classes"), [("id3", 2), ("c45", 2), ("c45", 3), ("cart", 2), ("cart", 3), ("cart", 0)]
 )
+@pytest.mark.slow
 def test_a_large_tree_opens_within_its_room_and_nothing_overlaps(algorithm, classes, look):
     model = fit(mixed_table(classes, classes), algorithm=algorithm)
     picture = make_picture(model, fitting_view(model, look), look)
@@ -67,6 +68,7 @@ def test_a_large_tree_opens_within_its_room_and_nothing_overlaps(algorithm, clas
 
 @pytest.mark.parametrize("classes", [2, 3, 0])
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_sixteen_leaves_and_six_levels_are_whole_on_a_laptop(seed, classes):
     model = fit(mixed_table(seed, classes), max_leaves=16, max_depth=6)
     look = Look(width=1_026, height=430)

@@ -31,6 +31,7 @@ def fitted(target, settings):
 
 
 @pytest.mark.parametrize(("discretize", "expected"), [("mean", 0.733), ("best_gain", 0.703)])
+@pytest.mark.slow
 def test_id3_on_iris_with_one_cut_a_column(discretize, expected):
     contenders = {"ID3": {"algorithm": "id3", "discretize": discretize}}
     scores = explorer.compare(sample("Iris"), "species", contenders=contenders, repeats=1000, stratify=False)
@@ -47,6 +48,7 @@ def test_id3_on_iris_with_one_cut_a_column(discretize, expected):
         ({"folds": 4, "stratify": False}, KFold(4, shuffle=True, random_state=3)),
     ],
 )
+@pytest.mark.slow
 def test_bins_and_pruning_are_learned_from_each_training_part_alone(options, splitter):
     frame = sample("Penguins")
     contenders = usual_contenders(False) | {
@@ -116,6 +118,7 @@ def test_scikit_learn_gets_categories_gaps_and_huge_numbers():
 
 
 @pytest.mark.parametrize("title", ["Titanic", "Diabetes"])
+@pytest.mark.slow
 def test_nothing_beats_the_baseline_on_shuffled_labels(title):
     frame, target = sample(title).drop(columns="name", errors="ignore"), SAMPLES[title].target
     frame[target] = np.random.default_rng(0).permutation(frame[target])

@@ -94,6 +94,7 @@ def test_each_tree_gives_its_own_reason():
 
 
 @pytest.mark.parametrize("title", ["Titanic", "Penguins", "Iris", "Diabetes"])
+@pytest.mark.slow
 def test_every_pruning_method_can_explain_itself(title):
     study = study_of(title)
     regression = study.schema.regression

@@ -43,6 +43,7 @@ def test_a_lower_rmse_wins_and_small_units_keep_their_digits():
     assert explorer.verdict(scores, "worst", "high").winner == "high"
 
 
+@pytest.mark.slow
 def test_equal_contenders_are_too_close_to_call_and_a_real_gap_is_found():
     contenders = {"one": {}, "same": {}, "reseeded": {"seed": 1}, "stump": {"max_depth": 1}}
     table = explorer.read_table(SAMPLES["Iris"].path)

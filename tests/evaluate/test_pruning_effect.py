@@ -37,6 +37,7 @@ def test_the_sentence(leaves, error, beyond_noise, pruning, words):
 
 
 @pytest.mark.parametrize("pruning", CHOICES["pruning"][1:])
+@pytest.mark.slow
 def test_every_faded_node_and_cut_has_a_reason_and_no_other(pruning):
     for seed in range(5):
         frame, min_gain = random_table(seed, "three classes", 0.1, 300), 0.3 * (pruning == "merge_leaves")

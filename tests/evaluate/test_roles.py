@@ -44,6 +44,7 @@ def repeated(frame):
 
 @pytest.mark.parametrize("pruning", [None, *choices("pruning", regression=False)])
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.slow
 def test_counts_give_the_tree_and_the_test_error_of_the_repeated_rows(algorithm, pruning):
     options = {"algorithm": algorithm, "pruning": pruning}
     one, other = Study(counted(), "y", roles=Roles(frequency="n")), Study(repeated(counted()), "y")

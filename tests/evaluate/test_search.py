@@ -71,6 +71,7 @@ def test_on_shuffled_labels_the_choice_does_not_beat_the_baseline():
     assert np.mean(leads) <= 2 * pd.Series(leads).sem()
 
 
+@pytest.mark.slow
 def test_a_rare_class_is_found_and_its_error_is_never_weighted():
     random = np.random.default_rng(0)
     frame = pd.DataFrame(

@@ -46,6 +46,7 @@ def test_one_leaf(model):
 
 
 @pytest.mark.parametrize("seed", range(16))
+@pytest.mark.slow
 def test_changes_work_and_no_value_of_the_table_is_nearer(seed):
     model, rows, _ = random_case(seed)
     model = getattr(model, "fitted", model)

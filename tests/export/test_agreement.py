@@ -22,6 +22,7 @@ SEEDS = range(40)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
 def test_reloaded_model_and_python_agree(seed, tmp_path):
     model, rows, training = random_case(seed)
     model.save(tmp_path / "a.tree.json")
@@ -40,6 +41,7 @@ def test_reloaded_model_and_python_agree(seed, tmp_path):
 
 @pytest.mark.parametrize("dialect", DATABASES)
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
 def test_sql_agrees(seed, dialect):
     model, rows, _ = random_case(seed)
     assert_same(model, rows, predictions(model, rows, dialect))
@@ -47,6 +49,7 @@ def test_sql_agrees(seed, dialect):
 
 @pytest.mark.parametrize("dialect", DATABASES)
 @pytest.mark.parametrize("seed", SEEDS[:16])
+@pytest.mark.slow
 def test_details_give_the_probability_and_the_leaf(seed, dialect):
     model, rows, _ = random_case(seed)
     found = DATABASES[dialect](model.to_sql(dialect=dialect, details=True), rows)
@@ -63,6 +66,7 @@ def test_details_give_the_probability_and_the_leaf(seed, dialect):
 
 @pytest.mark.parametrize("dialect", DATABASES)
 @pytest.mark.parametrize("seed", SEEDS[:12])
+@pytest.mark.slow
 def test_a_clause_picks_the_rows_that_reach_its_leaf_whole(seed, dialect):
     model, rows, _ = random_case(seed)
     clauses = leaf_clauses(model.fitted, dialect)

@@ -85,6 +85,7 @@ def test_python_takes_cells_and_typed_values(name):
 
 @pytest.mark.parametrize("dialect", DATABASES)
 @pytest.mark.parametrize("name", COLUMNS)
+@pytest.mark.slow
 def test_sql_takes_cells_and_typed_values(name, dialect):
     model, table, content = case(name)
     expected = table.frame["y"].tolist()
@@ -138,6 +139,7 @@ def test_joined_spellings_and_codes_for_missing(dialect):
 
 @pytest.mark.parametrize("dialect", DATABASES)
 @pytest.mark.parametrize(("part", "target"), [("month", "%B"), ("weekday", "%A"), ("hour", "at %H")])
+@pytest.mark.slow
 def test_date_parts_come_from_the_files_date(part, target, dialect):
     moments = pd.date_range("2023-01-01", periods=300, freq="53h")
     content = as_file(

@@ -169,6 +169,7 @@ def test_users_text_stays_text_and_no_row_is_given_away():
 
 @pytest.mark.parametrize("title", ["Weather", "Penguins", "Diabetes"])
 @pytest.mark.parametrize("options", [{}, {"max_depth": 0}])
+@pytest.mark.slow
 def test_every_kind_of_tree_is_reported_with_its_table_and_without(title, options):
     study = study_of(title)
     model = study.fit(options)

@@ -13,6 +13,7 @@ SMALL = pd.DataFrame({"x": [1.0, 2, 3, 4], "y": list("aabb")})
 
 
 @pytest.mark.parametrize("dialect", DATABASES)
+@pytest.mark.slow
 def test_a_very_deep_tree_is_one_flat_case(dialect):
     model, frame = staircase(3_000)
     assert model.to_sql(dialect=dialect, columns="typed").count("CASE") == 1
@@ -21,6 +22,7 @@ def test_a_very_deep_tree_is_one_flat_case(dialect):
 
 @pytest.mark.parametrize("n_classes", [2, 3])
 @pytest.mark.parametrize("dialect", DATABASES)
+@pytest.mark.slow
 def test_the_deepest_sum_that_is_allowed_runs_and_a_deeper_one_is_refused(dialect, n_classes):
     most = DIALECTS[dialect].most_brackets
     model, frame = staircase(most + 1, "fractional", n_classes)

@@ -62,6 +62,7 @@ def c45_ratios(node, best_splits):
 
 
 @pytest.mark.parametrize(("seed", "target", "gaps", "settings"), CASES)
+@pytest.mark.slow
 def test_each_node_takes_the_best_split_and_conserves_weight(seed, target, gaps, settings):
     frame, model, parts = grown(seed, target, gaps, settings, depth=3)
     tree = model.tree
@@ -107,6 +108,7 @@ def assert_counts(tree, number, node):
 
 
 @pytest.mark.parametrize(("seed", "target", "gaps", "settings"), CASES[:9] + CASES[9::2])
+@pytest.mark.slow
 def test_split_scores_equal_a_calculation_on_the_nodes_rows(seed, target, gaps, settings):
     frame, model, parts = grown(seed, target, gaps, settings, depth=2)
     for number in {0, int(np.flatnonzero(model.tree.rows > 0)[-1]), min(1, len(model.tree) - 1)}:

@@ -39,6 +39,7 @@ def rare_leavers():
 
 @pytest.mark.parametrize("pruning", CHOICES["pruning"])
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.slow
 def test_every_rule_keeps_a_branch_that_lowers_the_cost(algorithm, pruning):
     frame = rare_leavers()
     model = explorer.fit(frame, "y", algorithm=algorithm, pruning=pruning, costs={("yes", "no"): 8})

@@ -25,6 +25,7 @@ CASES = [
 
 @pytest.mark.parametrize("roles", [{}, {"frequency": "n", "weights": "w"}], ids=["plain", "weighted"])
 @pytest.mark.parametrize(("seed", "case"), list(enumerate(CASES)), ids=str)
+@pytest.mark.slow
 def test_counted_and_listed_columns_give_the_same_tree_and_scores(seed, case, roles, monkeypatch):
     target, settings = case
     random = np.random.default_rng(seed)

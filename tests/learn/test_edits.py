@@ -93,6 +93,7 @@ def test_edits_survive_every_pruning_rule_and_algorithm(model, pruning, algorith
 @pytest.mark.parametrize("max_leaves", [None, 9])
 @pytest.mark.parametrize("algorithm", CHOICES["algorithm"])
 @pytest.mark.parametrize("pruning", CHOICES["pruning"])
+@pytest.mark.slow
 def test_an_edit_changes_nothing_outside_its_branch(pruning, algorithm, max_leaves):
     trainer = Trainer(encode(random_table(1, gaps=0.05, n_rows=400), "y", "auto", ()))
     model = trainer.fit(

@@ -48,6 +48,7 @@ def test_close_values_are_separated_by_the_printed_threshold(low, high, algorith
     assert model.predict(rows).tolist() == ["low", "low", "high", "high"]
 
 
+@pytest.mark.slow
 def test_a_tree_of_millions_of_nodes_is_refused_and_a_shallow_one_is_not():
     random = np.random.default_rng(0)
     frame = pd.DataFrame({f"of {n}": random.integers(0, n, 10_000) for n in (1_000, 2_000, 3_000)})

@@ -23,6 +23,7 @@ SETTINGS = [
 
 
 @pytest.mark.parametrize(("target", "settings"), SETTINGS, ids=str)
+@pytest.mark.slow
 def test_row_order_does_not_matter(target, settings):
     frame = random_table(1, target, gaps=0.1, n_rows=250)
     trees = [
@@ -33,6 +34,7 @@ def test_row_order_does_not_matter(target, settings):
 
 
 @pytest.mark.parametrize(("target", "settings"), SETTINGS, ids=str)
+@pytest.mark.slow
 def test_changing_the_test_rows_never_changes_the_tree(target, settings):
     frame, holdout = random_table(2, target, gaps=0.1, n_rows=250), Holdout(stratify=False)
     study = Study(as_table(frame), "y", holdout=holdout)
@@ -54,7 +56,7 @@ def test_changing_the_test_rows_never_changes_the_tree(target, settings):
     ids=str,
 )
 def test_threads_do_not_change_the_tree(target, settings, monkeypatch):
-    frame, trees, handed_over = random_table(4, target, gaps=0.05, n_rows=24_000), [], []
+    frame, trees, handed_over = random_table(4, target, gaps=0.05, n_rows=48_000), [], []
     monkeypatch.setattr(grower, "submit", lambda *task: handed_over.append(task) or threads.submit(*task))
     for n_threads in (1, 8):
         monkeypatch.setattr(threads, "N_THREADS", n_threads)

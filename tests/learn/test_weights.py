@@ -58,6 +58,7 @@ def repeated(frame):
 
 @pytest.mark.parametrize("weights", [None, "w"])
 @pytest.mark.parametrize(("seed", "case"), list(enumerate(CASES)), ids=str)
+@pytest.mark.slow
 def test_frequencies_give_the_tree_of_the_repeated_rows(seed, case, weights):
     target, settings = case
     frame = counted_table(seed, target).drop(columns=[] if weights else "w")

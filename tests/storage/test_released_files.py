@@ -48,6 +48,7 @@ def test_they_open_with_a_table_that_was_written_again(name):
 
 
 @pytest.mark.parametrize("name", CASES)
+@pytest.mark.slow
 def test_they_open_in_python_and_can_be_saved_again(name, tmp_path):
     case = CASES[name]
     alone, whole = explorer.load(path_of(case)), explorer.load(path_of(case), table_of(case))
@@ -62,6 +63,7 @@ def test_they_open_in_python_and_can_be_saved_again(name, tmp_path):
 
 
 @pytest.mark.parametrize("name", [name for name, case in CASES.items() if "frame" not in case])
+@pytest.mark.slow
 def test_they_open_in_the_app_with_the_same_test_rows(name):
     case, saved = CASES[name], read_saved(path_of(CASES[name]))
     test = (case["folder"] / case["test_table"]).read_bytes() if "test_table" in case else None

@@ -105,6 +105,7 @@ def test_saved_work_outlives_other_random_draws_and_another_grower(pruning, monk
 
 
 @pytest.mark.parametrize("seed", range(40))
+@pytest.mark.slow
 def test_any_model_opens_with_its_rows(seed):
     model, rows, training = random_case(seed)
     again = explorer.load(saved(model), training[training.columns[::-1]])

@@ -41,6 +41,7 @@ def column(table, key):
 
 
 @pytest.mark.parametrize("case", READABLE)
+@pytest.mark.slow
 def test_values(case):
     table, expect = read(case), case["expect"]
     assert len(table.frame) == expect["rows"]
@@ -64,6 +65,7 @@ def test_values(case):
 
 
 @pytest.mark.parametrize("case", READABLE)
+@pytest.mark.slow
 def test_notices(case):
     notices = read(case).notices
     for text in case.get("ambiguous", []):

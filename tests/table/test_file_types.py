@@ -286,6 +286,7 @@ def survey(tmp_path):
     return path
 
 
+@pytest.mark.slow
 def test_spss_labels_codes_and_measures(survey):
     table = read_table(survey)
     assert list(table.kinds.values()) == ["categorical", "numeric", "categorical", "categorical", "date"]
@@ -296,6 +297,7 @@ def test_spss_labels_codes_and_measures(survey):
     assert read_table(survey, **table.reading).formats == table.formats
 
 
+@pytest.mark.slow
 def test_spss_declarations_can_be_undone(survey):
     assert read_table(survey, kinds={"size": "numeric"}).frame["size"].dropna().tolist() == [3, 1, 2]
     assert read_table(survey, missing={"size": []}).frame["size"][3] == "Refused"
@@ -306,6 +308,7 @@ def test_a_file_of_codes_is_typed_by_the_value_labels_of_training(survey):
     assert read_table(b"size\n3\n9\n1\n", formats=formats).frame["size"].dropna().tolist() == ["huge", "wee"]
 
 
+@pytest.mark.slow
 def test_stata_floats_and_a_sas_transport_file(tmp_path):
     frame = pd.DataFrame({"x": [0.6, None], "y": ["a", "b"]})
     frame.astype({"x": "float32"}).to_stata(

@@ -214,6 +214,7 @@ def test_a_cell_too_many_in_every_row_is_not_taken_for_row_names():
 @pytest.mark.parametrize("unknown", [",,", "?,?,?", ",-,", ", ,", '"", "",'])
 @pytest.mark.parametrize("place", [0, 3, 6])
 @pytest.mark.parametrize("footer", ["", "\n", "\nEly,1,no\n\nFigures are provisional\n"])
+@pytest.mark.slow
 def test_every_record_comes_back_for_scoring(unknown, place, footer):
     lines = ROWS.splitlines()
     lines.insert(place, unknown)

@@ -60,6 +60,7 @@ def test_a_size_curve_leaves_no_dense_tree_for_each_fold(monkeypatch):
         assert held_bytes(path.grown) < len(path.grown) * 100 * 8 / 2
 
 
+@pytest.mark.slow
 def test_a_thousand_classes_need_no_dense_tree_for_each_fold():
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.normal(size=(2_500, 2))).assign(y=pd.Categorical(np.arange(2_500) % 1_000))

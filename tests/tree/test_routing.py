@@ -60,6 +60,7 @@ def is_unseen(condition, cell):
     return isinstance(cell, str) and cell not in condition.column.labels
 
 
+@pytest.mark.slow
 def test_a_paths_conditions_select_the_rows_that_reach_its_node(routed):
     model, rows, parts = routed
     records = rows.to_dict("records")

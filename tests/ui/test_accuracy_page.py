@@ -25,6 +25,7 @@ def matrix_of(workspace):
 
 
 @pytest.mark.parametrize("title", ["Titanic", "Iris"])
+@pytest.mark.slow
 def test_the_matrix_counts_the_test_rows_before_and_after_pruning(title):
     workspace = on_sample(title)
     app = open_app(workspace, "accuracy")
@@ -55,6 +56,7 @@ def test_a_number_and_a_tiny_table(title, shown):
     assert shown in words(open_app(on_sample(title), "accuracy").markdown)
 
 
+@pytest.mark.slow
 def test_a_cost_replaces_the_cutoff_and_is_counted_on_the_test_rows():
     workspace = on_sample("Titanic")
     workspace.set_options("Set the cutoff", cutoff=0.3)

@@ -31,6 +31,7 @@ def opened():
     return open_sample
 
 
+@pytest.mark.slow
 def test_an_edited_tree_can_be_pinned_and_is_left_out_once_its_column_is(opened):
     workspace, show = opened("Titanic")
     workspace.set_edits("Split", workspace.study().fit({}).split(0, "age", threshold=40).edits)

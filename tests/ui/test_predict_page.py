@@ -1,8 +1,11 @@
+import pytest
+
 from explorer.ui.predict.file import ScoringState
 from explorer.ui.state.files import Reading, Upload
 from tests.ui.app import on_sample, open_app, words
 
 
+@pytest.mark.slow
 def test_the_trees_own_table_is_not_taken_for_evidence_that_it_still_holds():
     workspace = on_sample("Titanic")
     own = workspace.reading.source.content

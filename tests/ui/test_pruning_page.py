@@ -11,6 +11,7 @@ from explorer.ui.tree_view import TreeViews
 from tests.ui.app import labelled, on_sample, open_app, run, tree_of, words
 
 
+@pytest.mark.slow
 def test_adopting_a_method_keeps_a_typed_minimum_gain_and_is_one_step():
     workspace = on_sample("Iris")
     workspace.set_options("Minimum gain", min_gain=0.02, alpha=0.01)
@@ -25,6 +26,7 @@ def test_adopting_a_method_keeps_a_typed_minimum_gain_and_is_one_step():
 
 
 @pytest.mark.parametrize("algorithm", ["cart", "lookahead"])
+@pytest.mark.slow
 def test_the_size_that_is_previewed_is_the_one_adopted(algorithm):
     workspace = on_sample("Iris")
     workspace.set_options("Algorithm", algorithm=algorithm)
@@ -56,6 +58,7 @@ def figures(app):
 
 
 @pytest.mark.parametrize("title", ["Titanic", "Diabetes", "Weather"])
+@pytest.mark.slow
 def test_figures_that_skip_validation_would_pass_it(title):
     drawn = figures(open_app(on_sample(title), "pruning"))
     assert len(drawn) == 3
@@ -76,6 +79,7 @@ def test_a_move_of_the_slider_leaves_the_size_curve_as_it_is():
 
 
 @pytest.mark.parametrize("leaves", [30, 60])
+@pytest.mark.slow
 def test_a_large_pruned_tree_accounts_for_every_leaf_that_was_kept_or_cut(leaves):
     workspace = on_sample("Diabetes")
     workspace.set_options("Leaves", max_leaves=leaves)

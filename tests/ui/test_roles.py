@@ -69,6 +69,7 @@ def test_a_weight_beside_a_height_is_no_survey_weight():
 
 
 @pytest.mark.parametrize("page", ["data", "tree"])
+@pytest.mark.slow
 def test_a_weight_that_the_tree_splits_on_is_named_and_takes_one_click(page):
     weight = CHANCE.uniform(1, 3, 200).round(2)
     frame = pd.DataFrame(
@@ -94,6 +95,7 @@ def test_a_bad_weight_is_named_and_can_be_taken_back():
     assert not app.error
 
 
+@pytest.mark.slow
 def test_rows_are_left_out_by_conditions_and_brought_back():
     workspace, frame = on_sample("Titanic"), pd.read_csv(SAMPLES["Titanic"].path)
     app = open_app(workspace, "data", "rows")

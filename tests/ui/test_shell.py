@@ -20,6 +20,7 @@ def group_titles(app):
 
 
 @pytest.mark.parametrize("page", PAGES)
+@pytest.mark.slow
 def test_every_page_has_one_undo_that_says_what_it_undoes(page):
     workspace = on_sample("Weather")
     app = open_app(workspace, page)
@@ -75,6 +76,7 @@ def test_the_default_grouping_is_said_and_undone_with_one_click(page):
     assert "kept together" not in words(app.markdown)
 
 
+@pytest.mark.slow
 def test_a_class_that_is_never_predicted_gets_a_cost_with_one_click():
     lines = (f"{n % 5},{'yes' if n % 5 == 0 and n // 5 % 4 == 0 else 'no'}" for n in range(2_000))
     workspace = Workspace(upload("rare.csv", "plan,churn", *lines))

@@ -54,6 +54,7 @@ def least_losses(frame, regression, max_depth, min_leaf):
 
 @pytest.mark.parametrize("regression", [False, True])
 @pytest.mark.parametrize(("seed", "max_depth", "min_leaf"), [(0, 4, 1), (1, 4, 1), (2, 2, 1), (3, 3, 2)])
+@pytest.mark.slow
 def test_every_size_has_the_least_loss_of_any_tree(seed, max_depth, min_leaf, regression):
     frame = tiny_table(seed, regression)
     data = encode(frame, "y", weights="w")

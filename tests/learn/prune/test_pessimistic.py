@@ -89,6 +89,7 @@ class Pruner:
     [{}, {"subtree_raising": False}, {"confidence": 0.05}, {"class_weight": {"a": 3}}, {"criterion": "gini"}],
     ids=str,
 )
+@pytest.mark.slow
 def test_replacement_and_raising(settings):
     n_raised = 0
     for seed in range(6):
@@ -104,6 +105,7 @@ def test_replacement_and_raising(settings):
 
 
 @pytest.mark.parametrize("missing", ["learned", "fractional"])
+@pytest.mark.slow
 def test_raising_along_chains_of_lopsided_splits(missing):
     n_raised = 0
     for seed in range(8):

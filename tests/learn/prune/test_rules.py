@@ -97,6 +97,7 @@ def test_validation_stop(case):
 
 
 @pytest.mark.parametrize("min_gain", [0.03, 0.1, 0.25])
+@pytest.mark.slow
 def test_merge_leaves(case, min_gain):
     frame, settings = case
     model = explorer.fit(frame, "y", pruning="merge_leaves", min_gain=min_gain, **settings)

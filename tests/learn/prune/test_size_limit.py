@@ -35,6 +35,7 @@ def least_by_size(tree, cost, node=0):
         ("two classes", {"algorithm": "c45", "pruning": "pessimistic"}),
     ],
 )
+@pytest.mark.slow
 def test_each_size_is_the_best_subtree(target, options, edited):
     frame, options = random_table(3, target, gaps=0.05, n_rows=150), options | {"max_depth": 4}
     whole = explorer.fit(frame, "y", **{"pruning": "none"} | options)

@@ -37,6 +37,7 @@ def test_each_alpha_of_the_ladder_gives_a_smaller_tree():
 
 
 @pytest.mark.parametrize("target", ["three classes", "number"])
+@pytest.mark.slow
 def test_alpha_has_the_lowest_cross_validated_squared_error_or_is_within_a_standard_error(target):
     frame = random_table(3, target, gaps=0.05, n_rows=200)
     trainer = Trainer(encode(frame, "y"))

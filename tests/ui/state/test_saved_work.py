@@ -110,6 +110,7 @@ def test_another_table_does_not_replace_a_tree_that_is_open_alone(before):
 
 
 @pytest.mark.parametrize("purpose", ["test", "validation"])
+@pytest.mark.slow
 def test_work_with_a_second_file_asks_for_it(purpose):
     before = Workspace(Reading(TITANIC))
     before.change(
@@ -167,6 +168,7 @@ def test_a_test_file_keeps_its_encoding_and_another_file_is_named():
     ("target", "options"),
     [("outcome", {"algorithm": "c45"}), ("outcome", {"pruning": "reduced_error"}), ("age", {})],
 )
+@pytest.mark.slow
 def test_a_recount_opens_with_its_files_and_leads_back_to_the_tested_tree(target, options, test_file):
     before = Workspace(Reading(TITANIC), target)
     if test_file:

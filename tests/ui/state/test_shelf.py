@@ -84,6 +84,7 @@ def explore(workspace):
     return model
 
 
+@pytest.mark.slow
 def test_the_budget_counts_what_is_allocated():
     explore(with_many_classes())  # so that loading the kernels is not measured
     workspace = with_many_classes()
