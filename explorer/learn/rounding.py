@@ -17,7 +17,7 @@ from explorer.tree.routing import in_batches, mistakes, squared_errors, tally
 from explorer.tree.tree import CLOSE, Stop, Tree
 
 ALLOWED_RISE = 0.01  # of the tree's training loss, for all its cuts together
-ALLOWED_RISE_EACH = 0.003
+ALLOWED_RISE_EACH = 0.003  # unless the cut passes just one row, which in a small table can cost more
 MOST_MOVED = 0.05  # of a node's rows
 _CLOCK_STEPS = (3_600, 1_800, 900, 300, 60)
 
@@ -75,14 +75,16 @@ class _Rounder:
         counts = self._plan.data.row_counts(rows)
         for new in round_numbers(old, float(known.max() / 2 - known.min() / 2), view.column):
             moves = (values <= old) != (values <= new)
-            if not lowest <= new < beyond or counts[moves].sum() > MOST_MOVED * counts.sum():
+            n_moved = counts[moves].sum()
+            if not lowest <= new < beyond or n_moved > MOST_MOVED * counts.sum():
                 continue
             before = self._figures(rows[moves])
             cuts[position] = new
             after = self._figures(rows[moves])
             rise = after[0] - before[0]
             spare_rows = self._spare_rows + after[1] - before[1]
-            if rise <= min(self._spare_loss, self._spare_loss_each) and spare_rows.min() > -CLOSE:
+            allowed = self._spare_loss if n_moved <= 1 else min(self._spare_loss, self._spare_loss_each)
+            if rise <= allowed and spare_rows.min() > -CLOSE:
                 self._spare_loss -= max(rise, 0.0)
                 self._spare_rows = spare_rows
                 return

@@ -30,6 +30,17 @@ def test_a_cut_moves_where_that_costs_little_and_can_be_undone():
     assert_same_tree(model.round_cuts().undo().tree, model.tree)
 
 
+def test_a_cut_may_pass_one_row_of_a_small_table():
+    low = [(1_000 + 2 * n, n % 4 > 0) for n in range(200)]
+    high = [(2_600 + 20 * n, n % 4 == 3) for n in range(200)]
+    frame = pd.DataFrame([*low, (2_460, True), (2_478, False), *high], columns=["income", "y"])
+    model = explorer.fit(frame, "y", max_leaves=2).fitted
+    rounded = model.round_cuts()
+    assert (cuts_of(model), cuts_of(rounded)) == ([2_469], [2_500])
+    before, after = (over_leaves(tree, loss(tree)) for tree in (model.tree, rounded.tree))
+    assert 1.003 < after / before <= 1.01
+
+
 def test_a_cut_that_matters_and_one_that_was_typed_stay():
     exact = explorer.fit(incomes(0.0), "y").fitted
     assert cuts_of(exact.round_cuts()) == cuts_of(exact) == [2_470]
