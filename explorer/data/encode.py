@@ -27,6 +27,7 @@ MAX_CLASSES = 1_000
 MAX_ROWS_TIMES_CLASSES = 300_000_000  # a full tree holds up to two counts for each
 FEW_VALUES = 12  # a whole-number target with no more than this is taken for classes
 LARGEST_TARGET = 1e100  # its square, summed over all rows, must stay finite
+_ROWS_RANKED = 50_000  # enough to tell which categories are the largest
 
 
 def target_cells(table: Table, target: str) -> pd.Series:
@@ -141,8 +142,8 @@ def encode(
         raise InputError(f"No column is left to predict “{target}” from. Use at least one other column.")
     schema = replace(schema, columns=columns, frequency=roles.get("frequency"), weights=roles.get("weights"))
     amounts = {role: row_amounts(table, name, role, rows) for role, name in roles.items()}
-    dataset = _encoded(table, rows, schema, numbers)
-    return replace(dataset, frequency=amounts.get("frequency"), weights=amounts.get("weights"))
+    dataset = _encoded(table, rows, schema, numbers, amounts.get("frequency"))
+    return replace(dataset, weights=amounts.get("weights"))
 
 
 def _roles(target: str, frequency: str | None, weights: str | None) -> dict[Role, str]:
@@ -222,7 +223,9 @@ def _parts_of(date: Column, table: Table, rows: Array | None) -> list[Column]:
     ]
 
 
-def _encoded(table: Table, rows: Array | None, schema: Schema, target: Array) -> Dataset:
+def _encoded(
+    table: Table, rows: Array | None, schema: Schema, target: Array, frequency: Array | None
+) -> Dataset:
     """Encode and order each of the schema's columns, and fill in its labels."""
     n_rows = len(target)
     classes = np.zeros(n_rows, np.int64) if schema.regression else target.astype(np.int64)
@@ -236,6 +239,8 @@ def _encoded(table: Table, rows: Array | None, schema: Schema, target: Array) ->
         if column.kind == "categorical":
             column = replace(column, labels=column.format.labels if column.ordered else _labels_present(own))
         column.encode(own, values[column_index])
+        if column.labels and not column.ordered:
+            column = replace(column, size_ranks=_size_ranks(values[column_index], frequency, column))
         if column.kind == "date":
             _check_years(column.name, values[column_index])
         has_missing = ordering.add(
@@ -252,7 +257,17 @@ def _encoded(table: Table, rows: Array | None, schema: Schema, target: Array) ->
         tuple(ordering.levels),
         ordering.ranks,
         ordering.lists,
+        frequency=frequency,
     )
+
+
+def _size_ranks(codes: Array, frequency: Array | None, column: Column) -> tuple[int, ...]:
+    if frequency is None and len(codes) > _ROWS_RANKED:
+        codes = codes[np.random.default_rng(0).integers(len(codes), size=_ROWS_RANKED)]
+    known = codes >= 0
+    counts = None if frequency is None else frequency[known]
+    sizes = np.bincount(codes[known].astype(np.int64), counts, len(column.labels))
+    return tuple(np.argsort(np.argsort(-sizes, kind="stable")).tolist())
 
 
 def _check_years(name: str, seconds: Array) -> None:

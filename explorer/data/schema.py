@@ -1,7 +1,7 @@
 """The names and labels that give meaning to a tree's numbers."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -33,6 +33,8 @@ class Column:
     source: "Column | None" = None
     part: DatePart | None = None
     may_be_years: bool = True  # until its values show otherwise; a year is written without a comma
+    # Of unordered labels, by code: each one's place by training rows, 0 for the largest. For words only.
+    size_ranks: tuple[int, ...] = field(default=(), compare=False)
 
     @property
     def kind(self) -> str:
@@ -56,6 +58,12 @@ class Column:
     @cached_property
     def codes(self) -> dict[str, int]:
         return {label: code for code, label in enumerate(self.labels)}
+
+    def largest_first(self, labels: Iterable[str]) -> list[str]:
+        """So that a shortened list names the categories that matter."""
+        if not self.size_ranks:
+            return list(labels)
+        return sorted(labels, key=lambda label: self.size_ranks[self.codes[label]])
 
     def encoder(self, cells: pd.Series) -> Callable[[slice, Array], None]:
         """A function that writes some rows of typed cells as floats: numbers, seconds or codes, or NaN."""

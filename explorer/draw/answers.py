@@ -85,11 +85,16 @@ class Answers:
         return self._known[child]
 
     def _codes(self, node: int, conditions: list[Condition]) -> Array:
-        """The known categories of a node's rows, if those are at hand and there is a group to name."""
+        """The known categories of a node's rows, if there is a group to name.
+
+        Without the rows, each category that the split lists stands once for them.
+        """
         split = self.model.tree.node(node)
         has_group = any(condition.n_labels > 1 for condition in conditions)
-        if not (isinstance(self.model, LearnedTree) and has_group):
+        if not has_group:
             return np.empty(0, int)
+        if not isinstance(self.model, LearnedTree):
+            return np.array(list(split.branch_by_code), int)
         plan = self.model.training.plan
         rows = rows_at(self.model.tree, node, plan.data.values, plan.rows)[0]
         values = plan.data.values[split.column_index][rows]
@@ -119,7 +124,7 @@ def _answers(conditions: dict[int, Condition], codes: Array) -> dict[int, Answer
         else:
             labels = condition.labels
         present = [label for label in labels if sizes[column.codes[label]]] or labels
-        largest = sorted(present, key=lambda label: -sizes[column.codes[label]])
+        largest = sorted(column.largest_first(present), key=lambda label: -sizes[column.codes[label]])
         answers[child] = Answer(
             display_name(column),
             words,

@@ -3,14 +3,9 @@
 import math
 from dataclasses import replace
 
-import numpy as np
-
-from explorer.base.arrays import Array
 from explorer.base.wording import count, joined, number
 from explorer.data.schema import ClassValue
 from explorer.data.values import display_name, value_text
-from explorer.learn.learned import LearnedTree
-from explorer.model import FittedTree
 from explorer.table.scales import is_cycle
 from explorer.tree.conditions import Condition, conditions_by_last_use, path_conditions
 from explorer.tree.tree import Tree
@@ -18,9 +13,6 @@ from explorer.tree.tree import Tree
 # So few labels, of so few characters in all, read better than "≠" and the others.
 _FEW_LABELS = 3
 _SHORT_LIST = 40
-_ROWS_COUNTED = 50_000
-
-LabelSizes = dict[str, Array]  # by column name: the training rows of each category
 
 
 def answer_text(condition: Condition, most_labels: int | None = None, terse: bool = False) -> str:
@@ -58,36 +50,10 @@ def whole_rule(tree: Tree, node: int) -> str:
     return rule_text(path_conditions(tree, node))
 
 
-def short_rule(
-    tree: Tree, node: int, most: int = 3, most_labels: int = 4, sizes: LabelSizes | None = None
-) -> str:
+def short_rule(tree: Tree, node: int, most: int = 3, most_labels: int = 4) -> str:
     """The latest conditions on the way to the node, and how many earlier ones are left out."""
     latest, omission = _latest(tree, node, most)
-    return rule_text(largest_first(latest, sizes or {}), most_labels) + (
-        f" (and {omission})" if omission else ""
-    )
-
-
-def label_sizes(model: FittedTree) -> LabelSizes:
-    """For the columns in use whose lists can be long. A tree without its rows has none."""
-    if not isinstance(model, LearnedTree):
-        return {}
-    data = model.training.plan.data
-    sizes = {}
-    rows = model.training.plan.rows[:: len(data) // _ROWS_COUNTED + 1]
-    for column_index, column in zip(model.tree.used_columns, model.used_columns, strict=True):
-        if len(column.labels) > _FEW_LABELS + 1 and not column.ordered:
-            codes = data.values[column_index][rows]
-            known = codes >= 0
-            sizes[column.name] = np.bincount(
-                codes[known].astype(np.int64), data.row_counts(rows[known]), len(column.labels)
-            )
-    return sizes
-
-
-def largest_first(conditions: list[Condition], sizes: LabelSizes) -> list[Condition]:
-    """So that a shortened list of categories names those that matter."""
-    return [replace(condition, sizes=sizes.get(condition.column.name)) for condition in conditions]
+    return rule_text(latest, most_labels) + (f" (and {omission})" if omission else "")
 
 
 def rule_lines(tree: Tree, node: int, most: int = 8, most_labels: int = 4) -> list[str]:
@@ -146,6 +112,8 @@ def _labels_text(condition: Condition, most_labels: int | None, terse: bool) -> 
     else:
         labels = condition.labels
         sign = "=" if len(labels) == 1 else "is"
+    if condition.sizes is None and len(labels) > (2 if terse else most_labels or len(labels)):
+        labels = condition.column.largest_first(labels)
     if terse and len(labels) > 2:
         return f"{sign} {labels[0]} +{len(labels) - 1:,}"
     return f"{sign} {joined(labels, most_labels, 'or', 'others')}"

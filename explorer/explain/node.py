@@ -4,7 +4,7 @@ from explorer.base.wording import count, shorten, text_width
 from explorer.data.values import amount_text
 from explorer.evaluate.node_figures import NodeFigures, figures_on, tree_figures
 from explorer.evaluate.study import Study
-from explorer.explain.conditions import label_sizes, short_rule
+from explorer.explain.conditions import short_rule
 from explorer.explain.headline import figure_text
 from explorer.explain.pruning_reasons import reason
 from explorer.explain.short_cuts import worded_tree
@@ -25,9 +25,8 @@ def describe_node(model: FittedTree, node: int, study: Study | None, width: floa
         return f"All rows: {figures}"
     name = model.segment_names.get(node)
     start = f"{shorten(name, 16)}, where" if name else "Where"
-    sizes = label_sizes(model)
     for most in range(_MOST_CONDITIONS, 0, -1):
-        sentence = f"{start} {short_rule(worded_tree(model), node, most, 3, sizes)}: {figures}"
+        sentence = f"{start} {short_rule(worded_tree(model), node, most, 3)}: {figures}"
         if text_width(sentence) <= width:
             break
     return sentence

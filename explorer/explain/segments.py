@@ -10,7 +10,7 @@ from explorer.base.wording import count, percent, shorten
 from explorer.data.values import amount_text, display_name
 from explorer.evaluate.node_figures import FEW_ROWS
 from explorer.evaluate.segments import Segments
-from explorer.explain.conditions import label_sizes, largest_first, rule_text
+from explorer.explain.conditions import rule_text
 from explorer.explain.headline import figure_text
 from explorer.explain.short_cuts import worded_tree
 from explorer.model import FittedTree
@@ -197,10 +197,9 @@ def shortened_note(segments: Segments, n_shown: int) -> str:
 def segment_texts(model: FittedTree, leaves: Iterable[int]) -> list[str]:
     """Each one's rule with long lists of categories shortened, after its name if it has one."""
     tree = worded_tree(model)
-    sizes = label_sizes(model)
     texts = []
     for leaf in leaves:
-        rule = rule_text(largest_first(path_conditions(tree, leaf), sizes), _MOST_LABELS)
+        rule = rule_text(path_conditions(tree, leaf), _MOST_LABELS)
         texts.append(f"{model.segment_names[leaf]}: {rule}" if leaf in model.segment_names else rule)
     return texts
 

@@ -79,7 +79,9 @@ def _without_unused_labels(model: FittedTree) -> Schema:
     columns = [
         column
         if column_index in used or column.part
-        else replace(column, labels=(), format=replace(column.format, labels=(), merged={}, missing=()))
+        else replace(
+            column, labels=(), size_ranks=(), format=replace(column.format, labels=(), merged={}, missing=())
+        )
         for column_index, column in enumerate(model.schema.columns)
     ]
     return replace(model.schema, columns=tuple(columns))
@@ -161,11 +163,16 @@ def _checked_schema(schema: Schema) -> Schema:
 
 def _is_sound(column: Column) -> bool:
     distinct = len(set(column.labels)) == len(column.labels)
+    is_ranked = len(column.size_ranks) in (0, len(column.labels))
     has_source = (column.part is None) == (column.source is None) and (
         not column.part or column.input.kind == "date"
     )
     return (
-        distinct and has_source and column.kind != "identifier" and column.format.decimal in (None, ".", ",")
+        distinct
+        and is_ranked
+        and has_source
+        and column.kind != "identifier"
+        and column.format.decimal in (None, ".", ",")
     )
 
 

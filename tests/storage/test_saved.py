@@ -14,6 +14,7 @@ from explorer import InputError
 from explorer.data.partitions import random_splits
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.study import Study
+from explorer.explain.node import describe_node
 from explorer.export.rules import to_text
 from explorer.learn.plan import make_plan
 from explorer.storage.exploration import Exploration, exploration_of
@@ -63,6 +64,14 @@ def test_a_model_opened_alone_exports_as_before_but_cannot_be_edited(model):
     assert alone.tree.nodes["parent"].tolist() == model.tree.nodes["parent"].tolist()
     with pytest.raises(InputError, match="Open it with its table"):
         alone.make_leaf(1)
+
+
+def test_a_model_opened_alone_names_a_group_by_its_largest_category():
+    towns = [*"abcdefgh", *"z" * 20, *"mnopqrstuvw" * 2]
+    frame = pd.DataFrame({"town": pd.Categorical(towns), "y": [*"p" * 28, *"q" * 22]})
+    alone = explorer.load(saved(explorer.fit(frame, "y", pruning="none")))
+    assert ">z, a +7<" in alone.to_svg()
+    assert describe_node(alone.fitted, 1, None).startswith("Where town is z, a or 7 others: ")
 
 
 def test_a_very_deep_tree():
