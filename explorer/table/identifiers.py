@@ -5,7 +5,9 @@ import re
 import numpy as np
 
 ID_NAME = re.compile(r"(^|[^a-z])(id|uuid|guid)$|^id[ _]|[编編序学學工单單账帳卡][号號]$")
-JOINED_ID_NAME = re.compile(r"(user|order|customer|client|patient|person|subject|student)id", re.IGNORECASE)
+JOINED_ID_NAME = re.compile(
+    r"(case|user|order|customer|client|patient|person|subject|student)id", re.IGNORECASE
+)
 # These also end the names of quantities: "price index", "Reynolds number".
 COUNTER_NAME = re.compile(
     r"(^|[^a-z])(no|nr|num|number|key|index|idx|row|rownames|serial|code)\.?$"

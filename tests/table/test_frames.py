@@ -29,7 +29,7 @@ def test_a_target_that_looks_like_an_identifier_keeps_its_values():
 
 
 def test_names_of_identifiers():
-    assert all(map(is_named_identifier, ["patient_id", "customerID", "ID", "userid", "客户编号"]))
+    assert all(map(is_named_identifier, ["patient_id", "customerID", "ID", "userid", "caseid", "客户编号"]))
     assert not any(map(is_named_identifier, ["paid", "valid", "price index", "store"]))
 
 
