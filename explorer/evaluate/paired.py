@@ -35,7 +35,10 @@ class Verdict:
         scale, unit = _UNITS[self.metric]
         width = scale * max(abs(self.low), abs(self.high))
         decimals = max(1 - math.floor(math.log10(width)), 1) if width else 1
-        lead, low, high = (f"{scale * value:,.{decimals}f}" for value in (self.lead, self.low, self.high))
+        # The verdict turns on the sign of the lower end, so that is not rounded to zero.
+        if 1e-6 < abs(scale * self.low) < 0.5 * 10**-decimals:
+            decimals = -math.floor(math.log10(abs(scale * self.low)))
+        lead, low, high = (f"{scale * value:z,.{decimals}f}" for value in (self.lead, self.low, self.high))
         return f"{lead} {unit} ({low} to {high})".replace("-", "−")
 
     def __str__(self) -> str:

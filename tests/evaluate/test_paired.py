@@ -6,6 +6,7 @@ import pytest
 from scipy.stats import ttest_rel
 
 import explorer
+from explorer.evaluate.paired import Verdict
 from explorer.ui.samples import SAMPLES
 
 
@@ -67,3 +68,8 @@ def test_equal_contenders_are_too_close_to_call_and_a_real_gap_is_found():
 def test_what_cannot_be_judged_is_named(scores, names, message):
     with pytest.raises(explorer.InputError, match=message):
         explorer.verdict(scores, *names)
+
+
+def test_an_interval_that_just_includes_zero_shows_it():
+    close = Verdict("a", "b", "accuracy", lead=0.019, low=-0.0002, high=0.0382, p_value=0.052)
+    assert close.margin == "1.90 points (−0.02 to 3.82)"
