@@ -20,6 +20,7 @@ from explorer.tree.tree import Tree
 
 _MOST_NAMED = 4
 _MOST_NAMED_OF_MORE = 2
+_MANY = 20  # of more labels than this, the largest say less than the one that is left out
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,7 @@ def _answers(conditions: dict[int, Condition], codes: Array) -> dict[int, Answer
     by_label = column.kind == "categorical"
     sizes = np.bincount(codes, minlength=len(column.labels))
     has_other = any(label.lower() == "other" for label in column.labels)
+    fewest = min(conditions.values(), key=lambda condition: condition.n_labels)
     answers = {}
     for child, condition in conditions.items():
         words = ""
@@ -121,6 +123,8 @@ def _answers(conditions: dict[int, Condition], codes: Array) -> dict[int, Answer
             words = _range_text(condition)
         elif _is_run(condition):
             words = f"{condition.labels[0]} to {condition.labels[-1]}"
+        elif len(conditions) == 2 and fewest.n_labels == 1 and condition.n_labels > _MANY:
+            words = f"≠ {fewest.labels[0]}" + "," * condition.also_takes_missing
         else:
             labels = condition.labels
         present = [label for label in labels if sizes[column.codes[label]]] or labels

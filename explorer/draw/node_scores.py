@@ -8,7 +8,7 @@ from explorer.data.values import display_names
 from explorer.draw.scores import scores_figure
 from explorer.explain.choice import deciding_measure, ranked, shortlist
 from explorer.explain.scores import describe, own_scores
-from explorer.explain.short_cuts import worded_tree
+from explorer.explain.short_cuts import worded_stump, worded_tree
 from explorer.learn.learned import LearnedTree
 from explorer.learn.scores import NodeScores
 from explorer.tree.counts import impurity
@@ -22,14 +22,21 @@ def best_scores(model: LearnedTree, scores: NodeScores, table: pd.DataFrame, mos
 
     The node's own split always has one, so its column can have two.
     """
+    top = _with_a_bar(model, scores, table, most)
+    # Shortening a cut takes a pass over the rows, so it is done for these few columns alone.
+    splits = [
+        describe(scores, worded_tree(model), scores.node)
+        if is_chosen
+        else describe(scores, worded_stump(scores, model.schema.column_index(name)))
+        for name, is_chosen in top["chosen"].items()
+    ]
+    return top.assign(split=splits)
+
+
+def _with_a_bar(model: LearnedTree, scores: NodeScores, table: pd.DataFrame, most: int) -> pd.DataFrame:
     measure = deciding_measure(model)
-    if model.tree.is_leaf[scores.node]:
+    if model.tree.is_leaf[scores.node] or is_its_columns_best(scores):
         return shortlist(ranked(table, measure), most)
-    if is_its_columns_best(scores):
-        as_drawn = describe(scores, worded_tree(model), scores.node)  # its cut may be shortened
-        return shortlist(
-            ranked(table.assign(split=table["split"].mask(table["chosen"], as_drawn)), measure), most
-        )
     own = own_scores(scores, worded_tree(model))
     is_alike = table["chosen"] & np.isclose(table[measure], own[measure].iloc[0], rtol=1e-9, atol=1e-12)
     if is_alike.all():

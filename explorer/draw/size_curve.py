@@ -73,7 +73,15 @@ def size_figure(
             "tickformat": "" if is_amount else ".2~%",
             "title": {"text": title, "font": {"size": 13}},
         },
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 12}},
+        # Starting left of the axis gives it the margin's width too; a second line would be cut off.
+        legend={
+            "orientation": "h",
+            "x": -0.15,
+            "xanchor": "left",
+            "y": 1,
+            "yanchor": "bottom",
+            "font": {"size": 12},
+        },
         margin=fixed_margins(28 + width_of(widest_tick, 13), 12, 24, 38),
         shapes=[
             {

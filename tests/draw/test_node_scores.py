@@ -45,3 +45,9 @@ def test_a_cut_made_by_hand_has_its_own_bar_beside_the_columns_best():
 def test_the_marked_bar_has_the_cut_that_the_branch_shows():
     model = fit({"x": [1.23456, 1.29876], "y": ["a", "b"]})
     assert list(bars(model, 0)["split"]) == answers(whole(model))[:1] == ["≤ 1.27"]
+
+
+def test_every_bar_gives_its_cut_as_short_as_the_rows_allow():
+    columns = {"a": [1.23456, 1.23456, 1.29876, 1.29876], "b": [7.11111, 7.11111, 7.11111, 7.98765]}
+    model = fit(columns | {"y": list("ppqq")})
+    assert bars(model, 0)["split"].tolist() == ["≤ 1.27", "≤ 7.55"]

@@ -48,6 +48,12 @@ def test_a_group_is_named_by_its_largest_member_and_listed_in_full():
     assert all(town in " ".join(picture.cards[1].hover) for town in towns[:7])
 
 
+def test_all_but_one_of_many_labels_are_told_by_that_one():
+    towns = [f"town {n}" for n in range(30)] * 2
+    picture = whole(fit({"town": towns, "y": [town == "town 7" for town in towns]}))
+    assert (set(answers(picture)), len(picture.groups)) == ({"town 7", "≠ town 7"}, 0)
+
+
 def test_few_labels_are_named_rather_than_negated_and_gaps_are_told():
     picture = whole(fit({"spots": ["no", "dark", "pale", "tiny", None], "y": [1, 0, 0, 0, 0]}))
     assert sorted(answers(picture)) == ["dark, pale or tiny or missing", "no"]

@@ -11,6 +11,7 @@ from explorer.base.wording import count, error_name, error_text
 from explorer.data.values import display_name, value_text
 from explorer.evaluate.study import Study
 from explorer.explain.scores import describe
+from explorer.explain.short_cuts import worded_stump
 from explorer.learn.hand import hand_split
 from explorer.model import FittedTree
 from explorer.tree.edit import Edit, in_force, path_to
@@ -78,7 +79,7 @@ def _way_to_split(selection: Selection, column_index: int) -> Callable[[], Way]:
         remembered(st.segmented_control, "At", state, "split_how", ways[0], options=ways, required=True)
         == ways[0]
     ):
-        st.caption(plain(describe(scores, scores.best_splits[column_index].stump)), width="content")
+        st.caption(plain(describe(scores, worded_stump(scores, column_index))), width="content")
         return lambda: (None, None)
     values = scores.plan.data.values[column_index].take(scores.members[0])
     values = values[~np.isnan(values)]

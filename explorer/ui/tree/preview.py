@@ -11,6 +11,7 @@ from explorer.data.values import display_name
 from explorer.draw.look import Marks
 from explorer.draw.summary import Summary
 from explorer.explain.arithmetic import no_split_reason
+from explorer.explain.short_cuts import worded_stump
 from explorer.model import FittedTree
 from explorer.ui.text import plain
 from explorer.ui.tree.selection import Selection
@@ -26,7 +27,7 @@ def preview(selection: Selection, column_index: int) -> None:
     node = selection.node
     column = selection.tree.schema.columns[column_index]
     state = page.state(TreeState)
-    stump = scores.best_splits[column_index].stump
+    stump = worded_stump(scores, column_index)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
         st.markdown(f"**{plain(shorten(display_name(column), 12))}**", width="stretch")
         st.button(
