@@ -11,7 +11,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # numba's cache notices an edit to a kernel's own file but not to a callee's, so the name under which
 # a kernel is cached carries a digest of this whole folder.
-_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
 _VERSION = hashlib.sha256(_SOURCES).hexdigest()[:8]
 
 # No `parallel=True`: without OpenMP or TBB, two overlapping calls abort the process.

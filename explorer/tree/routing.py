@@ -25,14 +25,17 @@ class Arrivals(NamedTuple):
     fractions: Array
 
 
-def in_batches(tree: Tree, values: Array, rows: Array | None = None) -> Iterator[tuple[Array, Arrivals]]:
+def in_batches(
+    tree: Tree, values: Array, rows: Array | None = None, at_once: int = 0
+) -> Iterator[tuple[Array, Arrivals]]:
     """Route `rows` (by default all) of `values`, which is shaped (columns, rows).
 
     Gives some of the rows at a time, with their arrivals, which the next batch overwrites. All at once
-    they could fill the memory: a missing value at a 10,000-way split arrives 10,000 times.
+    they could fill the memory: a missing value at a 10,000-way split arrives 10,000 times. `at_once` asks
+    for larger batches, of about that many arrivals.
     """
     rows = np.arange(values.shape[1]) if rows is None else rows
-    room = len(tree) + min(_ARRIVALS_AT_ONCE, len(rows) * len(tree))
+    room = len(tree) + min(max(_ARRIVALS_AT_ONCE, at_once), len(rows) * len(tree))
     found = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room)
     reached = _descended(tree, values, rows)
     while len(rows):

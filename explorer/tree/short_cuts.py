@@ -24,7 +24,7 @@ def short_keys(tree: Tree, values: Array, rows: Array | None = None) -> Array:
     below, above = np.full(len(cuts), -np.inf), np.full(len(cuts), np.inf)
     parents, columns = tree.parents.copy(), tree.split_columns.copy()
     splits = {index: np.flatnonzero(columns == index) for index in tree.used_columns if is_number[index]}
-    for batch, (positions, leaves, _) in in_batches(tree, values, rows):
+    for batch, (positions, leaves, _) in in_batches(tree, values, rows, at_once=len(tree)):
         arrived = batch[positions]
         for column_index, own in splits.items():
             narrow_gaps(tree.nodes, parents, own, values[column_index].take(arrived), leaves, below, above)
