@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
+from explorer.base.wording import quoted
 from explorer.data.amounts import Role, row_amounts
 from explorer.data.division import Division
 from explorer.data.encode import describe_target, target_cells, task_of
@@ -63,7 +64,17 @@ def with_test_file(table: Table, test_table: Table, unused: Collection[str], rol
     """The rows of both. The test file needs only the columns in use; without a count, its rows count once."""
     absent = dict.fromkeys(unused) | {name: 1 for name in (roles.frequency, roles.weights) if name}
     filled = {name: value for name, value in absent.items() if name not in test_table.kinds}
+    needed = [name for name, kind in table.kinds.items() if kind != "identifier" and name not in absent]
+    require_columns("test file", test_table.kinds, needed)
     return stack(table, replace(test_table, frame=test_table.frame.assign(**filled)))
+
+
+def require_columns(file: str, present: Collection[str], needed: Collection[str]) -> None:
+    if absent := [name for name in needed if name not in present]:
+        noun, pronoun = ("column", "it") if len(absent) == 1 else ("columns", "them")
+        raise InputError(
+            f"The {file} has no {noun} {quoted(absent, 10)}. Add {pronoun}, with blanks if unknown."
+        )
 
 
 def amounts(table: Table, roles: Roles, role: Role, rows: Array) -> Array | None:

@@ -19,7 +19,15 @@ from explorer.data.roles import Roles
 from explorer.data.schema import ClassValue, Schema
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.outcome import Outcome, Rows, outcome_of, pooled
-from explorer.evaluate.preparation import UsableRows, amounts, clocks, sides_of, usable_rows, with_test_file
+from explorer.evaluate.preparation import (
+    UsableRows,
+    amounts,
+    clocks,
+    require_columns,
+    sides_of,
+    usable_rows,
+    with_test_file,
+)
 from explorer.evaluate.recount import recount
 from explorer.learn.learned import LearnedTree
 from explorer.learn.prune.validation import given_rows
@@ -77,6 +85,9 @@ class Study:
         data = replace(data, schema=data.schema.with_classes(classes), frequency=training.frequency)
         if validation is None and len(self.sides.validation):
             validation = self.table.frame.take(self.sides.validation)
+        if isinstance(validation, Table):
+            inputs = data.schema.inputs(data.schema.columns)
+            require_columns("validation file", validation.kinds, [column.name for column in inputs])
         held = None if validation is None else given_rows(data.schema, validation)
         return Trainer(data, validation=held, division=training.division)
 

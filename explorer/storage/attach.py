@@ -22,10 +22,7 @@ _SINGLE_PRECISION = 2e-7  # a target may have been stored in it once, and not th
 
 class OtherRows(InputError):
     def __init__(self, cause: str) -> None:
-        super().__init__(
-            f"The saved tree did not learn from this table: {cause}. "
-            "Give the original table, or open the saved file alone."
-        )
+        super().__init__(f"The saved tree did not learn from this table: {cause}. Give the original table.")
 
 
 def attach(model: FittedTree, trainer: Trainer, grown_on: RowSet | None = None) -> LearnedTree:

@@ -66,7 +66,7 @@ def show_messages(workspace: Workspace) -> None:
         _ask_for_file(workspace, workspace.awaited)
     if refusal := workspace.refused:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.error(plain(f"{refusal.reading.source.name} was not loaded. {refusal.reason}"))
+            st.error(plain(refusal))
             if workspace.opened and not refusal.reading.source.is_saved_work:
                 st.button(
                     "Open it as a new table", on_click=_in_place_of_tree, args=(workspace, refusal.reading)

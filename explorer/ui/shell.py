@@ -107,7 +107,7 @@ def run() -> None:
     with st.container(key="messages"):
         do_pending(workspace)
         with undo_buttons:
-            undo_and_redo(workspace.history)
+            undo_and_redo(workspace)
         update_url(workspace)
         st.set_page_config(" · ".join(filter(None, [workspace.names.title, "Tree Explorer"])))
         show_messages(workspace)

@@ -3,15 +3,16 @@
 import streamlit as st
 
 from explorer.base.wording import shorten
-from explorer.ui.state.history import History
+from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.window import page_width
 
 _ROOM_FOR_WORDS = 720  # pixels of page; with less, the step's name would cover the links to the pages
 
 
-def undo_and_redo(history: History) -> None:
+def undo_and_redo(workspace: Workspace) -> None:
     """Undo is the rightmost, so that it stays under the pointer when Redo appears."""
+    history = workspace.history
     has_room = page_width() >= _ROOM_FOR_WORDS
     if history.undone:
         st.button(
@@ -30,6 +31,6 @@ def undo_and_redo(history: History) -> None:
         icon=":material/undo:",
         type="tertiary",
         disabled=not history.done,
-        on_click=history.undo,
+        on_click=workspace.undo,
         help=plain(whole) if label != whole else None,
     )

@@ -1,5 +1,6 @@
 """Downloading a tree, reopening it and predicting with it, as a person does."""
 
+import shutil
 import sqlite3
 
 import pandas as pd
@@ -30,6 +31,7 @@ def wait_for_text(visitor, text):
 
 def test_download_reopen_and_predict(visit, tmp_path):
     first = visit("/export")
+    first.upload(shutil.copy(TITANIC, tmp_path / "passengers.csv"))  # a sample would open with the tree
     first.click("C4.5", first.sidebar)
     first.click("SQL", first.main)
     wait_for_text(first, "agrees with the tree on all 1,309 rows as your file wrote them")

@@ -35,7 +35,7 @@ def second_file(workspace: Workspace, purpose: Purpose, beside: DeltaGenerator) 
     if purpose in state.pending_files:
         _read(workspace, state, purpose)
     if refusal := state.refused_files.get(purpose):
-        st.error(plain(f"{refusal.reading.source.name} was not loaded. {refusal.reason}"))
+        st.error(plain(refusal))
         another_way(Controls(refusal.reading, None, submit, f"refused {purpose}"))
     reading = getattr(workspace.work, purpose)
     if table := workspace.loaded.second_table(workspace.work, reading):

@@ -9,6 +9,7 @@ from typing import Any
 from explorer.base.errors import InputError
 from explorer.storage.saved import Saved
 from explorer.table import FileOptions, Table, read_table
+from explorer.table.options import for_column
 from explorer.ui.samples import Sample
 
 # The options that decide which cells make the table, and so what its columns are called.
@@ -55,6 +56,20 @@ class Reading:
     def without(self, *names: str) -> "Reading":
         return Reading(self.source, {name: one for name, one in self.options.items() if name not in names})
 
+    def following(self, before: Table, after: Table) -> "Reading":
+        """For a second file: without its own choices on what the first has just changed."""
+        options = dict(self.options)
+        for name, own in self.options.items():
+            was, now = before.reading.get(name), after.reading.get(name)
+            if isinstance(now, Mapping) and was != now:
+                by_column = own if isinstance(own, Mapping) else dict.fromkeys(after.kinds, own)
+                options[name] = {
+                    column: one
+                    for column, one in by_column.items()
+                    if for_column(was, column) == now.get(column)
+                }
+        return replace(self, options=options)
+
     def table(self) -> Table:
         table = self._read()
         if all((cells == cells.iloc[0]).all() for _, cells in table.frame.items()):
@@ -79,6 +94,10 @@ class Reading:
 class Refusal:
     reading: Reading
     reason: str
+
+    def __str__(self) -> str:
+        sheet = f"Sheet “{name}” of " if (name := self.reading.options.get("sheet")) else ""
+        return f"{sheet}{self.reading.source.name} was not loaded. {self.reason}"
 
 
 @dataclass(frozen=True)

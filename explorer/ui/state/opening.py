@@ -56,9 +56,8 @@ def opening(workspace: Workspace, reading: Reading) -> Callable[[], None]:
 def _rereading(workspace: Workspace, reading: Reading) -> Callable[[], None]:
     changed = {n for n in FILE_OPTIONS if reading.options.get(n) != workspace.reading.options.get(n)}
     if "sheet" in changed:
-        sheet = Reading(
-            reading.source, {"sheet": reading.options["sheet"]} if "sheet" in reading.options else {}
-        )
+        # A sheet that was refused may come with another header row.
+        sheet = Reading(reading.source, {n: one for n, one in reading.options.items() if n in changed})
         table = sheet.table()
         if table.options.sheet != workspace.work.sheet:  # another table, with its own choices
             return partial(workspace.adopt, sheet, table)
@@ -71,19 +70,22 @@ def _rereading(workspace: Workspace, reading: Reading) -> Callable[[], None]:
     table = reading.without(*by_column).table()
     reading, gone = _for_columns_of(table, reading)
     table = reading.table() if by_column else table
+    chosen = workspace.choices
+    decided = workspace.ignore | (set() if chosen.is_guess else {chosen.target})
+    gone |= decided - table.kinds.keys()
 
     def step() -> None:
         workspace.adopt(reading, table)
         if gone:
             workspace.notes.append(
-                f"Read this way, the table has no column {quoted(gone)}, so the choices on how to read "
-                "that are dropped. Undo brings them back."
+                f"Read this way, the table has no column {quoted(sorted(gone))}, so what you chose for "
+                "that no longer applies. Undo goes back."
             )
 
     return step
 
 
-def _for_columns_of(table: Table, reading: Reading) -> tuple[Reading, list[str]]:
+def _for_columns_of(table: Table, reading: Reading) -> tuple[Reading, set[str]]:
     """Without the choices for columns that the table lacks, and the names of those."""
     options = dict(reading.options)
     gone = set()
@@ -91,4 +93,4 @@ def _for_columns_of(table: Table, reading: Reading) -> tuple[Reading, list[str]]
         if isinstance(value, Mapping):
             gone |= value.keys() - table.kinds.keys()
             options[name] = {column: one for column, one in value.items() if column in table.kinds}
-    return replace(reading, options=options), sorted(gone)
+    return replace(reading, options=options), gone

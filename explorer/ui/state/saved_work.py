@@ -8,6 +8,9 @@ from functools import partial
 from explorer.base.errors import InputError
 from explorer.storage.exploration import Exploration, Purpose, SecondFile, exploration_of
 from explorer.storage.restore import NeedsTestFile, Reopened, overrides, reopen, task_of
+from explorer.storage.saved import Saved
+from explorer.tree.edit import to_replay
+from explorer.ui.samples import SAMPLES
 from explorer.ui.state.files import FILE_OPTIONS, Reading, SavedFiles, Upload
 from explorer.ui.state.work import Choices, SavedTree, Work
 from explorer.ui.state.workspace import Workspace
@@ -39,15 +42,23 @@ def _second_readings(work: Work) -> dict[Purpose, Reading]:
 
 
 def reopening(workspace: Workspace, files: SavedFiles) -> Change:
-    """Without a table, the one in use is tried, and failing that the tree is opened alone."""
+    """Without a table, those at hand are tried, and failing that the tree is opened alone."""
     if files.table is not None:
         return _with_table(workspace, files, files.table)
-    source = workspace.reading.source
     saved = files.saved
-    if saved.model.schema.target.name in workspace.table.kinds or saved.exploration.table_name == source.name:
+    for source in _likely_tables(workspace, saved):
         with suppress(InputError):
             return _with_table(workspace, SavedFiles(saved, source), source)
     return partial(workspace.open_alone, "Open a saved tree", saved)
+
+
+def _likely_tables(workspace: Workspace, saved: Saved) -> list[Upload]:
+    """The table in use if it has the target, and any in the sidebar's list with the name that was saved."""
+    name = saved.exploration.table_name
+    likely = [workspace.reading.source] if saved.model.schema.target.name in workspace.table.kinds else []
+    likely += [work.reading.source for work in workspace.works if work.reading.source.name == name]
+    likely += [Upload.of_sample(sample) for title, sample in SAMPLES.items() if title == name]
+    return list(dict.fromkeys(likely))
 
 
 def _with_table(workspace: Workspace, files: SavedFiles, source: Upload) -> Change:
@@ -69,6 +80,8 @@ def _with_table(workspace: Workspace, files: SavedFiles, source: Upload) -> Chan
     work = work_of(files, Reading(source, found.reading), found, workspace.works)
 
     def restore() -> None:
+        if _replaces_edits(work, workspace.works):
+            workspace.notes.append("The saved tree replaces your hand edits. Undo brings them back.")
         workspace.loaded.hold(work, found.table, found.study)
         workspace.restore(work, saved, saved.model.is_recounted and not found.model.is_recounted)
         for purpose, reading in _second_readings(work).items():
@@ -80,6 +93,17 @@ def _with_table(workspace: Workspace, files: SavedFiles, source: Upload) -> Chan
                 )
 
     return restore
+
+
+def _replaces_edits(work: Work, known: tuple[Work, ...]) -> bool:
+    new = work.choices
+    return any(
+        (old.target, old.task) == (new.target, new.task)
+        and to_replay(old.edits) not in ((), to_replay(new.edits))
+        for earlier in known
+        if earlier.is_same_table(work)
+        for old in (earlier.choices, *earlier.other_targets)
+    )
 
 
 def work_of(files: SavedFiles, reading: Reading, found: Reopened, known: tuple[Work, ...]) -> Work:

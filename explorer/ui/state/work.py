@@ -229,7 +229,13 @@ class Work:
 
     def read_again(self, reading: Reading, before: Table, table: Table) -> "Work":
         """The same table, read another way. Choices about a column that is gone wait for it to return."""
-        work = replace(self, reading=reading, crowded=crowded_columns(table))
+        work = replace(
+            self,
+            reading=reading,
+            crowded=crowded_columns(table),
+            test_file=self.test_file and self.test_file.following(before, table),
+            validation_file=self.validation_file and self.validation_file.following(before, table),
+        )
         if len(table.frame) != len(before.frame):  # rows that were picked by position would be other ones
             work = replace(work, roles=replace(work.roles, picked_out=()))
         target = self.choices.target

@@ -175,6 +175,12 @@ class Workspace:
         self.history.record(label, snapshot)
         self.refused = self.awaited = None
 
+    def undo(self) -> None:
+        """What was said or asked about the step goes with it."""
+        self.history.undo()
+        self.refused = self.awaited = None
+        self.notes.clear()
+
     def change(self, label: str, **fields: Any) -> None:
         """Set fields of the table's `Work`."""
         self.use(label, replace(self.work, **fields))

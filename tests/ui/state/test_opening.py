@@ -5,6 +5,7 @@ import io
 import pandas as pd
 import pytest
 
+from explorer.base.errors import InputError
 from explorer.evaluate.holdout import Holdout
 from explorer.ui.state.files import Reading, Upload
 from explorer.ui.state.opening import first_workspace
@@ -30,6 +31,28 @@ def test_choices_for_columns_that_a_reading_loses_are_named_and_come_back_with_u
     assert workspace.target in workspace.table.kinds
     workspace.history.undo()
     assert (workspace.table.kinds["code"], workspace.target) == ("categorical", "grade")
+
+
+def test_a_target_and_an_ignored_column_that_an_encoding_renames_are_named_until_undo():
+    text = "\n".join(["père,code,mère", *["1.5,7,a", "2.5,8,b"] * 9])
+    workspace = Workspace(Reading(Upload("a.csv", text.encode("cp1252")), {"encoding": "cp1252"}), "mère")
+    workspace.ignore_columns(["père"])
+    reread(workspace, encoding="cp1250")
+    assert "no column “mère”, “père”" in workspace.notes[0]
+    workspace.undo()
+    assert (workspace.target, workspace.ignore, workspace.notes) == ("mère", {"père"}, [])
+
+
+def test_another_sheet_is_read_with_the_header_row_given_for_it():
+    content = io.BytesIO()
+    with pd.ExcelWriter(content) as book:
+        for name, n in (("May", 9), ("June", 4)):
+            pd.DataFrame({"fee": [1.5, 2] * n, "plan": ["x", "y"] * n}).to_excel(
+                book, sheet_name=name, index=False
+            )
+    workspace = Workspace(Reading(Upload("book.xlsx", content.getvalue())))
+    reread(workspace, sheet="June", header_row=0)
+    assert (workspace.work.sheet, len(workspace.table.frame)) == ("June", 9)
 
 
 def test_each_sheet_keeps_its_own_work():
@@ -88,6 +111,27 @@ def test_the_test_file_follows_the_date_order():
     error_on_test_rows(workspace)
     reread(workspace, date_order="dmy")
     assert (tree_of(workspace).n_leaves, error_on_test_rows(workspace)) == (2, 0)
+
+
+@pytest.mark.parametrize("confirmed", ["mdy", {"day": "mdy"}])
+def test_a_date_order_confirmed_for_the_test_file_gives_way_only_to_a_change_of_the_tables(confirmed):
+    days = [f"{day:02}/{month:02}/2024,{'ab'[month > 6]}" for day in range(1, 13) for month in range(1, 13)]
+    workspace = with_test_file(["day,class", *days], ["day,class", *days])
+    own = Reading(workspace.work.test_file.source, {"date_order": confirmed})
+    workspace.change("Confirm", test_file=own)
+    reread(workspace, date_order="mdy")
+    assert workspace.work.test_file == own
+    reread(workspace, date_order="dmy")
+    assert (tree_of(workspace).n_leaves, error_on_test_rows(workspace)) == (2, 0)
+
+
+@pytest.mark.parametrize("purpose", ["test", "validation"])
+def test_a_column_that_a_second_file_lacks_is_not_blamed_on_the_table(purpose):
+    workspace = Workspace(GRADES)
+    second = {f"{purpose}_file": upload("second.csv", "size,grade", "1.5,1", "2.5,2")}
+    workspace.change("Second file", holdout=Holdout("file"), **second)
+    with pytest.raises(InputError, match=f"The {purpose} file has no column “code”"):
+        workspace.study()
 
 
 def test_the_test_file_follows_the_missing_markers():

@@ -214,3 +214,33 @@ def test_names_given_to_a_recount_outlast_it():
 def test_a_table_with_other_columns_is_refused_as_another_table(before):
     with pytest.raises(explorer.InputError, match="did not learn from this table: it has no column"):
         reopen(on_sample("Iris"), saved_file(before), sample("Wine").source)
+
+
+def test_a_saved_tree_finds_its_table_among_the_samples_and_the_tables_in_the_list(before):
+    penguins = on_sample("Penguins")
+    penguins.set_options("Limit", max_depth=1)
+    after = reopen(on_sample("Titanic"), saved_file(penguins))
+    assert (after.opened, after.work.title, figures(after)) == (None, "Penguins", figures(penguins))
+
+    for reading in (Reading(TITANIC), sample("Iris"), saved_file(before)):
+        load(after, reading)
+    assert (after.opened, figures(after)) == (None, figures(before))
+
+
+def test_undo_ends_the_wait_for_a_second_file():
+    workspace = Workspace(Reading(TITANIC))
+    workspace.change("Test", holdout=Holdout("file"), test_file=Reading(HALF))
+    after = reopen(on_sample("Iris"), saved_file(workspace), TITANIC)
+    app = open_app(after)
+    assert "Give that too" in words(app.warning)
+    run(labelled(app.button, "Undo").click())
+    assert after.opened is None and "Give that too" not in words(app.warning)
+
+
+def test_hand_edits_that_a_saved_tree_replaces_are_named():
+    workspace = on_sample("Penguins")
+    automatic = saved_file(workspace)
+    workspace.set_edits("Leaf", tree_of(workspace).make_leaf(0).edits)
+    assert reopen(workspace, saved_file(workspace)).notes == []
+    load(workspace, sample("Iris"))
+    assert "replaces your hand edits" in reopen(workspace, automatic).notes[0]
