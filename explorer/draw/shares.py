@@ -42,6 +42,7 @@ def _bars(shares: pd.Series, names: list[str], colours: list[str], longest: floa
         "text": [literal(percent(share)) for share in shares],
         "textposition": "outside",
         "constraintext": "none",
+        "cliponaxis": False,
         "hovertext": [literal(name) for name in shares.index],
         "hoverinfo": "text",
         "marker": {"color": colours},
@@ -50,7 +51,7 @@ def _bars(shares: pd.Series, names: list[str], colours: list[str], longest: floa
         [bars],
         16 + 24 * len(shares),
         dark,
-        xaxis={"visible": False, "range": [0, 1.2 * longest], "fixedrange": True},
+        xaxis={"visible": False, "range": [0, longest], "fixedrange": True},
         yaxis={
             "tickvals": positions,
             "ticktext": [literal(name) + " " for name in names],
@@ -59,5 +60,5 @@ def _bars(shares: pd.Series, names: list[str], colours: list[str], longest: floa
             "zeroline": False,
             "fixedrange": True,
         },
-        margin={"l": 8, "r": 8, "t": 8, "b": 8},
+        margin={"l": 8, "r": 48, "t": 8, "b": 8},
     )

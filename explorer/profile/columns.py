@@ -70,7 +70,7 @@ def _value_text(value: np.generic, form: ColumnFormat | None) -> str:
     number = float(value.item())
     if form and form.time_format:
         return form.number_text(number)
-    return f"{number:,.0f}" if 1e5 <= abs(number) < 1e15 else f"{number:g}"
+    return f"{number:,.0f}" if 1e4 <= abs(number) < 1e15 else f"{number:g}"
 
 
 def histogram_edges(values: Array, most_bars: int) -> Array:

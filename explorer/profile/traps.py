@@ -43,8 +43,7 @@ def leak_traps(study: Study, gains: pd.Series) -> list[Trap]:
     target = study.schema.target.name
     return [
         Trap(
-            f"{_describe_leak(leak, target)} If it is only known after the outcome, "
-            "the tree will look perfect here and fail on new cases.",
+            f"{_describe_leak(leak, target)} Ignore it if it is only known afterwards.",
             Fix("Ignore this column", ignore=leak.column),
         )
         for leak in find_leaks(study.trainer.data, gains)

@@ -14,6 +14,7 @@ from explorer.ui.default_notes import default_notes
 from explorer.ui.row_words import role_guess_text
 from explorer.ui.shell import Page
 from explorer.ui.text import plain
+from explorer.ui.window import is_narrow
 
 _SUSPICIOUS = 0.4  # of the baseline's error; looking for leaks behind a worse tree is not worth the wait
 
@@ -23,7 +24,7 @@ def cautions(page: Page) -> int:
     if page.study is None:
         return 0
     n_notes = default_notes(page.workspace, page.study)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="cautions"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=is_narrow(), key="cautions"):
         return n_notes + _gravest_caution(page, page.study)
 
 

@@ -57,6 +57,11 @@ def page_width() -> int:
     return min(max(width, 300), 2_400) if isinstance(width, int) else USUAL_WIDTH
 
 
+def is_narrow() -> bool:
+    """As on a tablet beside the sidebar, or on a phone."""
+    return page_width() < 640
+
+
 def window_height() -> int:
     height = _seen().get("height")
     return min(max(height, 400), 1_600) if isinstance(height, int) else USUAL_HEIGHT

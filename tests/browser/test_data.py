@@ -230,3 +230,16 @@ def test_bins_and_the_columns_left_without_a_cut(load):
     assert "No cut was found in “noise”" in visitor.text()
     lines = visitor.main.locator(".st-key-bins-0 .js-plotly-plot").evaluate("plot => plot.data.at(-1).x")
     assert lines == [3.5, 3.5, None]
+
+
+def test_on_a_tablet_the_targets_bars_and_the_fixes_are_whole(load):
+    frame = customers().assign(churn=[*"abcde" * 79, *"fffgg"])
+    visitor = load(frame)
+    visitor.choose("Target", "churn")
+    visitor.page.set_viewport_size({"width": 820, "height": 1000})
+    visitor.settle()
+    chart = visitor.main.locator(".js-plotly-plot").first
+    assert chart.get_by_text("2 other classes").first.bounding_box()["x"] >= chart.bounding_box()["x"]
+    fix = visitor.main.locator(".st-key-fix-0 button").locator("visible=true")
+    expect(fix).to_have_text("Make a miss cost more")
+    assert fix.evaluate("b => [...b.querySelectorAll('*')].every(e => e.scrollWidth <= e.clientWidth + 1)")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from explorer.evaluate.study import Study
 from explorer.profile.traps import Fix, Trap, many_classes_trap, rare_class_trap
@@ -16,6 +17,7 @@ from explorer.ui.state.role_guess import RoleGuess, role_guesses
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.widgets import remembered
+from explorer.ui.window import is_narrow
 
 IN_VIEW = 3
 ON_A_PAGE = 10
@@ -91,15 +93,19 @@ def role_buttons(workspace: Workspace, guess: RoleGuess) -> None:
     st.button("No", key=f"no role {name}", on_click=lambda: workspace.choose(f"Use “{name}”", wanted=wanted))
 
 
+def _text_and_action() -> Sequence[DeltaGenerator]:
+    return st.columns([3, 2] if is_narrow() else [5, 2], vertical_alignment="center")
+
+
 def _role_guess(workspace: Workspace, guess: RoleGuess) -> None:
-    text, action = st.columns([5, 2], vertical_alignment="center")
+    text, action = _text_and_action()
     text.warning(plain(role_guess_text(guess)))
     with action.container(horizontal=True, wrap=False):
         role_buttons(workspace, guess)
 
 
 def _trap(workspace: Workspace, trap: Trap, position: int) -> None:
-    text, action = st.columns([5, 2], vertical_alignment="center")
+    text, action = _text_and_action()
     text.warning(plain(trap.text))
     if fix := trap.fix:
         action.button(
@@ -118,7 +124,7 @@ def _apply(workspace: Workspace, fix: Fix) -> None:
 
 
 def _notice(controls: Controls, notice: Notice) -> None:
-    text, action = st.columns([5, 2], vertical_alignment="center")
+    text, action = _text_and_action()
     text.info(plain(notice))
     with action:
         if notice.control and (suggestion := notice.suggestion):

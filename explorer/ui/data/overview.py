@@ -16,11 +16,14 @@ from explorer.ui.shell import Page
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 from explorer.ui.widgets import lead, show
-from explorer.ui.window import is_dark
+from explorer.ui.window import is_dark, is_narrow
 
 
 def overview(workspace: Workspace, page: Page | None, findings: Findings) -> None:
-    words, picture = st.columns([5, 4], gap="large", vertical_alignment="center")
+    if is_narrow():
+        words = picture = st.container(gap="xsmall")
+    else:
+        words, picture = st.columns([5, 4], gap="large", vertical_alignment="center")
     n_rows, n_columns = workspace.table.frame.shape
     target = f"“{shorten(workspace.target, 30)}”"
     name = shorten(workspace.table.name, 30)

@@ -14,7 +14,7 @@ from explorer.settings import choices
 from explorer.ui.shell import Page
 from explorer.ui.vocabulary import HELP, NAMES
 
-_WIDTHS = [4, 10, 2]
+_WIDTHS = [4, 10, 2.6]
 
 
 @dataclass(frozen=True)

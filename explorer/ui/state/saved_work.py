@@ -80,10 +80,11 @@ def _with_table(workspace: Workspace, files: SavedFiles, source: Upload) -> Chan
     work = work_of(files, Reading(source, found.reading), found, workspace.works)
 
     def restore() -> None:
-        if _replaces_edits(work, workspace.works):
-            workspace.notes.append("The saved tree replaces your hand edits. Undo brings them back.")
+        replaces_edits = _replaces_edits(work, workspace.works)
         workspace.loaded.hold(work, found.table, found.study)
         workspace.restore(work, saved, saved.model.is_recounted and not found.model.is_recounted)
+        if replaces_edits:
+            workspace.notes.append("The saved tree replaces your hand edits. Undo brings them back.")
         for purpose, reading in _second_readings(work).items():
             file = saved.exploration.second_files.get(purpose)
             if file and file.checksum != reading.source.checksum:

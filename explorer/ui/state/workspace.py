@@ -62,7 +62,7 @@ class Workspace:
         self.pending_edit: PendingEdit | None = None
         self.awaited: SavedFiles | None = None  # saved work that waits for another of its files
         self.refused: Refusal | None = None
-        self.notes: list[str] = []  # shown on every page until they are dismissed
+        self.notes: list[str] = []  # shown on every page until the next step
         self.cancelled: dict[str, Hashable] = {}  # the request that was cancelled, by the label of its run
         self.tabs: dict[str, str] = {}  # the key of the open tab, by the name of its row of tabs
         self._states: dict[tuple[Hashable, type], Any] = {}
@@ -173,11 +173,14 @@ class Workspace:
 
     def _record(self, label: str, snapshot: Snapshot) -> None:
         self.history.record(label, snapshot)
-        self.refused = self.awaited = None
+        self._end_messages()
 
     def undo(self) -> None:
-        """What was said or asked about the step goes with it."""
         self.history.undo()
+        self._end_messages()
+
+    def _end_messages(self) -> None:
+        """They are about the last step, so a step leaves its own notes afterwards."""
         self.refused = self.awaited = None
         self.notes.clear()
 
@@ -234,19 +237,21 @@ class Workspace:
         """Take a table that has been read. One that was here before brings its work back."""
         algorithm = {name: value for name, value in self.choices.options.items() if name == "algorithm"}
         work = Work.begin(reading, table, None, algorithm)
+        loses_picked_rows = False
         if work.is_same_table(self.work) and not self.opened:
             label = "Change the reading"
             work = self.work.read_again(reading, self.table, table)
-            if work.roles.picked_out != self.roles.picked_out:
-                self.notes.append(
-                    "Read this way the table has other rows, so those picked in Preview are back in."
-                )
+            loses_picked_rows = work.roles.picked_out != self.roles.picked_out
         else:
             work = next((known for known in self.works if known.is_same_table(work)), work)
             label = f"Open {work.title}"
         if work.reading == reading:
             self.loaded.hold(work, table)
         self.use(label, work)
+        if loses_picked_rows:
+            self.notes.append(
+                "Read this way the table has other rows, so those picked in Preview are back in."
+            )
 
     # What follows from the choices
 

@@ -33,13 +33,16 @@ def test_choices_for_columns_that_a_reading_loses_are_named_and_come_back_with_u
     assert (workspace.table.kinds["code"], workspace.target) == ("categorical", "grade")
 
 
-def test_a_target_and_an_ignored_column_that_an_encoding_renames_are_named_until_undo():
+def test_a_target_and_an_ignored_column_that_an_encoding_renames_are_named_until_they_are_back():
     text = "\n".join(["père,code,mère", *["1.5,7,a", "2.5,8,b"] * 9])
     workspace = Workspace(Reading(Upload("a.csv", text.encode("cp1252")), {"encoding": "cp1252"}), "mère")
     workspace.ignore_columns(["père"])
     reread(workspace, encoding="cp1250")
     assert "no column “mère”, “père”" in workspace.notes[0]
     workspace.undo()
+    assert (workspace.target, workspace.ignore, workspace.notes) == ("mère", {"père"}, [])
+    for encoding in ("cp1250", "cp1252"):
+        reread(workspace, encoding=encoding)
     assert (workspace.target, workspace.ignore, workspace.notes) == ("mère", {"père"}, [])
 
 
