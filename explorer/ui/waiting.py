@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 import streamlit as st
@@ -17,6 +18,13 @@ Result = TypeVar("Result")
 _PATIENCE = 0.6  # seconds before anything is shown
 
 
+@dataclass
+class Cancelled:
+    """Kept in the workspace, so that neither a reload nor a look at another table starts a run again."""
+
+    requests: dict[str, Hashable] = field(default_factory=dict)  # by the label of the run
+
+
 def wait_for(
     label: str,
     compute: Callable[[], Result],
@@ -28,7 +36,7 @@ def wait_for(
     After Cancel, the page ends here with a button to start again, until `request` changes; or, if
     `on_cancel` is given, that is called instead, and should see to it that the work is not asked for again.
     """
-    cancelled = st.session_state["workspace"].cancelled  # kept there so that a reload starts nothing
+    cancelled = st.session_state["workspace"].state(Cancelled).requests
     slot = st.empty()
     if label in cancelled and cancelled[label] == request:
         with slot.container(horizontal=True, vertical_alignment="center"):

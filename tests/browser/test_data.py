@@ -233,7 +233,7 @@ def test_bins_and_the_columns_left_without_a_cut(load):
 
 
 def test_on_a_tablet_the_targets_bars_and_the_fixes_are_whole(load):
-    frame = customers().assign(churn=[*"abcde" * 79, *"fffgg"])
+    frame = customers()[["spend", "noise"]].assign(churn=[*"abcde" * 79, *"fffgg"])
     visitor = load(frame)
     visitor.choose("Target", "churn")
     visitor.page.set_viewport_size({"width": 820, "height": 1000})

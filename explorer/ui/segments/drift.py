@@ -27,5 +27,7 @@ def drift_panel(page: Page, later: Table | pd.DataFrame) -> None:
         st.info(plain(error))
         return
     st.markdown(f"**{plain(drift_sentence(drift))}** {plain(bias_sentence(drift))}")
+    if drift.table["few_rows"].all() and not drift.table["share_shifted"].any():
+        return  # every line would say the same
     st.container(key="drift").html(table(drift_table(drift)))  # a data frame would cut long rules off
     st.caption(plain(drift_note(drift)))

@@ -63,7 +63,6 @@ class Workspace:
         self.awaited: SavedFiles | None = None  # saved work that waits for another of its files
         self.refused: Refusal | None = None
         self.notes: list[str] = []  # shown on every page until the next step
-        self.cancelled: dict[str, Hashable] = {}  # the request that was cancelled, by the label of its run
         self.tabs: dict[str, str] = {}  # the key of the open tab, by the name of its row of tabs
         self._states: dict[tuple[Hashable, type], Any] = {}
 
