@@ -52,6 +52,7 @@ _SHORT_HEADINGS = {
     "cumulative_gain": "So far",
 }
 _LOWEST_WRAPPING_ROW = 66  # Streamlit wraps text only in rows taller than 64 pixels
+_MOST_LINES = 12  # every row is as tall as the longest rule; “Whole rule” has any that is longer still
 _FONT_SIZE = 14
 _NARROWEST_RULE = 240
 _BUTTON_WIDTH = 44
@@ -185,7 +186,7 @@ def _table(
     lines = math.ceil(
         max(map(text_width, shown["rule"])) * 0.95 * _FONT_SIZE / (columns["rule"]["width"] - 20)
     )
-    row_height = 35 if lines == 1 else max(12 + 20 * min(lines, 6), _LOWEST_WRAPPING_ROW)
+    row_height = 35 if lines == 1 else max(12 + 20 * min(lines, _MOST_LINES), _LOWEST_WRAPPING_ROW)
     st.dataframe(
         shown,
         height=min(38 + row_height * len(shown), 560),
