@@ -46,14 +46,13 @@ def round_cuts_button(page: Page) -> None:
         )
 
 
-def rounding_note(page: Page) -> None:
-    """After rounding: what it cost."""
+def rounding_note(page: Page) -> str:
+    """After rounding, what it cost; otherwise empty."""
     study = page.study
-    if study is not None and _was_just_rounded(page):
-        model = page.learned
-        st.caption(
-            plain(page.prepare("Measuring", (), lambda: rounding_sentence(study, model.undo(), model)))
-        )
+    if study is None or not _was_just_rounded(page):
+        return ""
+    model = page.learned
+    return page.prepare("Measuring", (), lambda: rounding_sentence(study, model.undo(), model))
 
 
 def _was_just_rounded(page: Page) -> bool:

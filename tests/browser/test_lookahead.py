@@ -19,5 +19,6 @@ def test_xor_its_greedy_alternative_and_round_cuts(visit):
     visitor.click("Edit")
     visitor.click("Round the cuts")
     assert "≤ 5" in visitor.cards() and "Rounded 3 cuts. The training error stays" in visitor.text()
+    assert "Automatic:" not in visitor.text()
     visitor.undo()
     assert visitor.cards() == searched

@@ -126,19 +126,18 @@ def edit_bar(page: Page) -> None:
         def summary() -> list[str]:
             return [_summary(study, model) for model in (page.model, study.fit(options))]
 
-        edited, automatic = wait_for("Measuring the automatic tree", summary, id(page.model))
-        edits = count(len(in_force(workspace.edits)), "hand edit")
-        st.markdown(
-            plain(f"✎ With {edits}: {edited}. Automatic: {automatic}."),
-            width="stretch",
-        )
+        note = rounding_note(page)
+        if not note or len(workspace.edits) > 1:  # rounding alone has the same figures in its own note
+            edited, automatic = wait_for("Measuring the automatic tree", summary, id(page.model))
+            edits = count(len(in_force(workspace.edits)), "hand edit")
+            note = f"With {edits}: {edited}. Automatic: {automatic}. {note}".rstrip()
+        st.markdown(plain(f"✎ {note}"), width="stretch")
         st.button(
             "Reset",
             on_click=workspace.set_edits,
             args=("Reset the hand edits", ()),
             help="Remove every hand edit.",
         )
-    rounding_note(page)
 
 
 def _summary(study: Study, model: FittedTree) -> str:
