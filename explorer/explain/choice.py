@@ -16,6 +16,7 @@ from explorer.learn.scores import Barred, NodeScores
 from explorer.tree.tree import CLOSE
 
 _NEGLIGIBLE = 1e-5
+TOP_COLUMNS = 6  # that get a bar at first
 MEASURES = {
     "gain": "information gain",
     "gain_ratio": "gain ratio",
@@ -71,7 +72,7 @@ def why_this_split(model: LearnedTree, scores: NodeScores) -> list[str]:
         _how_it_won(table, model),
         "" if model.schema.regression else _other_criteria(table, model),
         _held_back_by_leaf_size(model, scores),
-        _not_grouped(model, scores),
+        _not_grouped(model, scores, table),
     )
     return [note for note in notes if note]
 
@@ -115,11 +116,13 @@ def _other_criteria(table: pd.DataFrame, model: LearnedTree) -> str:
     return "The other criteria agree." if chosen in _leaders(table, measure) else ""
 
 
-def _not_grouped(model: LearnedTree, scores: NodeScores) -> str:
-    """Said at the root, and wherever such a column is split."""
-    chosen = model.tree.split_columns[scores.node]
+def _not_grouped(model: LearnedTree, scores: NodeScores, table: pd.DataFrame) -> str:
+    """Said wherever such a column is split, and at the root if it is among the first bars."""
+    in_view = shortlist(table, TOP_COLUMNS).index if scores.node == 0 else table.index[table["chosen"]]
     column_indices = [
-        column_index for column_index in scores.plan.ungrouped if column_index == chosen or scores.node == 0
+        column_index
+        for column_index in scores.plan.ungrouped
+        if model.schema.columns[column_index].name in in_view
     ]
     if not column_indices:
         return ""

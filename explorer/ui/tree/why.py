@@ -12,7 +12,7 @@ from explorer.draw.axes import MOST_CATEGORIES, between_values
 from explorer.draw.node_distribution import MOST_CLASSES_NAMED, distribution_figure, threshold_figure
 from explorer.draw.node_scores import MOST_BARS, best_scores, is_its_columns_best, node_scores_figure
 from explorer.explain.arithmetic import class_steps, counts_table, no_split_reason, variance_steps
-from explorer.explain.choice import deciding_measure, ranked, why_this_split
+from explorer.explain.choice import TOP_COLUMNS, deciding_measure, ranked, why_this_split
 from explorer.explain.node import stop_reason
 from explorer.explain.scores import split_scores
 from explorer.explain.thresholds import threshold_curve
@@ -27,7 +27,6 @@ from explorer.ui.tree.state import TreeState
 from explorer.ui.widgets import PLOT_CONFIG, remembered, show
 from explorer.ui.window import page_width
 
-_TOP_COLUMNS = 6
 _LEAST_FOR_TWO_PANES = 900  # pixels of page
 _NARROW = 680
 _TERMS = (
@@ -55,7 +54,7 @@ def why(selection: Selection) -> None:
     with bars:
         _bars(selection, table)
     with st.container(horizontal=True):
-        if len(table) > _TOP_COLUMNS:
+        if len(table) > TOP_COLUMNS:
             remembered(st.toggle, f"All {len(table):,} columns", state, "all_columns")
         remembered(st.toggle, "Arithmetic", state, "arithmetic")
         remembered(st.toggle, "Stability", state, "stability")
@@ -80,7 +79,7 @@ def _reasons(selection: Selection) -> None:
 def _bars(selection: Selection, table: pd.DataFrame) -> None:
     page = selection.page
     state = selection.page.state(TreeState)
-    most = MOST_BARS if state.all_columns else _TOP_COLUMNS
+    most = MOST_BARS if state.all_columns else TOP_COLUMNS
     scores = selection.scores()
     top = best_scores(page.learned, scores, table, most)
     # A new chart after each click, or Plotly would take a second click on a bar to mean none.
