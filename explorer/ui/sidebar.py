@@ -14,7 +14,7 @@ from explorer.ui.settings_form import SettingsForm
 from explorer.ui.state.files import Reading, Upload
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
-from explorer.ui.widgets import bound, uploader
+from explorer.ui.widgets import TABLE_KEY, bound, mark_table, uploader
 
 _TASKS = {"classification": "Classes", "regression": "A number"}
 _ALONE = "A saved tree"
@@ -23,26 +23,31 @@ _FILE_TYPES = "CSV or other text, a workbook, Parquet, ARFF, SPSS, Stata or SAS;
 
 def sidebar(workspace: Workspace) -> None:
     with st.sidebar:
-        if title := workspace.names.title:
-            st.markdown(f"**{plain(shorten(title, 30))}**")
-        _table(workspace)
-        if workspace.opened:
-            return
-        _target(workspace)
-        try:
-            _rows_in_use(workspace)
-            form = SettingsForm.of(workspace)
-            in_force = form.in_force()
-        except InputError:
-            return  # the page says why
-        form.algorithm()
-        with _group("Pruning", "pruning", in_force["pruning"]):
-            form.pruning()
-        with _group("Discretization", "discretization", in_force["discretization"]):
-            form.discretization()
-        with _group("More", "more", [*_test_rows_in_force(workspace), *in_force["more"]]):
-            _test_rows(workspace)
-            form.more()
+        _controls(workspace)
+        mark_table()
+
+
+def _controls(workspace: Workspace) -> None:
+    if title := workspace.names.title:
+        st.markdown(f"**{plain(shorten(title, 30))}**")
+    _table(workspace)
+    if workspace.opened:
+        return
+    _target(workspace)
+    try:
+        _rows_in_use(workspace)
+        form = SettingsForm.of(workspace)
+        in_force = form.in_force()
+    except InputError:
+        return  # the page says why
+    form.algorithm()
+    with _group("Pruning", "pruning", in_force["pruning"]):
+        form.pruning()
+    with _group("Discretization", "discretization", in_force["discretization"]):
+        form.discretization()
+    with _group("More", "more", [*_test_rows_in_force(workspace), *in_force["more"]]):
+        _test_rows(workspace)
+        form.more()
 
 
 def _group(title: str, key: str, in_force: Sequence[str]) -> DeltaGenerator:
@@ -74,7 +79,7 @@ def _table(workspace: Workspace) -> None:
     )
     own = {current, *works, *([_ALONE] if workspace.alone else [])}
     titles = [*sorted(own - SAMPLES.keys()), *SAMPLES]
-    bound(st.selectbox, "Table", current, choose, "table", options=titles)
+    bound(st.selectbox, "Table", current, choose, TABLE_KEY, options=titles)
     st.caption(plain(_about_table(workspace)))
     if workspace.shows_recount:
         st.button(

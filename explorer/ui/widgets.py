@@ -14,7 +14,9 @@ from explorer.ui.state.files import Reading, Upload
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.text import plain
 
+TABLE_KEY = "table"
 _JUST_CHANGED = "just changed"
+_TABLE_SEEN = "table seen"
 PLOT_CONFIG = {"displayModeBar": False, "showSendToCloud": False}
 
 
@@ -31,8 +33,11 @@ def bound(
     Streamlit forgets a widget's value on a page switch or a reload, so it is never the owner of one.
     """
     state = st.session_state
+    table = _table_mark()
 
     def changed() -> None:
+        if key != TABLE_KEY and state.get(_TABLE_SEEN, table) != table:
+            return  # the value is the last table's; see `mark_table`
         state[_JUST_CHANGED] = key
         store(state[key])
 
@@ -42,6 +47,20 @@ def bound(
     else:
         state[key] = value
     widget(label, key=key, on_change=changed, **options)
+
+
+def mark_table() -> None:
+    """A hidden box, by which the browser says which table's controls it has received.
+
+    Every click sends all the widgets' values. One made just after a change of table sends the old table's,
+    which Streamlit takes for changes.
+    """
+    st.session_state[_TABLE_SEEN] = _table_mark()
+    st.text_input("Table seen", key=_TABLE_SEEN)
+
+
+def _table_mark() -> str:
+    return str(hash(st.session_state["workspace"].work.title))
 
 
 def remembered(

@@ -117,3 +117,39 @@ def test_a_nodes_training_and_test_rows_download_under_different_names(visit):
             visitor.click("Download these rows")
         names.append(started.value.suggested_filename)
     assert names == ["node-0-training-rows.csv", "node-0-test-rows.csv"]
+
+
+def test_a_click_that_overtakes_a_change_of_table_carries_nothing_to_it(visit):
+    visitor = visit()
+    held, sockets, slow = [], [], []
+
+    def relay(socket):
+        sockets.append(socket)
+        socket.connect_to_server().on_message(lambda sent: held.append(sent) if slow else socket.send(sent))
+
+    def wait_until_sent(text, times):
+        for _ in range(10_000):
+            if sum(text in sent for sent in held) >= times:
+                return
+            visitor.page.evaluate("new Promise(requestAnimationFrame)")
+        pytest.fail("the server did not answer")
+
+    visitor.page.route_web_socket("**/stream", relay)
+    visitor.page.reload()
+    visitor.cards()
+    visitor.settle()
+    slow.append(True)
+    table_in_use(visitor).click()
+    table_in_use(visitor).fill("Weather")
+    visitor.page.get_by_role("option").first.click()
+    wait_until_sent(b"Table seen", 1)
+    visitor.main.get_by_text("Importance", exact=True).click()
+    wait_until_sent(b"Table seen", 2)
+    slow.clear()
+    for sent in held:
+        sockets[-1].send(sent)
+    visitor.settle()
+    expect(undo_button(visitor)).to_contain_text("Open Weather")
+    expect(visitor.page.get_by_label("Table seen")).to_be_hidden()
+    visitor.choose("Target", "outlook")
+    expect(undo_button(visitor)).to_contain_text("outlook")
