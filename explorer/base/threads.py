@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
-from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -103,5 +102,5 @@ def map_beside(function: Callable[[Item], Result], items: Iterable[Item], cells:
     if not use_threads(cells):
         return [function(item) for item in items]
     with ThreadPoolExecutor(2, thread_name_prefix="explorer-beside") as lanes:
-        futures = [lanes.submit(partial(copy_context().run, function, item)) for item in items]
+        futures = [lanes.submit(copy_context().run, function, item) for item in items]
         return [future.result() for future in futures]

@@ -7,7 +7,6 @@ import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
-from explorer.base.wording import quoted
 from explorer.data.amounts import Role, row_amounts
 from explorer.data.division import Division
 from explorer.data.encode import describe_target, target_cells, task_of
@@ -16,6 +15,7 @@ from explorer.data.units import Units, units_of
 from explorer.evaluate.holdout import Holdout
 from explorer.table import Table
 from explorer.table.combine import stack
+from explorer.table.conform import require_columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,14 +67,6 @@ def with_test_file(table: Table, test_table: Table, unused: Collection[str], rol
     needed = [name for name, kind in table.kinds.items() if kind != "identifier" and name not in absent]
     require_columns("test file", test_table.kinds, needed)
     return stack(table, replace(test_table, frame=test_table.frame.assign(**filled)))
-
-
-def require_columns(file: str, present: Collection[str], needed: Collection[str]) -> None:
-    if absent := [name for name in needed if name not in present]:
-        noun, pronoun = ("column", "it") if len(absent) == 1 else ("columns", "them")
-        raise InputError(
-            f"The {file} has no {noun} {quoted(absent, 10)}. Add {pronoun}, with blanks if unknown."
-        )
 
 
 def amounts(table: Table, roles: Roles, role: Role, rows: Array) -> Array | None:

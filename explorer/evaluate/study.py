@@ -19,15 +19,7 @@ from explorer.data.roles import Roles
 from explorer.data.schema import ClassValue, Schema
 from explorer.evaluate.holdout import Holdout
 from explorer.evaluate.outcome import Outcome, Rows, outcome_of, pooled
-from explorer.evaluate.preparation import (
-    UsableRows,
-    amounts,
-    clocks,
-    require_columns,
-    sides_of,
-    usable_rows,
-    with_test_file,
-)
+from explorer.evaluate.preparation import UsableRows, amounts, clocks, sides_of, usable_rows, with_test_file
 from explorer.evaluate.recount import recount
 from explorer.learn.learned import LearnedTree
 from explorer.learn.prune.validation import given_rows
@@ -35,6 +27,7 @@ from explorer.learn.trainer import N_FOLDS, Trainer
 from explorer.model import FittedTree
 from explorer.settings import Settings, make_settings
 from explorer.table import Table, as_table
+from explorer.table.conform import require_columns
 from explorer.tree.edit import Edit
 
 

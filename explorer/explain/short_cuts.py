@@ -3,6 +3,7 @@
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
+from explorer.base.arrays import Array
 from explorer.learn.learned import LearnedTree
 from explorer.learn.scores import NodeScores
 from explorer.model import FittedTree
@@ -17,15 +18,16 @@ def worded_tree(model: FittedTree) -> Tree:
     tree = model.tree
     if not isinstance(model, LearnedTree):
         return tree if model.short_keys is None else replace(tree, keys=model.short_keys)
-    if tree not in _KNOWN:
-        plan = model.training.plan
-        _KNOWN[tree] = replace(tree, keys=short_keys(tree, plan.data.values, plan.rows))
-    return _KNOWN[tree]
+    plan = model.training.plan
+    return _worded(tree, plan.data.values, plan.rows)
 
 
 def worded_stump(scores: NodeScores, column_index: int) -> Tree:
     """A column's best split at a node, with its cuts shortened likewise."""
-    stump = scores.best_splits[column_index].stump
-    if stump not in _KNOWN:
-        _KNOWN[stump] = replace(stump, keys=short_keys(stump, scores.plan.data.values, scores.members[0]))
-    return _KNOWN[stump]
+    return _worded(scores.best_splits[column_index].stump, scores.plan.data.values, scores.members[0])
+
+
+def _worded(tree: Tree, values: Array, rows: Array) -> Tree:
+    if tree not in _KNOWN:
+        _KNOWN[tree] = replace(tree, keys=short_keys(tree, values, rows))
+    return _KNOWN[tree]

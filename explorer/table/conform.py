@@ -1,7 +1,7 @@
 """Type the columns of any DataFrame as they were typed in training."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -34,14 +34,18 @@ NUMBERS = (int, float, Decimal, np.number, np.bool_)
 TIMES = (datetime.time, datetime.timedelta)
 
 
+def require_columns(file: str, present: Collection[str], needed: Collection[str]) -> None:
+    if absent := [name for name in needed if name not in present]:
+        noun, pronoun = ("column", "it") if len(absent) == 1 else ("columns", "them")
+        raise InputError(
+            f"The {file} has no {noun} {quoted(absent, 10)}. Add {pronoun}, with blanks if unknown."
+        )
+
+
 def conform(frame: pd.DataFrame, formats: Mapping[str, ColumnFormat]) -> pd.DataFrame:
     """The columns named in `formats`, in that order, on a RangeIndex. Ready columns are not copied."""
     frame = with_text_names(frame)
-    if absent := [name for name in formats if name not in frame.columns]:
-        noun, pronoun = ("column", "it") if len(absent) == 1 else ("columns", "them")
-        raise InputError(
-            f"The table has no {noun} {quoted(absent, 10)}. Add {pronoun}, with blanks if unknown."
-        )
+    require_columns("table", frame.columns, formats)
     frame = frame[list(formats)].reset_index(drop=True)
     for (name, form), dtype in zip(formats.items(), frame.dtypes, strict=True):
         if form.kind != "numeric" or dtype not in (np.float64, np.int64):
