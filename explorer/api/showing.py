@@ -17,7 +17,7 @@ import pandas as pd
 
 from explorer.api.model import Model
 from explorer.base.errors import InputError
-from explorer.data.encode import target_cells
+from explorer.data.encode import check_target
 from explorer.learn.imported import ImportedTree
 from explorer.storage.saved import to_json
 from explorer.table import Table, as_table
@@ -114,7 +114,7 @@ def _handover(data: Model | Table | pd.DataFrame, target: str | None) -> Handove
         raise InputError("The table is empty, so there is nothing to show.")
     if target is None:
         return Handover(table)
-    target_cells(table, str(target))  # refuses a column that cannot be one
+    check_target(table, str(target))
     return Handover(table, str(target))
 
 

@@ -3,9 +3,9 @@
 import os
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
-from typing import Any, TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -15,11 +15,8 @@ Result = TypeVar("Result")
 N_THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 # Below about this many cells, handing work to another thread costs more than it saves.
 WORTH_A_THREAD = 20_000
-
-
-def _new_pool() -> ThreadPoolExecutor:
-    """It starts its threads only when it is given work."""
-    return ThreadPoolExecutor(N_THREADS, thread_name_prefix="explorer-pool")
+# Threads start only when none is idle. There is room for many jobs, so that none waits behind another.
+_POOL = ThreadPoolExecutor(32 * N_THREADS, thread_name_prefix="explorer-pool")
 
 
 class Cancelled(Exception):
@@ -34,15 +31,9 @@ class Job:
         self.progress: float | None = None
 
     def run(self, function: Callable[[], Result]) -> Result:
-        """With threads of its own, so that jobs share the cores and none waits behind another's queue."""
-        pool = _new_pool()
         context = copy_context()
         context.run(_JOB.set, self)
-        context.run(_POOL.set, pool)
-        try:
-            return context.run(function)
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        return context.run(function)
 
     def cancel(self) -> None:
         self.cancelled[0] = True
@@ -53,7 +44,7 @@ class Job:
 
 
 _JOB = ContextVar("job", default=Job())  # noqa: B039 - outside any job, one that nobody cancels
-_POOL = ContextVar("pool", default=_new_pool())  # noqa: B039 - shared by all work outside any job
+_CORES_BUSY = ContextVar("cores_busy", default=False)  # inside work that is already shared among them
 
 
 def current_job() -> Job:
@@ -61,46 +52,77 @@ def current_job() -> Job:
 
 
 def use_threads(cells: int) -> bool:
-    """Pool threads do their own sub-work: waiting for the pool from inside it could wait for ever."""
-    in_pool = threading.current_thread().name.startswith("explorer-pool")
-    return N_THREADS > 1 and cells >= WORTH_A_THREAD and not in_pool
+    return N_THREADS > 1 and cells >= WORTH_A_THREAD and not _CORES_BUSY.get()
 
 
-def submit(function: Callable[..., Result], *arguments: Any) -> Future[Result]:
-    return _POOL.get().submit(copy_context().run, function, *arguments)
+class _Backlog(Generic[Item]):
+    """A stack of items that several threads work off."""
+
+    def __init__(self, step: Callable[[Item], Iterable[Item]], items: list[Item]) -> None:
+        self._step = step
+        self._items = items
+        self._changed = threading.Condition()
+        self._n_taken = self._n_running = 0
+        self.errors: dict[int, BaseException] = {}  # by the order in which their items were taken
+
+    def work(self, cores_busy: bool) -> None:
+        """Until nothing is running, and either nothing is left or a step has failed."""
+        _CORES_BUSY.set(cores_busy)
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: not self._n_running or (self._items and not self.errors))
+                if self.errors or not self._items:
+                    return
+                item, turn = self._items.pop(), self._n_taken
+                self._n_taken += 1
+                self._n_running += 1
+            try:
+                current_job().check()
+                self._items += self._step(item)
+            except BaseException as error:
+                self.errors[turn] = error
+            with self._changed:
+                self._n_running -= 1
+                self._changed.notify_all()
+
+
+def work_off(
+    step: Callable[[Item], Iterable[Item]], items: Iterable[Item], n_threads: int, cores_busy: bool = True
+) -> None:
+    """Call `step` on each item, last first, and likewise on the items that it returns.
+
+    The caller is one of the `n_threads`, since waking another takes as long as a small step.
+    """
+    backlog = _Backlog(step, list(items))
+    cores_busy = (cores_busy and n_threads > 1) or _CORES_BUSY.get()
+    for _ in range(n_threads - 1):
+        _POOL.submit(copy_context().run, backlog.work, cores_busy)
+    copy_context().run(backlog.work, cores_busy)
+    if backlog.errors:
+        raise backlog.errors[min(backlog.errors)]
 
 
 def map_threads(
-    function: Callable[[Item], Result], items: Iterable[Item], cells: int, report: bool = False
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    cells: int,
+    report: bool = False,
+    few: bool = False,
 ) -> list[Result]:
     """`function` of each item, in order. `cells` is roughly how many cells one item touches.
 
-    With `report`, the share of items done is the current job's progress.
+    With `report`, the share of items done is the current job's progress. `few` is for a few long items:
+    two run at once, and both can use more threads.
     """
-    job = current_job()
     items = list(items)
+    results: dict[int, Result] = {}
 
-    def step(item: Item) -> Result:
-        job.check()
-        return function(item)
+    def step(index: int) -> tuple[()]:
+        results[index] = function(items[index])
+        if report:
+            current_job().progress = len(results) / len(items)
+        return ()
 
-    futures = [submit(step, item) for item in items] if len(items) > 1 and use_threads(cells) else []
-    results = []
-    try:
-        for i, item in enumerate(items):
-            results.append(futures[i].result() if futures else step(item))
-            if report:
-                job.progress = len(results) / len(items)
-    finally:
-        for future in futures:
-            future.cancel()
-    return results
-
-
-def map_beside(function: Callable[[Item], Result], items: Iterable[Item], cells: int) -> list[Result]:
-    """As `map_threads`, for a few long items. Two run at once, and both can use the pool."""
-    if not use_threads(cells):
-        return [function(item) for item in items]
-    with ThreadPoolExecutor(2, thread_name_prefix="explorer-beside") as lanes:
-        futures = [lanes.submit(copy_context().run, function, item) for item in items]
-        return [future.result() for future in futures]
+    n_threads = min(2 if few else N_THREADS, len(items)) if use_threads(cells) else 1
+    work_off(step, reversed(range(len(items))), n_threads, cores_busy=not few)
+    return [results[index] for index in range(len(items))]

@@ -21,7 +21,7 @@ class Dataset:
     # Each column is put in order once: a few-valued one by `levels` and `ranks`, any other in `lists`.
     levels: tuple[Array, ...]  # by column: its distinct values, ascending, with NaN last; or empty
     ranks: Array  # (columns, rows): each value's index in `levels`
-    lists: Array  # (columns + 1, rows): sorted entries, and then the rows in their own order
+    lists: Array  # (columns, rows): sorted entries
     frequency: Array | None = None  # how many real rows each stands for
     weights: Array | None = None  # survey weights, as in the table
 
@@ -66,5 +66,5 @@ class Dataset:
             values=self.values[[column_index]],
             levels=(self.levels[column_index],),
             ranks=self.ranks[[column_index]],
-            lists=self.lists[[column_index, -1]],
+            lists=self.lists[[column_index]],
         )

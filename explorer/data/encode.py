@@ -15,7 +15,7 @@ from explorer.base.threads import map_threads
 from explorer.data.amounts import Role, row_amounts
 from explorer.data.dataset import Dataset
 from explorer.data.date_parts import PART_LABELS, part_format, part_name
-from explorer.data.ordering import Ordering
+from explorer.data.ordering import Ordering, count_codes
 from explorer.data.schema import DATES, ClassValue, Column, Schema
 from explorer.data.values import look_like_years
 from explorer.kernels import entries
@@ -27,22 +27,32 @@ MAX_CLASSES = 1_000
 MAX_ROWS_TIMES_CLASSES = 300_000_000  # a full tree holds up to two counts for each
 FEW_VALUES = 12  # a whole-number target with no more than this is taken for classes
 LARGEST_TARGET = 1e100  # its square, summed over all rows, must stay finite
-_ROWS_RANKED = 50_000  # enough to tell which categories are the largest
 
 
-def target_cells(table: Table, target: str) -> pd.Series:
+def check_target(table: Table, target: str) -> None:
     if target not in table.kinds:
         raise InputError(f"The table has no column named “{target}”. Pick one of its columns as the target.")
     if table.kinds[target] == "date":
         raise InputError(f"“{target}” holds dates, which a tree cannot predict. Pick another target.")
+
+
+def has_target(table: Table, target: str) -> Array:
+    """By row. An infinite number counts as missing."""
+    check_target(table, target)
     cells = table.frame[target]
-    has_infinity = cells.dtype == np.float64 and np.isinf(cells.to_numpy()).any()
-    return cells.where(np.isfinite(cells)) if has_infinity else cells
+    return np.isfinite(cells.to_numpy()) if cells.dtype == np.float64 else ~np.asarray(cells.array.isna())
+
+
+def _known_cells(table: Table, target: str, rows: Array | None = None) -> pd.Series:
+    is_known = has_target(table, target)
+    if rows is None and is_known.all():
+        return table.frame[target]
+    return table.frame[target].take(np.flatnonzero(is_known) if rows is None else rows[is_known[rows]])
 
 
 def task_of(table: Table, target: str, task: str = "auto", frequency: str | None = None) -> str:
     """`task`, or for "auto" what the target suggests: text and a few whole numbers are classes."""
-    cells = target_cells(table, target)
+    check_target(table, target)
     if task not in ("auto", "classification", "regression"):
         raise InputError(f"task must be auto, classification or regression, not “{task}”.")
     if table.kinds[target] != "numeric":
@@ -51,28 +61,29 @@ def task_of(table: Table, target: str, task: str = "auto", frequency: str | None
         return "classification"
     if task != "auto":
         return task
-    n_rows = cells.count()
-    if frequency is not None:
-        rows = np.flatnonzero(cells.notna())
+    if frequency is None:
+        cells = _known_cells(table, target)
+        n_rows = len(cells)
+    else:
+        rows = np.flatnonzero(has_target(table, target))
         counts = row_amounts(table, frequency, "frequency", rows)
-        cells = cells.take(rows[counts > 0])
+        cells = _known_cells(table, target, rows[counts > 0])
         n_rows = counts.sum()
     if cells.head(1_000).nunique() > FEW_VALUES:
         return "regression"
-    distinct = cells.dropna().unique()
+    distinct = cells.unique()
     few = len(distinct) <= min(FEW_VALUES, max(2, n_rows // 2)) and (distinct % 1 == 0).all()
     return "classification" if few else "regression"
 
 
 def describe_target(table: Table, target: str, task: str, rows: Array | None = None) -> Schema:
     """A schema with the target alone. Its classes are those of `rows`, by default all."""
-    cells = target_cells(table, target)
-    cells = (cells if rows is None else cells.take(rows)).dropna()
+    cells = _known_cells(table, target, rows)
     form = table.formats[target]
     if cells.empty:
         raise InputError(f"No rows have a value for “{target}”. Pick another target.")
     is_regression = task_of(table, target, task) == "regression"
-    distinct = [cells.min(), cells.max()] if is_regression else _distinct(cells)
+    distinct = _extremes(cells) if is_regression else _distinct(cells)
     if distinct[0] == distinct[-1]:
         raise InputError(
             f"“{target}” has only one value, so there is nothing to predict. Pick another target."
@@ -97,12 +108,17 @@ def describe_target(table: Table, target: str, task: str, rows: Array | None = N
     return Schema((), Column(target, form, tuple(map(str, classes))), tuple(classes))
 
 
+def _extremes(cells: pd.Series) -> list[Any]:
+    numbers = cells.to_numpy()
+    return [numbers.min().item(), numbers.max().item()]
+
+
 def _distinct(cells: pd.Series) -> list[Any]:
     """Labels and flags are told without hashing every row."""
     if labels := _labels_present(cells):
         return list(labels)
-    if cells.dtype == np.int64 and (low := int(cells.min())) + 1 == int(cells.max()):
-        return [low, low + 1]
+    if cells.dtype == np.int64 and (ends := _extremes(cells))[0] + 1 == ends[1]:
+        return ends
     return cells.unique().tolist()
 
 
@@ -131,7 +147,7 @@ def encode(
     rows = counted if rows is None else rows
     numbers = schema.encode_target(table)
     numbers = numbers if rows is None else numbers[rows]
-    if np.isnan(numbers).any() or (schema.classes and (numbers < 0).any()):
+    if not numbers.min(initial=0.0) >= (0.0 if schema.classes else -np.inf):  # NaN, or an unseen class
         raise InputError(f"Some of the rows to learn from have no usable value for “{target}”.")
     if len(numbers) > entries.MAX_ROWS:
         raise InputError(
@@ -161,10 +177,10 @@ def _roles(target: str, frequency: str | None, weights: str | None) -> dict[Role
 
 def _counted_rows(table: Table, target: str, roles: dict[Role, str], rows: Array | None) -> Array | None:
     """Those of `rows` that have a target, and no frequency or weight of 0. None stands for every row."""
-    has_target = target_cells(table, target).notna().to_numpy()
-    if not roles and has_target.all():
+    is_known = has_target(table, target)
+    if not roles and is_known.all():
         return rows
-    counted = np.flatnonzero(has_target) if rows is None else rows[has_target[rows]]
+    counted = np.flatnonzero(is_known) if rows is None else rows[is_known[rows]]
     for role, name in roles.items():
         above_zero = row_amounts(table, name, role, counted) > 0
         if len(counted) and not above_zero.any():
@@ -228,9 +244,9 @@ def _encoded(
 ) -> Dataset:
     """Encode and order each of the schema's columns, and fill in its labels."""
     n_rows = len(target)
-    classes = np.zeros(n_rows, np.int64) if schema.regression else target.astype(np.int64)
+    classes = np.zeros(n_rows, np.int16) if schema.regression else target.astype(np.int16)
     values = np.empty((len(schema.columns), n_rows))
-    ordering = Ordering(len(schema.columns), classes)
+    ordering = Ordering(len(schema.columns), classes, len(schema.classes) or 1)
     cells = [column.cells(table.frame) for column in schema.columns]
 
     def encode_column(column_index: int) -> Column:
@@ -238,15 +254,17 @@ def _encoded(
         own = cells[column_index] if rows is None else cells[column_index].take(rows)
         if column.kind == "categorical":
             column = replace(column, labels=column.format.labels if column.ordered else _labels_present(own))
-        column.encode(own, values[column_index])
+        encoded = values[column_index]
+        column.encode(own, encoded)
         if column.labels and not column.ordered:
-            column = replace(column, size_ranks=_size_ranks(values[column_index], frequency, column))
+            counts = ordering.add_codes(column_index, encoded, len(column.labels))
+            sizes = counts if frequency is None else count_codes(encoded, len(column.labels), frequency)
+            size_ranks = tuple((-sizes[:-1]).argsort(kind="stable").argsort().tolist())
+            return replace(column, has_missing=bool(counts[-1]), may_be_years=False, size_ranks=size_ranks)
         if column.kind == "date":
-            _check_years(column.name, values[column_index])
-        has_missing = ordering.add(
-            column_index, values[column_index], 0 if column.ordered else len(column.labels)
-        )
-        return replace(column, has_missing=has_missing, may_be_years=look_like_years(values[column_index]))
+            _check_years(column.name, encoded)
+        has_missing = ordering.add(column_index, encoded)
+        return replace(column, has_missing=has_missing, may_be_years=look_like_years(encoded))
 
     columns = tuple(map_threads(encode_column, range(len(schema.columns)), n_rows))
     return Dataset(
@@ -259,15 +277,6 @@ def _encoded(
         ordering.lists,
         frequency=frequency,
     )
-
-
-def _size_ranks(codes: Array, frequency: Array | None, column: Column) -> tuple[int, ...]:
-    if frequency is None and len(codes) > _ROWS_RANKED:
-        codes = codes[np.random.default_rng(0).integers(len(codes), size=_ROWS_RANKED)]
-    known = codes >= 0
-    counts = None if frequency is None else frequency[known]
-    sizes = np.bincount(codes[known].astype(np.int64), counts, len(column.labels))
-    return tuple(np.argsort(np.argsort(-sizes, kind="stable")).tolist())
 
 
 def _check_years(name: str, seconds: Array) -> None:

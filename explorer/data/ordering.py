@@ -6,42 +6,51 @@ import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.kernels import entries
-from explorer.kernels.ranks import number_values, rank_codes, renumber
+from explorer.kernels.ranks import count_ranks, number_values, rank_codes, renumber
 
 MOST_VALUES = 2**14  # of a few-valued column
 # Counting a column by value beats a sorted list from about this many rows for each value and class.
 ROWS_PER_CELL = 2.0
 
 
+def count_codes(codes: Array, n_codes: int, frequency: Array | None = None) -> Array:
+    """The rows of each code, and then the missing."""
+    return np.bincount(np.fmin(codes, n_codes).astype(np.int64), frequency, n_codes + 1)
+
+
 class Ordering:
     """Fills in a `Dataset`'s `levels`, `ranks` and `lists`. Each column may be added on its own thread."""
 
-    def __init__(self, n_columns: int, classes: Array) -> None:
+    def __init__(self, n_columns: int, classes: Array, n_classes: int) -> None:
         self._classes = classes
-        self._n_classes = int(classes.max(initial=0)) + 1
-        self._class_bits = (self._n_classes - 1).bit_length()
         self.levels = [np.empty(0)] * n_columns
-        # A column writes to one of these two, and memory that is never written is not taken up.
+        # A column is kept in one of these two, and memory that is never written is not taken up.
         self.ranks = np.empty((n_columns, len(classes)), np.uint16)
-        self.lists = np.empty((n_columns + 1, len(classes)), np.int64)
-        np.left_shift(classes, entries.ROW_BITS, out=self.lists[-1])
-        self.lists[-1] |= np.arange(len(classes), dtype=np.int32)
+        self.lists = np.empty((n_columns, len(classes)), np.int64)
+        self._class_bits = (n_classes - 1).bit_length()
+        self._most_values = min(MOST_VALUES, int(len(classes) / (ROWS_PER_CELL * n_classes)))
 
-    def add(self, column_index: int, values: Array, n_codes: int) -> bool:
-        """Returns whether any value is missing. `n_codes` is 0 unless the values are every code below it."""
+    def add_codes(self, column_index: int, codes: Array, n_codes: int) -> Array:
+        """For a column that has every code below `n_codes`. Returns its `count_codes`."""
+        if n_codes >= self._most_values:
+            self._sort(codes, self.lists[column_index])
+            return count_codes(codes, n_codes)
+        lines = np.zeros((4, n_codes + 1), np.int64)
+        rank_codes(codes, n_codes, self.ranks[column_index])
+        count_ranks(self.ranks[column_index], lines)
+        counts = lines.sum(axis=0)
+        self.levels[column_index] = np.array([*range(n_codes), np.nan])[: n_codes + bool(counts[-1])]
+        return counts
+
+    def add(self, column_index: int, values: Array) -> bool:
+        """Returns whether any value is missing."""
         ranks = self.ranks[column_index]
-        most_values = min(MOST_VALUES, int(len(values) / (ROWS_PER_CELL * self._n_classes)))
-        if 0 < n_codes < most_values:
-            has_missing = rank_codes(values, n_codes, ranks)
-            self.levels[column_index] = np.append(np.arange(float(n_codes)), [np.nan] * has_missing)
-            return has_missing
-        first_rows = np.empty(most_values, np.int64)
+        first_rows = np.empty(self._most_values, np.int64)
         if n_values := number_values(values, ranks, first_rows):
-            distinct = values[first_rows[:n_values]]
-            order = distinct.argsort()
-            renumber(ranks, order.argsort().astype(np.uint16))
-            self.levels[column_index] = distinct[order]
-            return bool(np.isnan(distinct[order[-1]]))
+            distinct = values[first_rows[:n_values]] + 0.0  # -0.0 is 0.0
+            self.levels[column_index] = levels = np.unique(distinct)
+            renumber(ranks, levels.searchsorted(distinct).astype(np.uint16))
+            return bool(np.isnan(levels[-1]))
         return self._sort(values, self.lists[column_index]) < len(values)
 
     @cached_property

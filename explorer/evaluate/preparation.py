@@ -9,7 +9,7 @@ from explorer.base.arrays import Array
 from explorer.base.errors import InputError
 from explorer.data.amounts import Role, row_amounts
 from explorer.data.division import Division
-from explorer.data.encode import describe_target, target_cells, task_of
+from explorer.data.encode import describe_target, has_target, task_of
 from explorer.data.roles import Roles
 from explorer.data.units import Units, units_of
 from explorer.evaluate.holdout import Holdout
@@ -88,10 +88,10 @@ def usable_rows(table: Table, target: str, task: str, roles: Roles, n_own: int) 
 
 
 def _counting_rows(table: Table, target: str, roles: Roles, n_own: int) -> Array:
-    has_target = target_cells(table, target).notna().to_numpy()
-    if not has_target[:n_own].any():
+    is_known = has_target(table, target)
+    if not is_known[:n_own].any():
         raise InputError(f"No rows have a value for “{target}”. Pick another target.")
-    rows = np.flatnonzero(has_target & ~roles.leaves_out(table, n_own))
+    rows = np.flatnonzero(is_known & ~roles.leaves_out(table, n_own))
     for role in ("frequency", "weights"):
         if (found := amounts(table, roles, role, rows)) is not None:
             if len(rows) and not found.any():
@@ -103,9 +103,9 @@ def _counting_rows(table: Table, target: str, roles: Roles, n_own: int) -> Array
 
 
 def _with_target_in(table: Table, target: str, rows: Array) -> Table:
-    cells = table.frame[target]
-    if len(rows) == len(cells):
+    if len(rows) == len(table.frame):
         return table
+    cells = table.frame[target]
     in_use = np.zeros(len(cells), dtype=bool)
     in_use[rows] = True
     return replace(table, frame=table.frame.assign(**{target: cells.where(in_use)}))

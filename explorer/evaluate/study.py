@@ -82,11 +82,15 @@ class Study:
             inputs = data.schema.inputs(data.schema.columns)
             require_columns("validation file", validation.kinds, [column.name for column in inputs])
         held = None if validation is None else given_rows(data.schema, validation)
-        return Trainer(data, validation=held, division=training.division)
+        return Trainer(data, training.numbers if self._learns_from_all else None, held, training.division)
+
+    @property
+    def _learns_from_all(self) -> bool:
+        """Whether the training rows are the table's, each once."""
+        return self.roles.frequency is None and len(self.sides.training.numbers) == len(self.table.frame)
 
     def _encode(self, usable: UsableRows) -> Dataset:
         table = usable.table
-        numbers = self.sides.training.numbers
         unused = self._unused
         dates = [name for name, kind in table.kinds.items() if kind == "date" and name not in unused]
         return encode(
@@ -94,7 +98,7 @@ class Study:
             usable.target,
             usable.task,
             [*unused, *self.replaced_by_parts],
-            None if self.roles.frequency is None and len(numbers) == len(table.frame) else numbers,
+            None if self._learns_from_all else self.sides.training.numbers,
             frequency=self.roles.frequency,
             weights=self.roles.weights,
             date_parts=dates if self.has_date_parts else False,

@@ -22,7 +22,7 @@ def best_cut(
     """The position of the last entry left of the cut with the highest gain, or -1 if none has any."""
     sums = np.empty((FIRST_GROUP, len(class_weight) + 2), np.float64)
     accumulators = Accumulators(rules[0], target, frequency, weights, class_weight, xlogx, sums)
-    stats = summarise(accumulators, entries)
+    stats = summarise(accumulators, entries, 0.0)
     if stats.pure:
         return -1
     clear(sums[LEFT])

@@ -18,6 +18,8 @@ from explorer.kernels.records import VARIANCE, Accumulators, NodeStats, Problem,
 # survey weights, their weight.
 DEVIATION = np.uint64(1)
 
+CountedColumn = tuple[Array, Array, Array]  # its ranks by row, its cells, and the same memory as integers
+
 
 class FilledCells(NamedTuple):
     """One column's filled cells, as a table of their own. Each cell is a row of `accumulators`."""
@@ -40,7 +42,7 @@ def histogram_size(problem: Problem, n_counted: int) -> int:
 
 @inlined
 def shift_mean(histogram: Array, change: float) -> None:
-    """Measure the deviations of unweighted rows from a mean that is `change` higher."""
+    """Measure the deviations of rows without survey weights from a mean that is `change` higher."""
     for at in range(0, len(histogram), 2):
         histogram[at + 1] -= change * histogram[at]
 
@@ -49,6 +51,45 @@ def shift_mean(histogram: Array, change: float) -> None:
 def without_mean(stats: NodeStats) -> NodeStats:
     """For a search of cells, whose targets have had the mean taken off already."""
     return NodeStats(0.0, stats.squared_error, stats.pure, stats.pair, stats.tolerance)
+
+
+@inlined
+def _counted_column(problem: Problem, slot: int, histogram: Array) -> CountedColumn:
+    column = problem.columns[problem.order[slot]]
+    cells = histogram[column.first_cell * _cell_width(problem) :]
+    return problem.ranks[column.source], cells, cells.view(np.int64)
+
+
+@inlined
+def _count_columns(
+    accumulators: Accumulators, mean: float, members: Array, width: int, columns: tuple[CountedColumn, ...]
+) -> None:
+    n_classes = np.uint64(len(accumulators.class_weight))
+    regression = accumulators.rules.impurity == VARIANCE
+    if accumulators.rules.weighted:
+        for entry in members:
+            row = np.uint64(row_of(entry))
+            rows, weight = rows_in(accumulators, entry), weight_of(accumulators, entry)
+            for ranks, cells, _ in columns:
+                at = (ranks[row] * n_classes + np.uint64(class_of(entry))) * np.uint64(width)
+                cells[at] += rows
+                if regression:
+                    cells[at + DEVIATION] += weight * (accumulators.target[row] - mean)
+                if len(accumulators.weights):
+                    cells[at + np.uint64(width - 1)] += weight
+    elif regression:
+        for entry in members:
+            row = np.uint64(row_of(entry))
+            deviation = accumulators.target[row] - mean
+            for ranks, cells, _ in columns:
+                at = ranks[row] * np.uint64(2)
+                cells[at] += 1.0
+                cells[at + DEVIATION] += deviation
+    else:
+        for entry in members:
+            row = np.uint64(row_of(entry))
+            for ranks, _, whole in columns:  # a run of rows in one cell adds up faster as integers
+                whole[ranks[row] * n_classes + np.uint64(class_of(entry))] += 1
 
 
 @helper
@@ -60,45 +101,32 @@ def count_rows(
     n_counted: int,
     histogram: Array,
 ) -> None:
-    """Fill the histogram of the first `n_counted` columns in `problem.order`."""
-    n_classes = np.uint64(len(problem.class_weight))
-    width = np.uint64(_cell_width(problem))
-    regression = accumulators.rules.impurity == VARIANCE
+    """Fill the histogram of the first `n_counted` columns in `problem.order`.
+
+    Three columns share a pass, so that a run of rows in one cell does not make each sum wait for the last.
+    """
+    width = _cell_width(problem)
     clear(histogram)
-    for slot in range(n_counted):
-        column = problem.columns[problem.order[slot]]
-        ranks = problem.ranks[column.source]
-        own = histogram[column.first_cell * np.int64(width) :]
-        if accumulators.rules.weighted:
-            for entry in members:
-                row = np.uint64(row_of(entry))
-                at = (ranks[row] * n_classes + np.uint64(class_of(entry))) * width
-                weight = weight_of(accumulators, entry)
-                own[at] += rows_in(accumulators, entry)
-                if regression:
-                    own[at + DEVIATION] += weight * (accumulators.target[row] - mean)
-                if len(accumulators.weights):
-                    own[at + width - np.uint64(1)] += weight
-        elif regression:
-            for entry in members:
-                row = np.uint64(row_of(entry))
-                at = ranks[row] * np.uint64(2)
-                deviation = accumulators.target[row] - mean
-                own[at] += 1.0
-                own[at + DEVIATION] += deviation
-        else:
-            whole = own.view(np.int64)  # a run of rows in one cell adds up faster as integers
-            for entry in members:
-                whole[ranks[np.uint64(row_of(entry))] * n_classes + np.uint64(class_of(entry))] += 1
-            for cell in range(column.n_values * len(problem.class_weight)):
-                own[cell] = whole[cell]
+    for slot in range(0, n_counted - 2, 3):
+        three = (
+            _counted_column(problem, slot, histogram),
+            _counted_column(problem, slot + 1, histogram),
+            _counted_column(problem, slot + 2, histogram),
+        )
+        _count_columns(accumulators, mean, members, width, three)
+    for slot in range(n_counted - n_counted % 3, n_counted):
+        _count_columns(accumulators, mean, members, width, (_counted_column(problem, slot, histogram),))
+    if not accumulators.rules.weighted and accumulators.rules.impurity != VARIANCE:
+        whole = histogram.view(np.int64)
+        for cell in range(len(histogram)):
+            histogram[cell] = whole[cell]
 
 
 @inlined
 def list_cells(problem: Problem, column: Record, histogram: Array, cells: FilledCells) -> int:
     """Write a column's filled cells, and return how many there are. A target is a distance from the mean."""
     n_classes = len(problem.class_weight)
-    rules = problem.rules[0]
+    regression = problem.rules[0].impurity == VARIANCE
     width = _cell_width(problem)
     table = cells.accumulators
     own = histogram[width * column.first_cell :]
@@ -114,7 +142,7 @@ def list_cells(problem: Problem, column: Record, histogram: Array, cells: Filled
             if len(table.weights):
                 weight = own[at + np.uint64(width - 1)]
                 table.weights[n] = weight / rows
-            if rules.impurity == VARIANCE:
+            if regression:
                 table.target[n] = own[at + DEVIATION] / weight
             n += np.uint64(rows > 0.0)
             at += np.uint64(width)

@@ -9,11 +9,14 @@ from explorer.kernels.impurity import weight_of
 from explorer.kernels.records import Accumulators, Problem, Record
 from explorer.kernels.routing import branch_of
 
+# How `_split_list` finds an entry's side.
+_BY_POSITION, _BY_RANK, _BIT_BY_ROW = range(3)
+
 
 @inlined
-def _branch_or_last(node: Record, keys: Array, value: float) -> np.uint64:
+def _branch_or(missing_branch: int, node: Record, keys: Array, value: float) -> np.uint64:
     branch = branch_of(node, keys, value)
-    return np.uint64(node.n_children if branch < 0 else branch)
+    return np.uint64(missing_branch if branch < 0 else branch)
 
 
 @inlined
@@ -30,8 +33,40 @@ def _count_branches(
             sizes[b] = size
     for i in range(len(taken) if len(sizes) > 3 else 0):
         sizes[taken[i]] += 1
-    for i in range(len(taken) if accumulators.rules.weighted else 0):
-        weights[taken[i]] += weight_of(accumulators, members[i])
+    if accumulators.rules.weighted:
+        for i in range(len(taken)):
+            weights[taken[i]] += weight_of(accumulators, members[i])
+    else:
+        for b in range(len(sizes)):
+            weights[b] = sizes[b]
+
+
+@inlined
+def _route_levels(
+    problem: Problem, node: Record, keys: Array, column: Record, missing_branch: int, out: Array
+) -> None:
+    """The branch of each distinct value of a few-valued column."""
+    for rank in range(column.n_values):
+        out[rank] = _branch_or(missing_branch, node, keys, problem.levels[column.first_level + rank])
+
+
+@inlined
+def _share_missing(rules: Record, missing_branch: int, shares: Array) -> int:
+    """Turn the branches' weights into their shares of a missing value. Returns the one that takes all, or -1.
+
+    If a side is to be learned and the search saw no missing value, that is the largest branch.
+    """
+    known = 0.0
+    largest = 0
+    for b in range(len(shares)):
+        known += shares[b]
+        largest = b if shares[b] > shares[largest] else largest
+    side = -1
+    if rules.learned or known == 0.0:
+        side = missing_branch if missing_branch >= 0 else largest
+    for b in range(len(shares)):
+        shares[b] = 1.0 * (b == side) if side >= 0 else shares[b] / known
+    return side
 
 
 @helper
@@ -50,33 +85,21 @@ def assign_branches(
 ) -> None:
     """Fill in the branch `taken` by each member, and each branch's size and share of missing values.
 
-    Rows that go down every branch get the branch after the last. If a side is to be learned and the
-    search saw no missing value, the largest branch takes them.
+    Rows that go down every branch get the branch after the last.
     """
     n_children = node.n_children
-    weighted = accumulators.rules.weighted
-    if 0 < column.n_values < len(members):  # then each distinct value is routed once
-        for rank in range(column.n_values):
-            level_branches[rank] = _branch_or_last(node, keys, problem.levels[column.first_level + rank])
+    if 0 < column.n_values < len(members):
+        _route_levels(problem, node, keys, column, n_children, level_branches)
         ranks = problem.ranks[column.source]
         for i in range(len(members)):
             taken[i] = level_branches[ranks[np.uint64(row_of(members[i]))]]
     else:
         values = problem.values[column.source]
         for i in range(len(members)):
-            taken[i] = _branch_or_last(node, keys, values[np.uint64(row_of(members[i]))])
+            taken[i] = _branch_or(n_children, node, keys, values[np.uint64(row_of(members[i]))])
     _count_branches(accumulators, members, taken, sizes[: n_children + 1], shares)
-    known = 0.0
-    largest = 0
-    for b in range(n_children):
-        shares[b] = shares[b] if weighted else sizes[b]
-        known += shares[b]
-        largest = b if shares[b] > shares[largest] else largest
-    one_side = accumulators.rules.learned or known == 0.0
-    side = missing_branch if missing_branch >= 0 else largest
-    for b in range(n_children):
-        shares[b] = 1.0 * (b == side) if one_side else shares[b] / known
-    if one_side and sizes[n_children] > 0:
+    side = _share_missing(accumulators.rules, missing_branch, shares[:n_children])
+    if side >= 0 and sizes[n_children] > 0:
         sizes[side] += sizes[n_children]
         sizes[n_children] = 0
         for i in range(len(taken)):
@@ -84,34 +107,66 @@ def assign_branches(
 
 
 @inlined
-def _split_list(entries: Array, sides: Array, by_row: bool, spare: Array) -> None:
+def _split_list(entries: Array, kind: int, sides: Array, ranks: Array, spare: Array) -> int:
+    """Put the entries of side 0 first, keeping the order on each side, and return how many they are."""
     left = right = np.uint64(0)
     for i in range(len(entries)):
         entry = entries[i]
         row = row_of(entry)
-        side = np.uint64(sides[row >> 6] >> (row & 63) & 1 if by_row else sides[i])
+        if kind == _BIT_BY_ROW:
+            side = np.uint64(sides[row >> 6] >> (row & 63) & 1)
+        else:
+            side = np.uint64(sides[ranks[np.uint64(row)]] if kind == _BY_RANK else sides[i])
         # Writing to both sides and advancing one avoids a jump that no processor could predict.
         entries[left] = spare[right] = entry
         left += np.uint64(1) - side
         right += side
     for j in range(right):
         entries[left + j] = spare[j]
+    return int(np.int64(left))
 
 
 @helper
-def partition_in_two(lists: Array, start: int, end: int, taken: Array, sides: Array, spare: Array) -> None:
-    """Reorder each list's segment by branch, 0 or 1, keeping the order within a branch.
+def split_by_level(
+    problem: Problem,
+    node: Record,
+    keys: Array,
+    column: Record,
+    members: Array,
+    missing_branch: int,
+    level_branches: Array,
+    spare: Array,
+    sizes: Array,
+    shares: Array,
+) -> None:
+    """`assign_branches` and `split_members` in one pass, for unweighted rows and a few-valued column.
 
-    The last list is that of the members, which `taken` stands beside.
+    If any of the rows has no value, `missing_branch` must be given.
     """
+    _route_levels(problem, node, keys, column, max(missing_branch, 0), level_branches)
+    n_left = _split_list(members, _BY_RANK, level_branches, problem.ranks[column.source], spare)
+    shares[0] = sizes[0] = n_left
+    shares[1] = sizes[1] = len(members) - n_left
+    sizes[2] = 0
+    _share_missing(problem.rules[0], missing_branch, shares[:2])
+
+
+@helper
+def split_members(members: Array, taken: Array, spare: Array) -> None:
+    """Reorder them by the branch `taken`, 0 or 1."""
+    _split_list(members, _BY_POSITION, taken, taken, spare)
+
+
+@helper
+def split_lists(lists: Array, start: int, end: int, n_left: int, sides: Array, spare: Array) -> None:
+    """Reorder each list's segment as that of the members, the last list, has been split in two."""
     members = lists[-1, start:end]
     # At one bit a row, the sides of millions of rows stay in the processor's cache.
     for i in range(len(members) if len(lists) > 1 else 0):
         word, bit = row_of(members[i]) >> 6, row_of(members[i]) & 63
-        sides[word] = sides[word] & ~(1 << bit) | np.int64(taken[i]) << bit
+        sides[word] = sides[word] & ~(1 << bit) | np.int64(i >= n_left) << bit
     for i in range(len(lists) - 1):
-        _split_list(lists[i, start:end], sides, True, spare)
-    _split_list(members, taken, False, spare)
+        _split_list(lists[i, start:end], _BIT_BY_ROW, sides, sides, spare)
 
 
 @helper
@@ -125,7 +180,10 @@ def partition(
     cursors: Array,
     spare: Array,
 ) -> None:
-    """As `partition_in_two`, for branches of the given `sizes`. `branch` is working memory, by row."""
+    """Reorder each list's segment into branches of the given `sizes`, keeping the order within a branch.
+
+    The last list is that of the members, which `taken` stands beside. `branch` is working memory, by row.
+    """
     for i, entry in enumerate(lists[-1, start:end]):
         branch[row_of(entry)] = taken[i]
     for i in range(len(lists)):

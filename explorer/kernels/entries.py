@@ -44,6 +44,19 @@ def rank_of(entry: int) -> int:
 
 
 @kernel
+def list_members(classes: Array, rows: Array, out: Array) -> None:
+    """Write the entries of `rows`, without ranks."""
+    for i in range(len(rows)):
+        out[i] = np.int64(classes[np.uint64(rows[i])]) << ROW_BITS | rows[i]
+
+
+@kernel
+def count_classes(entries: Array, counts: Array) -> None:
+    for entry in entries:
+        counts[class_of(entry)] += 1
+
+
+@kernel
 def rough_keys(values: Array, tags: Array, tag_bits: int, out: Array) -> int:
     """Words that sort almost as `values` do, with each row's tag in the low bits. Returns how many are known.
 

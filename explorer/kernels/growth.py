@@ -11,10 +11,18 @@ from explorer.kernels.counting import (
     FilledCells,
     count_rows,
     histogram_size,
+    list_cells,
     shift_mean,
     sort_by_counting,
 )
-from explorer.kernels.division import assign_branches, merge, partition, partition_in_two
+from explorer.kernels.division import (
+    assign_branches,
+    merge,
+    partition,
+    split_by_level,
+    split_lists,
+    split_members,
+)
 from explorer.kernels.entries import row_of
 from explorer.kernels.impurity import combine, summarise
 from explorer.kernels.records import (
@@ -123,7 +131,7 @@ def _describe(accumulators: Accumulators, members: Array, node: Record, counts: 
     """Fill in the node's figures, and `stop` if a limit or purity makes it a leaf."""
     rules = accumulators.rules
     total = accumulators.sums[TOTAL]
-    stats = summarise(accumulators, members)
+    stats = summarise(accumulators, members, node.mean)
     rows = total[len(counts) + 1]
     for k in range(len(counts)):
         counts[k] = total[k] / accumulators.class_weight[k]
@@ -174,19 +182,43 @@ def _fill_block(problem: Problem, task: Task, members: Array, cursors: Array, bl
 
 
 @inlined
-def _divide(scratch: Scratch, rows: NodeView, n_children: int, last_level: bool, row_counts: Array) -> None:
-    """Reorder a node's rows by `scratch.taken`. Children that cannot be split need only members."""
+def _divide(
+    problem: Problem,
+    scratch: Scratch,
+    rows: NodeView,
+    node: Record,
+    keys: Array,
+    column: Record,
+    side: int,
+    searched: bool,
+    last_level: bool,
+    row_counts: Array,
+) -> None:
+    """Reorder a node's rows by branch, and fill in `scratch.sizes` and `scratch.shares`.
+
+    Children that cannot be split need only members.
+    """
+    accumulators, _, _, taken, branch, sides, spare, sizes, shares, cursors = scratch
     lists = rows.block[len(rows.block) - 1 if last_level else 0 :]
-    sizes = scratch.sizes[: n_children + 1]
-    if n_children == 2 and sizes[2] == 0:
-        partition_in_two(lists, rows.start, rows.end, scratch.taken, scratch.sides, scratch.spare)
+    members = lists[-1, rows.start : rows.end]
+    taken = taken[: len(members)]
+    in_two = node.n_children == 2
+    if in_two and searched and 0 < column.n_values < len(members) and not accumulators.rules.weighted:
+        split_by_level(problem, node, keys, column, members, side, cursors, spare, sizes, shares)
     else:
-        partition(
-            lists, rows.start, rows.end, scratch.taken, scratch.branch, sizes, scratch.cursors, scratch.spare
+        assign_branches(
+            problem, accumulators, node, keys, column, members, side, cursors, taken, sizes, shares
         )
-    if scratch.accumulators.rules.weighted:
+        in_two = in_two and sizes[2] == 0
+        if in_two:
+            split_members(members, taken, spare)
+    if in_two:
+        split_lists(lists, rows.start, rows.end, sizes[0], sides, spare)
+    else:
+        partition(lists, rows.start, rows.end, taken, branch, sizes[: node.n_children + 1], cursors, spare)
+    if accumulators.rules.weighted:
         for i in range(rows.start, rows.end):
-            row_counts[i] = scratch.accumulators.row_counts[row_of(rows.block[-1, i])]
+            row_counts[i] = accumulators.row_counts[row_of(rows.block[-1, i])]
 
 
 @kernel
@@ -206,7 +238,7 @@ def grow_subtree(
     Returns how many nodes and keys were written, and the tasks left for other calls: those of more than
     `hand_off` entries, and any for which there was no room.
     """
-    accumulators, cells, groups, taken, _, _, spare, sizes, shares, cursors = scratch
+    accumulators, cells, groups, _, _, _, spare, sizes, shares, cursors = scratch
     rules = accumulators.rules
     widest = len(groups.level)
     no_histogram = np.empty(0, np.float64)
@@ -231,7 +263,13 @@ def grow_subtree(
             members = spare[:size]
             merge(block[-1, start:end], block[-1, shared_start:shared_end], members)
         parent_mean = node.mean
-        stats = _describe(accumulators, members, node, counts[number])
+        source, entries = accumulators, members
+        if len(histogram) and rules.impurity != VARIANCE:  # one column's cells are fewer, and sum to the same
+            source = cells.accumulators
+            entries = cells.entries[
+                : list_cells(problem, problem.columns[problem.order[0]], histogram, cells)
+            ]
+        stats = _describe(source, entries, node, counts[number])
         forced = node.column >= 0
         if node.stop != SPLIT and not forced:
             continue
@@ -283,15 +321,12 @@ def grow_subtree(
         node.stop = SPLIT
         node.first_child = n_nodes
         members = block[-1, start:end]
-        assign_branches(
-            problem, accumulators, node, keys, column, members, side, cursors, taken[:size], sizes, shares
-        )
         last_level = node.depth + 1 >= rules.max_depth or size <= 2
-        _divide(scratch, rows, node.n_children, last_level, row_counts)
+        _divide(problem, scratch, rows, node, keys, column, side, not forced, last_level, row_counts)
 
         smaller = int(sizes[1] < sizes[0])
         of_larger = of_smaller = no_histogram
-        if n_counted and node.n_children == 2 and not rules.weighted and not last_level:
+        if n_counted and node.n_children == 2 and not rules.fractional and not last_level:
             # Only the smaller child is counted; the larger one has the rest of its parent's histogram.
             members = members[sizes[0] :] if smaller else members[: sizes[0]]
             of_larger = histogram[: histogram_size(problem, n_counted)]

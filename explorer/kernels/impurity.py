@@ -114,14 +114,14 @@ def falls_in_mass(impurity: int, splits: Array, out: Array) -> None:
 
 
 @helper
-def summarise(accumulators: Accumulators, members: Array) -> NodeStats:
-    """Fill the TOTAL slot from a node's rows, and describe the node."""
+def summarise(accumulators: Accumulators, members: Array, near: float) -> NodeStats:
+    """Fill the TOTAL slot from a node's rows, and describe the node. `near` is a guess at their mean."""
     rules = accumulators.rules
     total = accumulators.sums[TOTAL]
     n_classes = len(total) - 2
-    sum_entries(accumulators, members, 0.0, total)
     if rules.impurity == VARIANCE:
-        return _summarise_numbers(accumulators, members, total)
+        return _summarise_numbers(accumulators, members, near, total)
+    sum_entries(accumulators, members, 0.0, total)
     n_present = last_present = 0
     count = largest = 0.0
     for k in range(n_classes):
@@ -140,19 +140,35 @@ def summarise(accumulators: Accumulators, members: Array) -> NodeStats:
 
 
 @inlined
-def _summarise_numbers(accumulators: Accumulators, members: Array, total: Array) -> NodeStats:
-    """A second pass sums distances from the mean, which keeps their precision where the mean is large."""
+def _summarise_numbers(accumulators: Accumulators, members: Array, near: float, total: Array) -> NodeStats:
+    """Distances are summed from `near`. If that is far enough off to cost precision, again from the mean."""
     first = accumulators.target[row_of(members[0])]
-    mean = total[0] / total[1]
-    deviation = squared_error = 0.0
-    pure = True
-    for entry in members:
-        value = accumulators.target[row_of(entry)]
-        weighted = (value - mean) * weight_of(accumulators, entry)
-        deviation += weighted
-        squared_error += weighted * (value - mean)
-        pure &= value == first
-    total[0] = deviation
+    for _ in range(2):
+        summed = deviation = squares = 0.0
+        weight = rows = 0.0 if accumulators.rules.weighted else float(len(members))
+        pure = True
+        for entry in members:
+            value = accumulators.target[row_of(entry)]
+            distance = value - near
+            pure &= value == first
+            if accumulators.rules.weighted:
+                own = weight_of(accumulators, entry)
+                rows += rows_in(accumulators, entry)
+                weight += own
+                summed += own * value
+                deviation += own * distance
+                squares += own * distance * distance
+            else:
+                summed += value
+                deviation += distance
+                squares += distance * distance
+        mean = summed / weight
+        shift = mean - near
+        squared_error = squares - shift * (2.0 * deviation - shift * weight)
+        if pure or squares <= 8.0 * squared_error:
+            break
+        near = mean
+    total[0], total[1], total[2] = deviation - shift * weight, weight, rows
     return NodeStats(
         mean=first if pure else mean,
         squared_error=0.0 if pure else squared_error,

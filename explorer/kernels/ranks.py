@@ -8,16 +8,16 @@ from explorer.kernels.entries import MISSING_RANK, rank_of, row_of
 from explorer.kernels.records import Record
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # multiplying by it spreads a key over the high bits
-_NO_KEY = np.float64(-0.0).view(np.uint64)
+_NO_KEY = np.float64(np.inf).view(np.uint64)  # encoding makes it NaN
 # A column that repeats no value in this many rows has too many values, and is given up early.
 _FIRST_ROWS = 512
 
 
 @kernel
 def number_values(values: Array, numbers: Array, first_rows: Array) -> int:
-    """Number the distinct `values` as they first occur, through a hash table, and return how many there are.
+    """Number the bit patterns among `values` as they first occur, and return how many there are.
 
-    `first_rows` gets a row that has each value. Returns 0 if there are more values than it has room for.
+    `first_rows` gets a row that has each. Returns 0 if there are more than it has room for.
     """
     table_bits = 6
     while 1 << table_bits < 4 * len(first_rows):
@@ -29,9 +29,9 @@ def number_values(values: Array, numbers: Array, first_rows: Array) -> int:
     keys = np.empty(len(first_rows) + 1, np.uint64)  # by number + 1, since 0 marks an empty slot
     keys[0] = _NO_KEY
     n_values = 0
+    patterns = values.view(np.uint64)
     for row in range(len(values)):
-        value = values[row] + 0.0  # -0.0 is 0.0
-        key = np.float64(value if value == value else np.nan).view(np.uint64)  # NaN has many bit patterns
+        key = patterns[row]
         at = ((key ^ key >> np.uint64(32)) * _GOLDEN) >> shift
         while keys[table[at]] != key:
             if table[at]:
@@ -48,19 +48,39 @@ def number_values(values: Array, numbers: Array, first_rows: Array) -> int:
 
 
 @kernel
-def rank_codes(codes: Array, n_codes: int, ranks: Array) -> bool:
-    """A code is its own rank, and "missing" has the next. Returns whether any is missing."""
-    n_missing = 0
+def rank_codes(codes: Array, n_codes: int, ranks: Array) -> None:
+    """A code is its own rank, and "missing" has the next."""
     for row in range(len(codes)):
-        n_missing += codes[row] != codes[row]
         ranks[row] = np.int32(codes[row] if codes[row] == codes[row] else n_codes)
-    return n_missing > 0
+
+
+@kernel
+def count_ranks(ranks: Array, counts: Array) -> None:
+    """Rows take turns among four lines of `counts`, so that a run of one rank need not wait for itself."""
+    for row in range(len(ranks)):
+        counts[np.uint64(row & 3), ranks[row]] += 1
 
 
 @kernel
 def renumber(numbers: Array, new: Array) -> None:
     for row in range(len(numbers)):
         numbers[row] = new[numbers[row]]
+
+
+@kernel
+def count_equal_rows(ranks: Array, n_values: Array, classes: Array, rows: Array, found: Array) -> None:
+    """`found` has a line for each combination of class and ranks. It gets how many rows have it, and one."""
+    combinations = np.empty(len(classes), np.uint32)
+    for row in range(len(classes)):
+        combinations[row] = classes[row]
+    for i in range(len(n_values)):
+        own, factor = ranks[i], np.uint32(n_values[i])
+        for row in range(len(classes)):
+            combinations[row] = combinations[row] * factor + own[row]
+    for row in rows:
+        line = found[combinations[np.uint64(row)]]
+        line[0] += 1
+        line[1] = row
 
 
 @inlined

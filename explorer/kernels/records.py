@@ -75,6 +75,7 @@ RULES = _record(
     n_classes="i4",  # among the training rows
     learned="?",  # missing values take one side, rather than every side by weight
     weighted="?",  # some row may count for other than 1
+    fractional="?",  # or for other than a whole number, so that sums are rounded
     probe="?",  # take the one column's best split, however poor
     min_split="f8",
     min_leaf="f8",

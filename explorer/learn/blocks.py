@@ -1,5 +1,6 @@
 """The rows that growth starts from, laid out for the kernel: which columns are counted, and which listed."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,9 +10,12 @@ from explorer.base.threads import WORTH_A_THREAD, map_threads
 from explorer.data.dataset import Dataset
 from explorer.data.ordering import ROWS_PER_CELL
 from explorer.kernels import entries
+from explorer.kernels.ranks import count_equal_rows
 from explorer.kernels.records import Problem
 
 _NEVER = 2**62
+# A row that stands for several takes up to this many times as long to grow from as a plain one.
+_MERGED_ROW_COST = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +25,7 @@ class NodeRows:
     # The sorted list of each column that is not few-valued, then the members, each with room for one more
     # entry. Growth rearranges it.
     block: Array
-    fractions: Array | None = None  # of each row, in row order, if some are not whole
+    fractions: Array | None = None  # how much of each row is here, in row order, unless always 1
     depth: int = 0
 
     @property
@@ -57,18 +61,34 @@ def level_ranks(data: Dataset, bins: dict[int, Array]) -> Array:
     return np.where(np.isnan(np.concatenate(data.levels)), entries.MISSING_RANK, np.concatenate(ranks))
 
 
+def merged_rows(data: Dataset, rows: Array) -> NodeRows | None:
+    """If `rows` are mostly copies of each other: one of each, counted as often as it occurs."""
+    n_values = [len(levels) for levels in data.levels]
+    n_possible = math.prod(n_values) * len(data.schema.classes)
+    if not 0 < n_possible <= len(rows) or data.row_weights is not None:
+        return None
+    found = np.zeros((n_possible, 2), np.int64)
+    count_equal_rows(data.ranks, np.array(n_values), data.classes, rows, found)
+    counts, examples = found[found[:, 0] > 0].T
+    if len(examples) * _MERGED_ROW_COST > len(rows):
+        return None
+    order = examples.argsort()
+    return NodeRows(make_block(data, examples[order]), counts[order].astype(np.float64))
+
+
 def make_block(data: Dataset, rows: Array) -> Array:
     """Filtering the table's sorted lists is several times as fast as sorting the rows again."""
-    sources = np.array([*_listed(data), len(data.values)])
+    sources = np.array(_listed(data), np.int64)
+    block = np.empty((len(sources) + 1, len(rows) + 1), np.int64)
+    entries.list_members(data.classes, rows, block[-1])
     member = np.zeros(len(data), np.uint8)
     member[rows if len(rows) < len(data) else slice(None)] = 1
-    block = np.empty((len(sources), len(rows) + 1), np.int64)
     batch = 8 * WORTH_A_THREAD // len(data) + 1
 
     def keep(first: int) -> None:
         entries.keep_rows(data.lists, sources[first : first + batch], member, block[first : first + batch])
 
-    map_threads(keep, range(0, len(block), batch), batch * len(data))
+    map_threads(keep, range(0, len(sources), batch), batch * len(data))
     return block
 
 

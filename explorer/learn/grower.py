@@ -1,16 +1,12 @@
 """Running the growth kernel, on several threads where that pays, and joining what they grow."""
 
-from collections.abc import Callable
-from concurrent.futures import Future
 from dataclasses import dataclass
-from functools import partial
-from queue import SimpleQueue
 
 import numpy as np
 
 from explorer.base.arrays import Array
 from explorer.base.errors import InputError
-from explorer.base.threads import N_THREADS, WORTH_A_THREAD, current_job, submit, use_threads
+from explorer.base.threads import N_THREADS, WORTH_A_THREAD, current_job, use_threads, work_off
 from explorer.kernels import records as r
 from explorer.kernels.growth import Task, grow_subtree, make_scratch
 from explorer.kernels.pruning import cheapest_subtree
@@ -34,14 +30,15 @@ MORE_NODES_PER_ROW = 4
 _NODES_AT_ONCE = 2**15
 _COUNTS_AT_ONCE = 2**20
 
-_Joint = tuple[int, int]  # a subtree's index, and a node of it
-
 
 @dataclass(frozen=True, eq=False)
 class _Subtree:
     tree: Tree
-    left_over: list[Task]
     candidates: Array
+
+
+_Joint = tuple[_Subtree, int]  # with one of its nodes
+_Pending = tuple[Task, _Subtree | None]  # with the subtree that left it over
 
 
 def grow(plan: Plan, start: NodeRows, forced: Split | None = None) -> Tree:
@@ -86,8 +83,9 @@ class _Growth:
         self.plan = plan
         self.start = start
         self.forced = forced
-        self.running: set[Future[_Subtree]] = set()
         rules = problem.rules.copy()
+        in_parts = start.fractions is not None and (start.fractions < 1.0).any()
+        rules["fractional"] = plan.shares_rows or in_parts or plan.weights is not None
         rules["weighted"] |= (
             plan.shares_rows or start.fractions is not None or plan.data.row_weights is not None
         )
@@ -96,72 +94,55 @@ class _Growth:
         self.root, self.root_keys = _root(plan, forced, start.depth)
         most_levels = problem.columns["n_levels"].max() + 1  # "missing" may be one more
         self.widest = int(max(most_levels, self.root["n_children"][0], len(self.root_keys), 2))
-        # Large nodes come back to be shared among the threads; the kernel finishes smaller ones by itself.
-        self.hand_off = max(start.size // (3 * N_THREADS), 3 * WORTH_A_THREAD // (len(problem.columns) + 1))
+        n_lists = len(problem.columns) + 1
+        threaded = use_threads(start.size * n_lists // 4) and self.max_depth > start.depth + 1
+        self.n_threads = N_THREADS if threaded else 1
+        # A large node's children come back to be shared among the threads, unless they are small.
+        self.small = WORTH_A_THREAD // n_lists
+        self.large = max(start.size // (2 * N_THREADS), 10 * self.small) if threaded else start.size
 
     def run(self) -> tuple[Tree, Array]:
         """The tree, and the candidates of the last node that the first call searched."""
         start = self.start
         rows = start.rows if self.problem.rules["weighted"][0] else np.empty(0, np.int64)
         row_counts = self.plan.data.row_counts(rows, start.fractions)
-        top = self._subtree(
-            Task(start.block, row_counts, np.empty(0), 0.0, 0, start.size, 0, 0, 0), self.root, self.root_keys
-        )
-        try:
-            tree = graft(*self._all_subtrees(top))
-        finally:
-            for future in self.running:  # none, unless growth was cancelled or refused
-                future.cancel()
+        subtrees = self._subtrees(Task(start.block, row_counts, np.empty(0), 0.0, 0, start.size, 0, 0, 0))
+        numbers = {subtree: number for number, subtree in enumerate(subtrees)}
+        joints = [(numbers[parent], node) for parent, node in filter(None, subtrees.values())]
+        tree = graft([subtree.tree for subtree in subtrees], joints)
         if self.plan.rules.cuts_at_values:
             _lower_cuts(tree, self.plan, first=1 if self.forced else 0)
-        return self.plan.with_real_rows(with_label_splits(tree), rows, start.fractions), top.candidates
+        candidates = next(iter(subtrees)).candidates
+        return self.plan.with_real_rows(with_label_splits(tree), rows, start.fractions), candidates
 
-    def _all_subtrees(self, subtree: _Subtree) -> tuple[list[Tree], list[_Joint]]:
-        """Grow what `subtree` left over, and what those leave over in turn. Returns `graft`'s arguments."""
-        start = self.start
-        threads = (
-            use_threads(start.size * (len(self.problem.columns) + 1) // 4)
-            and self.max_depth > start.depth + 1
-        )
-        trees = [subtree.tree]
-        joints: list[_Joint] = []
-        waiting: list[tuple[_Joint, Callable[[], _Subtree]]] = []
-        finished: SimpleQueue[tuple[_Joint, Future[_Subtree]]] = SimpleQueue()
-        n_nodes = len(subtree.tree)
+    def _subtrees(self, first: Task) -> dict[_Subtree, _Joint | None]:
+        """Each subtree, after the one that it joins."""
+        grown: dict[_Subtree, _Joint | None] = {}
+        n_nodes = 1
 
-        def report(joint: _Joint, done: Future[_Subtree]) -> None:
-            finished.put((joint, done))
-
-        while True:
-            current_job().check()
-            while subtree.left_over:
-                task = subtree.left_over.pop()
-                joint = (len(trees) - 1, task.node)
-                grow_it: Callable[[], _Subtree] = partial(
-                    self._subtree, task, subtree.tree.nodes[task.node :][:1], self.root_keys[:0]
-                )
-                if threads:
-                    self.running.add(future := submit(grow_it))
-                    future.add_done_callback(partial(report, joint))
-                else:
-                    waiting.append((joint, grow_it))
-            if self.running:
-                joint, future = finished.get()
-                subtree = future.result()
-                self.running.remove(future)
-            elif waiting:
-                joint, grow_it = waiting.pop()
-                subtree = grow_it()
+        def step(item: _Pending) -> list[_Pending]:
+            nonlocal n_nodes
+            task, parent = item
+            if parent is None:
+                subtree, left_over = self._subtree(task, self.root, self.root_keys)
             else:
-                return trees, joints
-            trees.append(subtree.tree)
-            joints.append(joint)
-            n_nodes += len(subtree.tree) - 1
+                subtree, left_over = self._subtree(
+                    task, parent.tree.nodes[task.node :][:1], self.root_keys[:0]
+                )
+            current_job().check()
+            grown[subtree] = (parent, task.node) if parent else None
+            n_added = len(subtree.tree) - 1
+            n_nodes += n_added
             _check_size(n_nodes, self.plan)
+            return [(task, subtree) for task in sorted(left_over, key=_size)]  # the largest is taken first
 
-    def _subtree(self, task: Task, root: Array, root_keys: Array) -> _Subtree:
+        start: list[_Pending] = [(first, None)]
+        work_off(step, start, self.n_threads)
+        return grown
+
+    def _subtree(self, task: Task, root: Array, root_keys: Array) -> tuple[_Subtree, list[Task]]:
         problem = self.problem
-        size = task.end - task.start + task.shared_end - task.shared_start
+        size = _size(task)
         n_levels = min(max(self.max_depth - int(root["depth"][0]) + 1, 1), 32)
         room = (
             min(2 * size, self.widest**n_levels, _NODES_AT_ONCE, _COUNTS_AT_ONCE // len(problem.class_weight))
@@ -178,7 +159,7 @@ class _Growth:
         n_nodes, n_keys, left_over = grow_subtree(
             problem,
             task._replace(node=0),
-            self.hand_off,
+            self.small if size > self.large else size,
             side,
             nodes,
             counts,
@@ -190,7 +171,11 @@ class _Growth:
         nodes = _copied(nodes[:n_nodes])
         keys = _copied(keys[:n_keys])
         tree = Tree(self.plan.data.schema, nodes, packed(counts[:n_nodes]), keys, problem.class_weight)
-        return _Subtree(tree, left_over, candidates)
+        return _Subtree(tree, candidates), left_over
+
+
+def _size(task: Task) -> int:
+    return task.end - task.start + task.shared_end - task.shared_start
 
 
 def _check_size(n_nodes: int, plan: Plan) -> None:

@@ -1,6 +1,6 @@
 """What is learned from the training rows before the first split: bins, class weights, C4.5's constants."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -11,9 +11,18 @@ from explorer.base.threads import current_job, map_threads
 from explorer.data.dataset import Dataset
 from explorer.data.schema import DAY
 from explorer.kernels import records as r
+from explorer.kernels.entries import count_classes
 from explorer.kernels.ranks import describe_columns
 from explorer.kernels.records import Problem
-from explorer.learn.blocks import NodeRows, lay_out, level_ranks, make_block, ranked_by_bin, sorted_entries
+from explorer.learn.blocks import (
+    NodeRows,
+    lay_out,
+    level_ranks,
+    make_block,
+    merged_rows,
+    ranked_by_bin,
+    sorted_entries,
+)
 from explorer.learn.discretize import Discretizer
 from explorer.learn.rules import GrowthRules, growth_rules, rules_record
 from explorer.settings import Settings
@@ -99,7 +108,9 @@ def make_plan(data: Dataset, rows: Array, settings: Settings) -> tuple[Plan, Nod
     rows = data.taking_part(rows)
     if len(rows) == 0:
         raise InputError("Every row to learn from has a frequency or weight of 0. Use more rows.")
-    block = make_block(data, rows)
+    merged = merged_rows(data, rows) if settings.discretize == "none" else None  # bins read every row
+    start = merged or NodeRows(make_block(data, rows))
+    block = start.block
     columns = _columns(data, block, settings)
     weights = data.scaled_weights(rows)
     needs_logs = growth_rules(settings.criterion).impurity == r.ENTROPY or settings.discretize in (
@@ -114,13 +125,7 @@ def make_plan(data: Dataset, rows: Array, settings: Settings) -> tuple[Plan, Nod
     many_valued = crowded & ~np.isin(columns["style"], r.ONE_CUT)
     columns["many_valued"] = many_valued & ~many_valued.all()
 
-    row_weights = (
-        None
-        if data.row_weights is None
-        else data.row_counts(rows, None if weights is None else weights[rows])
-    )
-    classes = data.classes.take(rows) if len(rows) < len(data) else data.classes
-    class_counts = np.bincount(classes, row_weights, len(data.schema.classes))
+    class_counts = _class_counts(data, start, weights)
     problem = Problem(
         rules=_rules(settings, int(np.count_nonzero(class_counts))),
         columns=columns,
@@ -136,7 +141,7 @@ def make_plan(data: Dataset, rows: Array, settings: Settings) -> tuple[Plan, Nod
         xlogx=xlogx,
         cancelled=current_job().cancelled,
     )
-    return Plan(data, rows, settings, problem, bins), NodeRows(ranked_by_bin(block, data, bins))
+    return Plan(data, rows, settings, problem, bins), replace(start, block=ranked_by_bin(block, data, bins))
 
 
 def _columns(data: Dataset, block: Array, settings: Settings) -> Array:
@@ -181,6 +186,17 @@ def _rules(settings: Settings, n_classes: int) -> Array:
     record["min_leaf"] = settings.min_samples_leaf
     record["min_gain"] = settings.min_gain or 0.0
     return record
+
+
+def _class_counts(data: Dataset, start: NodeRows, weights: Array | None) -> Array:
+    """Under frequencies and survey weights."""
+    if data.row_weights is None and start.fractions is None:
+        counts = np.zeros(len(data.schema.classes) or 1, np.int64)
+        count_classes(start.block[-1, :-1], counts)
+        return counts
+    rows = start.rows
+    amounts = data.row_counts(rows, start.fractions if weights is None else weights[rows])
+    return np.bincount(data.classes[rows], amounts, len(data.schema.classes))
 
 
 def _class_weights(data: Dataset, counts: Array, settings: Settings) -> Array:

@@ -94,7 +94,8 @@ def as_table(data: Table | pd.DataFrame) -> Table:
     """
     if isinstance(data, Table):
         return data
-    frame = with_text_names(data).reset_index(drop=True)
+    frame = with_text_names(data)
+    frame.index = pd.RangeIndex(len(frame))
     formats = {}
     for name, dtype in zip(frame.columns.tolist(), frame.dtypes, strict=True):
         if dtype == np.float64:
@@ -128,8 +129,10 @@ def _typed_by_dtype(column: pd.Series) -> tuple[pd.Series, ColumnFormat]:
     held = infer_dtype(column) if column.dtype.kind in "OU" else ""
     if held == "string" or ((column.dtype.kind in "iu" or held == "decimal") and merge_as_floats(column)):
         return _labels_or_identifier(column)
+    if column.dtype == np.int64:
+        return column, ColumnFormat("numeric")
     if column.dtype.kind in "iu" and not column.hasnans and column.dtype != np.uint64:
-        return column if column.dtype == np.int64 else column.astype("int64"), ColumnFormat("numeric")
+        return column.astype("int64"), ColumnFormat("numeric")
     if column.dtype.kind in "iuf" or held == "decimal":
         return as_floats(column), ColumnFormat("numeric")
     if column.dtype.kind == "m" or held in ("time", "timedelta"):

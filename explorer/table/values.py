@@ -12,8 +12,8 @@ from explorer.base.errors import InputError
 
 # Whole numbers below this are exact in a float64.
 EXACT_INTEGERS = 2**53
-# Rows that usually show every category, which saves reading the rest.
-_SAMPLE = 4_000
+# This many rows for each category usually show them all, which saves reading the rest.
+_SAMPLE = 100
 # Up to this many others are quicker to look for one by one.
 _FEW_RARE = 50
 
@@ -50,7 +50,7 @@ def used_categories(column: pd.Series) -> np.ndarray:
     """For each category, whether a row has it."""
     codes = column.array.codes
     is_used = np.zeros(len(column.dtype.categories) + 1, dtype=bool)  # the last stands for missing
-    is_used[codes[:: len(codes) // _SAMPLE + 1]] = True
+    is_used[codes[:: len(codes) // (_SAMPLE * len(is_used)) + 1]] = True
     rare = np.flatnonzero(~is_used[:-1])
     if len(rare) > _FEW_RARE:
         is_used[codes] = True
@@ -108,7 +108,9 @@ def widened(values: np.ndarray) -> np.ndarray:
 
 def merge_as_floats(column: pd.Series) -> bool:
     """Whether the column has whole numbers that differ, but that a float64 can't tell apart."""
-    known = (column.dropna() if column.hasnans else column).to_numpy()
+    if column.dtype == np.int64 and 0 <= np.bitwise_or.reduce(column.to_numpy()) < EXACT_INTEGERS:
+        return False  # the usual case, in one pass
+    known = column.dropna().to_numpy()
     if not len(known) or max(float(known.max()), -float(known.min())) < EXACT_INTEGERS:
         return False
     return bool(pd.Series(known).drop_duplicates().astype(np.float64).duplicated().any())

@@ -8,6 +8,7 @@ import pytest
 
 from explorer.data import ordering
 from explorer.data.encode import encode
+from explorer.learn import blocks, plan
 from tests.learn.tables import TARGETS, assert_same_tree, learned, random_table
 
 SETTINGS = [
@@ -42,6 +43,37 @@ def test_counted_and_listed_columns_give_the_same_tree_and_scores(seed, case, ro
     assert len(one.tree) > 3
     assert_same_tree(one.tree, other.tree)
     pd.testing.assert_frame_equal(one.scores_at(1).table, other.scores_at(1).table, atol=1e-9)
+
+
+@pytest.mark.parametrize("gaps", [0.0, 0.1])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"pruning": "none", "min_samples_leaf": 30, "class_weight": "balanced"},
+        {"pruning": "none", "missing": "fractional", "min_samples_split": 200},
+        {"algorithm": "c45"},
+    ],
+    ids=str,
+)
+def test_merging_equal_rows_changes_no_tree(settings, gaps, monkeypatch):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.integers(4, size=(6_000, 3)), columns=list("abc"))
+    y = (frame["a"] * frame["b"] + random.integers(3, size=6_000) * frame["c"]) // 6
+    frame = frame.mask(random.random(frame.shape) < gaps).astype({"b": "category"}).assign(y=y)
+    data = encode(frame, "y")
+    assert blocks.merged_rows(data, np.arange(6_000)).size == len(frame.drop_duplicates())
+    merged = learned(data, **settings)
+    monkeypatch.setattr(plan, "merged_rows", lambda *_: None)
+    assert len(merged.tree) > 9
+    assert_same_tree(merged.tree, learned(data, **settings).tree)
+
+
+def test_labels_are_ranked_by_all_their_rows():
+    sizes = {"a": 2, "b": 200_000, "c": 1, "d": 3}
+    frame = pd.DataFrame({"x": np.repeat(list(sizes), list(sizes.values()))})
+    column = encode(frame.assign(y=frame.index % 2), "y").schema.columns[0]
+    assert column.largest_first("abcd") == list("bdac")
 
 
 @pytest.mark.parametrize("outlier", [1e3, 1e9, 1e15])

@@ -56,13 +56,15 @@ def test_changing_the_test_rows_never_changes_the_tree(target, settings):
     ids=str,
 )
 def test_threads_do_not_change_the_tree(target, settings, monkeypatch):
-    frame, trees, handed_over = random_table(4, target, gaps=0.05, n_rows=48_000), [], []
-    monkeypatch.setattr(grower, "submit", lambda *task: handed_over.append(task) or threads.submit(*task))
+    frame, trees = random_table(4, target, gaps=0.05, n_rows=48_000), []
+    frame["noise"] = np.random.default_rng(0).random(len(frame))  # or equal rows would merge into a few
+    asked = set()
+    monkeypatch.setattr(grower, "work_off", lambda *task: asked.add(task[-1]) or threads.work_off(*task))
     for n_threads in (1, 8):
         monkeypatch.setattr(threads, "N_THREADS", n_threads)
         monkeypatch.setattr(grower, "N_THREADS", n_threads)
         trees.append(explorer.fit(frame, "y", **settings).tree)
-        assert bool(handed_over) == (n_threads > 1)
+        assert max(asked) == n_threads
     assert_same_tree(*trees)
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from explorer.base.errors import InputError
-from explorer.base.threads import map_beside
+from explorer.base.threads import map_threads
 from explorer.evaluate.study import Study
 from explorer.export.comparison_report import comparison_html
 from explorer.learn.learned import LearnedTree
@@ -161,7 +161,9 @@ def _grow(
         return model
 
     def grow_all() -> dict[str, LearnedTree | str]:
-        found = map_beside(lambda name: results.get(keys[name], partial(grow, name)), keys, len(study.train))
+        found = map_threads(
+            lambda name: results.get(keys[name], partial(grow, name)), keys, len(study.train), few=True
+        )
         return dict(zip(keys, found, strict=True))
 
     with st.container(key="growing-contenders"):

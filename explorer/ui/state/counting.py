@@ -3,13 +3,13 @@
 import numpy as np
 
 from explorer.base.arrays import Array
-from explorer.data.encode import target_cells
+from explorer.data.encode import has_target
 from explorer.data.roles import Roles
 from explorer.table import Table
 
 
 def rows_with_target(table: Table, target: str, left_out: Array) -> Array:
-    return np.flatnonzero(target_cells(table, target).notna().to_numpy() & ~left_out)
+    return np.flatnonzero(has_target(table, target) & ~left_out)
 
 
 def count_cases(table: Table, test_table: Table | None, target: str, roles: Roles) -> int:
