@@ -11,6 +11,7 @@ from explorer.data.amounts import scaled_weights
 from explorer.data.dataset import Dataset
 from explorer.learn.learned import LearnedTree
 from explorer.model import FittedTree
+from explorer.tree.counts import is_dense
 from explorer.tree.routing import outputs
 
 
@@ -133,6 +134,27 @@ class Outcome:
 def outcome_of(model: FittedTree, rows: Rows, among: Array | None = None) -> Outcome:
     found = outputs(model.tree, rows.values, among)
     return rows.outcome(found, model.decide(found), model.schema.regression, among)
+
+
+def counted_outcome(model: FittedTree, training: Rows) -> Outcome | None:
+    """On the training rows, from the counts in the leaves, which saves sending the rows down a large tree.
+
+    It has a line for each class in each leaf. None where those counts do not tell the whole story.
+    """
+    tree = model.tree
+    if not isinstance(model, LearnedTree) or model.is_recounted or not is_dense(tree.stored_counts):
+        return None
+    plan = model.training.plan
+    differ_by_class_alone = (
+        not tree.schema.regression and training.groups is None and training.weights is None
+    )
+    if not differ_by_class_alone or len(plan.rows) != len(training) or plan.shares_rows:
+        return None
+    leaves = np.flatnonzero(tree.is_leaf)
+    lines, classes = tree.counts[leaves].nonzero()
+    found = tree.outputs_at(leaves[lines])
+    frequency = tree.counts[leaves[lines], classes]
+    return Outcome(False, classes.astype(np.float64), found, model.decide(found), frequency)
 
 
 def design_effect(model: FittedTree, rows: Rows | None = None) -> float:

@@ -11,7 +11,7 @@ from explorer.data.schema import Column
 from explorer.evaluate.outcome import Rows
 from explorer.model import FittedTree
 from explorer.tree.routing import outputs
-from explorer.tree.tree import Tree
+from explorer.tree.tree import Stop, Tree
 
 MOST_DOTS = 2_000
 MOST_LABELS = 20
@@ -96,12 +96,11 @@ def best_columns(model: FittedTree, rows: Rows) -> tuple[int, int]:
 
 
 def _following_most_rows(tree: Tree, column_indices: tuple[int, int]) -> Tree:
-    """A copy in which an unknown value of any other column takes the largest branch."""
-    by_size = np.lexsort((-tree.rows, tree.parents))
-    shares = np.zeros(len(tree))
-    shares[by_size[np.diff(tree.parents[by_size], prepend=-2) != 0]] = 1.0
-    shares[np.isin(tree.split_columns[tree.parents], column_indices)] = 1.0
-    return tree.with_shares(shares)
+    """A copy in which an unknown value of any other column takes the largest branch, and no other goes on."""
+    shares = np.isin(tree.split_columns[tree.parents], column_indices) * 1.0
+    shares[0] = shares[tree.largest_children] = 1.0
+    followed = tree.with_shares(shares)
+    return followed.cut(np.where(shares == 0, Stop.PRUNED, 0))
 
 
 def _axis(tree: Tree, column_index: int, values: Array, reached: Array) -> Axis:

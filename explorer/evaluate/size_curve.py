@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from explorer.base.arrays import Array
 from explorer.base.threads import map_threads
 from explorer.data.partitions import Partition
 from explorer.evaluate.metrics import beyond_noise
-from explorer.evaluate.outcome import Outcome, Rows, outcome_of, pooled
+from explorer.evaluate.outcome import Outcome, Rows, counted_outcome, outcome_of, pooled
 from explorer.evaluate.pruning_effect import Effect, figures_of, loss_of
 from explorer.evaluate.study import Study
 from explorer.learn.costs import Judge
@@ -53,8 +53,14 @@ class _Routed:
         self.rows = rows
         self.among = np.arange(len(rows)) if among is None else among
         self._some = among
-        self._leaves = only_leaves(path.grown, rows.values, among)
-        self._shared = np.flatnonzero(self._leaves < 0)
+
+    @cached_property
+    def _leaves(self) -> Array:
+        return only_leaves(self.path.grown, self.rows.values, self._some)
+
+    @cached_property
+    def _shared(self) -> Array:
+        return np.flatnonzero(self._leaves < 0)
 
     def outcome(self, model: LearnedTree, alpha: float) -> Outcome:
         """By `model`'s decision rule."""
@@ -85,7 +91,7 @@ def size_curve(study: Study, model: LearnedTree) -> SizeCurve:
 def _pruned_sizes(study: Study, whole: LearnedTree, wanted_leaves: int) -> SizeCurve:
     pruning_path = _pruning_path(whole)
     checks = [_Routed(path, study.train, rows) for path, rows in _checks(study, whole)]
-    own_rows = [_Routed(pruning_path, rows) for rows in (study.train, study.test)]
+    training_rows, test_rows = (_Routed(pruning_path, rows) for rows in (study.train, study.test))
     limits = {
         "min_gain": whole.settings.min_gain,
         "max_grouped": whole.settings.max_grouped,
@@ -96,11 +102,13 @@ def _pruned_sizes(study: Study, whole: LearnedTree, wanted_leaves: int) -> SizeC
         """On the training rows, on the test rows, and on each check's held-out rows by its own tree."""
         folds = [check.outcome(model, alpha) for check in checks]
         checked = pooled(folds, [check.among for check in checks], study.train)
-        # Edits are made again on each size, which then need not be a subtree of the whole.
-        train, test = (
-            outcome_of(model, own.rows) if model.edits else own.outcome(model, alpha) for own in own_rows
-        )
-        return train, test if len(study.test) else checked, checked
+
+        def on(own: _Routed) -> Outcome:
+            """Edits are made again on each size, which then need not be a subtree of the whole."""
+            return outcome_of(model, own.rows) if model.edits else own.outcome(model, alpha)
+
+        train = counted_outcome(model, study.train) or on(training_rows)
+        return train, on(test_rows) if len(study.test) else checked, checked
 
     whole_train, whole_test, _ = outcomes(whole, -np.inf)
     before = figures_of(whole, whole_train, whole_test)

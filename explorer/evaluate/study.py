@@ -18,7 +18,7 @@ from explorer.data.partitions import SMALL_TABLE, Partition
 from explorer.data.roles import Roles
 from explorer.data.schema import ClassValue, Schema
 from explorer.evaluate.holdout import Holdout
-from explorer.evaluate.outcome import Outcome, Rows, outcome_of, pooled
+from explorer.evaluate.outcome import Outcome, Rows, counted_outcome, outcome_of, pooled
 from explorer.evaluate.preparation import UsableRows, amounts, clocks, sides_of, usable_rows, with_test_file
 from explorer.evaluate.recount import recount
 from explorer.learn.learned import LearnedTree
@@ -179,7 +179,11 @@ class Study:
         return self._models.get((settings, tuple(edits)), lambda: self.trainer.fit(settings, edits))
 
     def train_outcome(self, model: FittedTree) -> Outcome:
-        return self._results.get(("train", model), lambda: outcome_of(model, self.train))
+        """For totals: its lines need not be the rows."""
+        rows = self.train
+        return self._results.get(
+            ("train", model), lambda: counted_outcome(model, rows) or outcome_of(model, rows)
+        )
 
     def test_outcome(self, model: FittedTree) -> Outcome:
         if len(self.test):

@@ -51,7 +51,7 @@ def _route_levels(
 
 
 @inlined
-def _share_missing(rules: Record, missing_branch: int, shares: Array) -> int:
+def share_missing(rules: Record, missing_branch: int, shares: Array) -> int:
     """Turn the branches' weights into their shares of a missing value. Returns the one that takes all, or -1.
 
     If a side is to be learned and the search saw no missing value, that is the largest branch.
@@ -98,7 +98,7 @@ def assign_branches(
         for i in range(len(members)):
             taken[i] = _branch_or(n_children, node, keys, values[np.uint64(row_of(members[i]))])
     _count_branches(accumulators, members, taken, sizes[: n_children + 1], shares)
-    side = _share_missing(accumulators.rules, missing_branch, shares[:n_children])
+    side = share_missing(accumulators.rules, missing_branch, shares[:n_children])
     if side >= 0 and sizes[n_children] > 0:
         sizes[side] += sizes[n_children]
         sizes[n_children] = 0
@@ -126,7 +126,7 @@ def _split_list(entries: Array, kind: int, sides: Array, ranks: Array, spare: Ar
     return int(np.int64(left))
 
 
-@helper
+@inlined
 def split_by_level(
     problem: Problem,
     node: Record,
@@ -136,36 +136,28 @@ def split_by_level(
     missing_branch: int,
     level_branches: Array,
     spare: Array,
-    sizes: Array,
-    shares: Array,
-) -> None:
-    """`assign_branches` and `split_members` in one pass, for unweighted rows and a few-valued column.
-
-    If any of the rows has no value, `missing_branch` must be given.
-    """
-    _route_levels(problem, node, keys, column, max(missing_branch, 0), level_branches)
-    n_left = _split_list(members, _BY_RANK, level_branches, problem.ranks[column.source], spare)
-    shares[0] = sizes[0] = n_left
-    shares[1] = sizes[1] = len(members) - n_left
-    sizes[2] = 0
-    _share_missing(problem.rules[0], missing_branch, shares[:2])
+) -> int:
+    """Reorder the members for a few-valued column's two branches, and return how many take the first."""
+    _route_levels(problem, node, keys, column, missing_branch, level_branches)
+    return _split_list(members, _BY_RANK, level_branches, problem.ranks[column.source], spare)
 
 
-@helper
+@inlined
 def split_members(members: Array, taken: Array, spare: Array) -> None:
     """Reorder them by the branch `taken`, 0 or 1."""
     _split_list(members, _BY_POSITION, taken, taken, spare)
 
 
 @helper
-def split_lists(lists: Array, start: int, end: int, n_left: int, sides: Array, spare: Array) -> None:
-    """Reorder each list's segment as that of the members, the last list, has been split in two."""
-    members = lists[-1, start:end]
+def split_lists(
+    lists: Array, start: int, end: int, guide: Array, n_left: int, sides: Array, spare: Array
+) -> None:
+    """Reorder each list's segment so that the rows of `guide[:n_left]` come first."""
     # At one bit a row, the sides of millions of rows stay in the processor's cache.
-    for i in range(len(members) if len(lists) > 1 else 0):
-        word, bit = row_of(members[i]) >> 6, row_of(members[i]) & 63
+    for i in range(len(guide) if len(lists) else 0):
+        word, bit = row_of(guide[i]) >> 6, row_of(guide[i]) & 63
         sides[word] = sides[word] & ~(1 << bit) | np.int64(i >= n_left) << bit
-    for i in range(len(lists) - 1):
+    for i in range(len(lists)):
         _split_list(lists[i, start:end], _BIT_BY_ROW, sides, sides, spare)
 
 

@@ -19,6 +19,7 @@ from explorer.kernels.division import (
     assign_branches,
     merge,
     partition,
+    share_missing,
     split_by_level,
     split_lists,
     split_members,
@@ -34,6 +35,7 @@ from explorer.kernels.records import (
     LOW_GAIN,
     MULTIWAY,
     NO_GAIN,
+    ONE_CUT,
     PURE,
     SPLIT,
     TOTAL,
@@ -190,32 +192,42 @@ def _divide(
     keys: Array,
     column: Record,
     side: int,
-    searched: bool,
+    position: int,
     last_level: bool,
     row_counts: Array,
 ) -> None:
     """Reorder a node's rows by branch, and fill in `scratch.sizes` and `scratch.shares`.
 
-    Children that cannot be split need only members.
+    `side` and `position` are what the search found; a forced split has the position -1. Children that
+    cannot be split need only members.
     """
     accumulators, _, _, taken, branch, sides, spare, sizes, shares, cursors = scratch
+    start, end = rows.start, rows.end
     lists = rows.block[len(rows.block) - 1 if last_level else 0 :]
-    members = lists[-1, rows.start : rows.end]
+    guide = members = lists[-1, start:end]
     taken = taken[: len(members)]
-    in_two = node.n_children == 2
-    if in_two and searched and 0 < column.n_values < len(members) and not accumulators.rules.weighted:
-        split_by_level(problem, node, keys, column, members, side, cursors, spare, sizes, shares)
+    # The two usual cases need not look up each row's value. Without weights, no row goes both ways.
+    usual = node.n_children == 2 and position >= 0 and not accumulators.rules.weighted
+    at_position = usual and column.slot >= rows.n_counted and column.style in ONE_CUT and side != 0
+    if at_position or (usual and 0 < column.n_values < len(members)):
+        if at_position:
+            guide = rows.block[column.slot - rows.n_counted, start:end]
+            sizes[0] = position + 1
+        else:
+            sizes[0] = split_by_level(problem, node, keys, column, members, max(side, 0), cursors, spare)
+        sizes[1], sizes[2] = len(members) - sizes[0], 0
+        shares[0], shares[1] = sizes[0], sizes[1]
+        share_missing(accumulators.rules, side, shares[:2])
     else:
         assign_branches(
             problem, accumulators, node, keys, column, members, side, cursors, taken, sizes, shares
         )
-        in_two = in_two and sizes[2] == 0
-        if in_two:
+        if node.n_children == 2 and sizes[2] == 0:
             split_members(members, taken, spare)
-    if in_two:
-        split_lists(lists, rows.start, rows.end, sizes[0], sides, spare)
+    if node.n_children == 2 and sizes[2] == 0:
+        split_lists(lists[: len(lists) - 1 + at_position], start, end, guide, sizes[0], sides, spare)
     else:
-        partition(lists, rows.start, rows.end, taken, branch, sizes[: node.n_children + 1], cursors, spare)
+        partition(lists, start, end, taken, branch, sizes[: node.n_children + 1], cursors, spare)
     if accumulators.rules.weighted:
         for i in range(rows.start, rows.end):
             row_counts[i] = accumulators.row_counts[row_of(rows.block[-1, i])]
@@ -291,6 +303,7 @@ def grow_subtree(
 
         side = forced_side
         n_levels = 0
+        position = -1
         if not forced:
             chosen = choose_column(problem, accumulators, stats, groups, cells, rows, candidates)
             if chosen < 0 or candidates[chosen].gain < rules.min_gain - 1e-12:
@@ -313,6 +326,7 @@ def grow_subtree(
                 node,
                 keys[n_keys:],
             )
+            position = candidates[chosen].position
             n_keys += node.n_keys
             n_levels = column.n_levels if column.style == MULTIWAY else 0
         else:
@@ -322,7 +336,7 @@ def grow_subtree(
         node.first_child = n_nodes
         members = block[-1, start:end]
         last_level = node.depth + 1 >= rules.max_depth or size <= 2
-        _divide(problem, scratch, rows, node, keys, column, side, not forced, last_level, row_counts)
+        _divide(problem, scratch, rows, node, keys, column, side, position, last_level, row_counts)
 
         smaller = int(sizes[1] < sizes[0])
         of_larger = of_smaller = no_histogram

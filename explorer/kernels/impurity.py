@@ -17,9 +17,9 @@ from explorer.kernels.records import CLOSE, ENTROPY, GINI, TOTAL, VARIANCE, Accu
 @inlined
 def xlogx(table: Array, x: float) -> float:
     """x * log2(x), looked up where x is a whole number that the table holds."""
-    whole = np.uint64(max(x, 0.0))
-    if whole < np.uint64(len(table)) and whole == x:
-        return table[whole]
+    whole = np.int64(x)  # processors convert to and from signed numbers much faster than unsigned ones
+    if np.uint64(whole) < np.uint64(len(table)) and whole == x:
+        return table[np.uint64(whole)]
     return x * math.log2(x) if x > 0.0 else 0.0
 
 

@@ -1,4 +1,4 @@
-"""Pessimistic pruning of a tree that shares no row and has no empty branch, such as CART's.
+"""Pessimistic pruning of a tree that shares no row and has no empty branch.
 
 It decides as `raising` does, but follows only the rows that raising would move. `raising` sends every row
 down again after each raise, which along a chain of a thousand lopsided splits takes minutes.

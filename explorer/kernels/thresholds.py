@@ -44,6 +44,12 @@ def count_cuts(accumulators: Accumulators, entries: Array, rows: float, min_side
     """How many cuts C4.5 has to choose from."""
     left_rows = 0.0
     n_cuts = 0
+    if not accumulators.rules.weighted:  # the sides follow from the position, so this is a vector loop
+        fewest = max(int(min_side - CLOSE + 1.0), 1)
+        between = entries[fewest - 1 : max(int(rows) - fewest + 1, 0)]
+        for i in range(len(between) - 1):
+            n_cuts += rank_of(between[i]) != rank_of(between[i + 1])
+        return n_cuts
     for i in range(len(entries) - 1):
         left_rows += rows_in(accumulators, entries[i])
         n_cuts += _allowed(entries, i, left_rows, rows, min_side)
@@ -53,7 +59,7 @@ def count_cuts(accumulators: Accumulators, entries: Array, rows: float, min_side
 @inlined
 def _count_class(entries: Array, wanted: int) -> int:
     hits = 0
-    for i in range(STRETCH):
+    for i in range(len(entries)):
         hits += class_of(entries[i]) == wanted
     return hits
 
@@ -67,9 +73,20 @@ def _hopeless(excess: float, hits: int, rate: float, left_weight: float, weight:
 
 
 @inlined
-def _pair_purity(table: Array, hits: float, weight: float) -> float:
+def _pair_purity(table: Array, hits: float, weight: float, in_table: bool) -> float:
     """`purity` for the entropy of two classes."""
-    return xlogx(table, hits) + xlogx(table, weight - hits) - xlogx(table, weight)
+    if not in_table:
+        return xlogx(table, hits) + xlogx(table, weight - hits) - xlogx(table, weight)
+    n_hits, n_rows = np.uint64(np.int64(hits)), np.uint64(np.int64(weight))
+    return table[n_hits] + table[n_rows - n_hits] - table[n_rows]
+
+
+@inlined
+def _cut_purity(
+    table: Array, left_hits: float, left_weight: float, hits: float, weight: float, in_table: bool
+) -> float:
+    right = _pair_purity(table, hits - left_hits, weight - left_weight, in_table)
+    return _pair_purity(table, left_hits, left_weight, in_table) + right
 
 
 @inlined
@@ -101,6 +118,7 @@ def scan_pair(
     start = accumulators.sums[LEFT]
     total, weight, rows = whole[stats.pair], whole[n_classes], whole[n_classes + 1]
     left, left_weight, left_rows = start[stats.pair], start[n_classes], start[n_classes + 1]
+    in_table = not weighted and weight < len(table)  # then so is every count, without a check
     rate = total / weight
     scale = pair_scale(impurity, rate, weight)
     before = purity(impurity, table, whole) if impurity == ENTROPY else 0.0
@@ -111,7 +129,12 @@ def scan_pair(
         end = min(first + STRETCH, len(entries) - 1)
         if end - first == STRETCH and impurity != VARIANCE and not weighted:
             hits = _count_class(entries[first:end], stats.pair)
-            if _hopeless(left - left_weight * rate, hits, rate, left_weight, weight, bound):
+            hopeless = _hopeless(left - left_weight * rate, hits, rate, left_weight, weight, bound)
+            if impurity == ENTROPY and not hopeless:  # at best, all of one class come before the other
+                hits_first = _cut_purity(table, left + hits, left_weight + hits, total, weight, in_table)
+                hits_last = _cut_purity(table, left, left_weight + STRETCH - hits, total, weight, in_table)
+                hopeless = max(hits_first, hits_last) - before <= beat
+            if hopeless:
                 left += hits
                 left_weight += STRETCH
                 continue
@@ -138,8 +161,7 @@ def scan_pair(
             if not _allowed(entries, i, left_rows if weighted else left_weight, rows, min_side):
                 continue
             if impurity == ENTROPY:
-                fall = _pair_purity(table, left, left_weight)
-                fall += _pair_purity(table, total - left, right_weight) - before
+                fall = _cut_purity(table, left, left_weight, total, weight, in_table) - before
             else:
                 fall = scale * excess * excess / (left_weight * right_weight)
             if fall > beat:

@@ -1,9 +1,8 @@
 """Learning a number column's bin edges from its training rows."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -43,56 +42,63 @@ class Discretizer:
         return np.array(sorted(edges), dtype=np.float64)
 
     def _cuts(self, entries: Array, values: Array) -> list[float]:
-        counts = self.data.row_counts(rows_of(entries))
-        weights = counts if self.weights is None else counts * self.weights[rows_of(entries)]
         shares = np.arange(1, self.settings.bins) / self.settings.bins
         match self.settings.discretize:
             case "mean":
-                return [np.average(values, weights=weights)]
+                return [np.average(values, weights=self._weights(entries)[0])]
             case "equal_width":
                 return list(values[0] * (1 - shares) + values[-1] * shares)
             case "median":
-                return _quantiles(values, weights, counts.sum(), np.array([0.5]))
+                return _quantiles(values, *self._weights(entries), np.array([0.5]))
             case "equal_frequency":
-                return _quantiles(values, weights, counts.sum(), shares)
+                return _quantiles(values, *self._weights(entries), shares)
             case "best_gain":
-                positions = [self._best_cut(entries)]
+                positions = [self._best_cut(entries)[0]]
             case "mdl":
-                positions = self._mdl(entries, counts, weights)
+                positions = self._mdl(entries)
             case unknown:
                 raise ValueError(f"no discretization named {unknown!r}")
         return [values[i] / 2 + values[i + 1] / 2 for i in positions if i >= 0]
 
-    @cached_property
-    def _best_cut(self) -> Callable[[Array], int]:
-        """`best_cut` of some entries, by variance or entropy, without class weights."""
+    def _weights(self, entries: Array) -> tuple[Array, float]:
+        """Of each entry; and the real rows of all."""
+        counts = self.data.row_counts(rows_of(entries))
+        return counts if self.weights is None else counts * self.weights[rows_of(entries)], counts.sum()
+
+    def _best_cut(self, entries: Array) -> tuple[int, Array]:
+        """See `best_cut`. It goes by variance or entropy, without class weights."""
         data = self.data
         rules = rules_record(growth_rules("variance" if data.schema.regression else "gain"))
         rules["weighted"] = data.row_weights is not None
-        frequency = np.ones(len(data)) if data.frequency is None else data.frequency
         weights = np.empty(0) if self.weights is None else self.weights
         class_weight = np.ones(len(data.schema.classes) or 1)
-        return partial(best_cut, rules, data.target, frequency, weights, class_weight, self.xlogx)
+        sides = np.empty((2, len(class_weight) + 2))
+        frequency = self._frequency
+        return best_cut(
+            rules, data.target, frequency, weights, class_weight, self.xlogx, entries, sides
+        ), sides
 
-    def _mdl(self, entries: Array, counts: Array, weights: Array) -> list[int]:
+    @cached_property
+    def _frequency(self) -> Array:
+        return np.ones(len(self.data)) if self.data.frequency is None else self.data.frequency
+
+    def _mdl(self, entries: Array) -> list[int]:
         """Fayyad and Irani's cuts, as the position of the last entry left of each."""
-        classes = self.data.classes.take(rows_of(entries))
-        n_classes = len(self.data.schema.classes)
         signs = np.array([1, -1, -1])  # of the whole interval, its left side and its right side
         positions = []
         intervals = [(0, len(entries))]
         while intervals:
             start, end = intervals.pop()
-            middle = start + self._best_cut(entries[start:end]) + 1
-            if middle == start:
+            position, sides = self._best_cut(entries[start:end])
+            if position < 0:
                 continue
-            left = np.bincount(classes[start:middle], weights[start:middle], n_classes)
-            right = np.bincount(classes[middle:end], weights[middle:end], n_classes)
+            middle = start + position + 1
+            left, right = sides[:, :-2]
             sums = np.array([left + right, left, right])
             entropy = impurity(sums, "gain")
             present = (sums > 0).sum(axis=1)
             bits_saved = signs @ (sums.sum(axis=1) * entropy)
-            choices = (int(counts[start:end].sum()) - 1) * (3 ** int(present[0]) - 2)
+            choices = (int(sides[:, -1].sum()) - 1) * (3 ** int(present[0]) - 2)
             if bits_saved > math.log2(choices) - signs @ (present * entropy):
                 positions.append(middle - 1)
                 intervals += [(start, middle), (middle, end)]

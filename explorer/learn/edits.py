@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from explorer.base.arrays import Array
+from explorer.base.arrays import Array, copied
 from explorer.tree.graft import graft
 from explorer.tree.tree import Stop, Tree
 
@@ -75,6 +75,6 @@ def protected_nodes(tree: Tree) -> Array:
 
 
 def with_origins(tree: Tree, origins: Array) -> Tree:
-    nodes = tree.nodes.copy()
+    nodes = copied(tree.nodes)
     nodes["origin"] = origins
     return replace(tree, nodes=nodes)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.base.arrays import Array
+from explorer.base.arrays import Array, copied
 from explorer.base.errors import InputError
-from explorer.base.threads import N_THREADS, WORTH_A_THREAD, current_job, use_threads, work_off
+from explorer.base.threads import N_THREADS, WORTH_A_THREAD, current_job, map_threads, use_threads, work_off
 from explorer.kernels import records as r
 from explorer.kernels.growth import Task, grow_subtree, make_scratch
 from explorer.kernels.pruning import cheapest_subtree
@@ -168,8 +168,8 @@ class _Growth:
             scratch,
         )
         # Copies, so that the spare room is freed.
-        nodes = _copied(nodes[:n_nodes])
-        keys = _copied(keys[:n_keys])
+        nodes = copied(nodes[:n_nodes])
+        keys = copied(keys[:n_keys])
         tree = Tree(self.plan.data.schema, nodes, packed(counts[:n_nodes]), keys, problem.class_weight)
         return _Subtree(tree, candidates), left_over
 
@@ -192,11 +192,6 @@ def _check_size(n_nodes: int, plan: Plan) -> None:
             "Ignore such columns, set a maximum depth, or use CART."
         )
     raise InputError(f"The tree would have more than {limit:,} nodes, the limit for this table. {advice}")
-
-
-def _copied(records: Array) -> Array:
-    """As plain bytes, which is faster than NumPy's copy of one field at a time."""
-    return records.view(np.uint8).copy().view(records.dtype)
 
 
 def _root(plan: Plan, forced: Split | None, depth: int) -> tuple[Array, Array]:
@@ -225,17 +220,19 @@ def _collapsed(tree: Tree, costs: Array | None, keep_root: bool) -> Tree:
 def _lower_cuts(tree: Tree, plan: Plan, first: int) -> None:
     """From node `first` on, lower each cut to a value that occurs among all the training rows."""
     nodes = tree.nodes[first:]
-    for column_index in tree.used_columns:
-        column = plan.problem.columns[column_index]
-        if column["style"] == r.THRESHOLD:
-            at = nodes["first_key"][nodes["column"] == column_index]
-            at = at[np.isfinite(tree.keys["value"][at])]
-            values = plan.data.values[column_index].take(plan.rows)
-            cuts = tree.keys["value"][at]
-            if len(cuts) == 1:  # as in the stumps behind a node's scores, which are not worth a sort
-                lowered = np.where(values <= cuts[0], values, -np.inf).max()
-            else:
-                values.sort()
-                lowered = values[values.searchsorted(cuts, "right") - 1]
-            rest_of_day = max(column["step"] - 1.0, 0.0)
-            tree.keys["value"][at] = lowered + rest_of_day
+
+    def lower(column_index: int) -> None:
+        at = nodes["first_key"][nodes["column"] == column_index]
+        at = at[np.isfinite(tree.keys["value"][at])]
+        values = plan.data.values[column_index].take(plan.rows)
+        cuts = tree.keys["value"][at]
+        if len(cuts) == 1:  # as in the stumps behind a node's scores, which are not worth a sort
+            lowered = np.where(values <= cuts[0], values, -np.inf).max()
+        else:
+            values.sort()
+            lowered = values[values.searchsorted(cuts, "right") - 1]
+        rest_of_day = max(plan.problem.columns["step"][column_index] - 1.0, 0.0)
+        tree.keys["value"][at] = lowered + rest_of_day
+
+    styles = plan.problem.columns["style"]
+    map_threads(lower, [index for index in tree.used_columns if styles[index] == r.THRESHOLD], len(plan.rows))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.base.arrays import Array
+from explorer.base.arrays import Array, copied
 from explorer.base.errors import InputError
 from explorer.data.dataset import Dataset
 from explorer.data.row_set import RowSet
@@ -67,7 +67,7 @@ def _on_columns_of(tree: Tree, data: Dataset) -> Tree:
     ]:
         raise OtherRows(f"“{absent[0]}” cannot be split on")
     indices = np.array([*(by_name.get(column.name, -1) for column in tree.schema.columns), -1])
-    nodes = tree.nodes.copy()
+    nodes = copied(tree.nodes)
     keys = tree.keys.copy()
     key_columns = np.repeat(nodes["column"], nodes["n_keys"])
     for column_index in tree.used_columns:

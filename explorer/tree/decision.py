@@ -89,7 +89,7 @@ class DecisionRule:
         """A class code for each row of the (rows, classes) probabilities."""
         if threshold := self.threshold:
             code, least, other = threshold
-            return np.where(probabilities[:, code] >= least, code, other)
+            return other + (code - other) * (probabilities[:, code] >= least)  # quicker than np.where
         codes = np.empty(len(probabilities), np.int64)
         scores = probabilities if self.payoffs is None else probabilities @ self.payoffs
         first_largest(np.ascontiguousarray(scores), TIE, codes)

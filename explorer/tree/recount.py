@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.base.arrays import Array
+from explorer.base.arrays import Array, copied
 from explorer.tree.routing import tally
 from explorer.tree.tree import Stop, Tree
 
@@ -24,7 +24,7 @@ def recounted(
     frequency = np.ones(len(target)) if frequency is None else frequency
     tallied = tally(tree, values, target, rows, frequency if weights is None else frequency * weights)
     counts = tallied[:, :1].copy() if tree.schema.regression else tallied
-    tree = replace(tree, nodes=tree.nodes.copy(), stored_counts=counts, survey=None)
+    tree = replace(tree, nodes=copied(tree.nodes), stored_counts=counts, survey=None)
     tree.stops[(tree.stops == Stop.EMPTY) & (tree.rows > 0)] = Stop.FEW_ROWS
     if tree.schema.regression:
         weight, distance, squares = tallied.T

@@ -1,10 +1,12 @@
 """Shorter numbers for a tree's cuts: 61.98 for 61.9840994694884, wherever no row changes side."""
 
+from functools import partial
 from itertools import product
 
 import numpy as np
 
 from explorer.base.arrays import Array
+from explorer.base.threads import map_threads
 from explorer.kernels.reshaping import narrow_gaps
 from explorer.tree.routing import in_batches
 from explorer.tree.tree import Tree
@@ -24,10 +26,12 @@ def short_keys(tree: Tree, values: Array, rows: Array | None = None) -> Array:
     below, above = np.full(len(cuts), -np.inf), np.full(len(cuts), np.inf)
     parents, columns = tree.parents.copy(), tree.split_columns.copy()
     splits = {index: np.flatnonzero(columns == index) for index in tree.used_columns if is_number[index]}
+
+    def narrow(arrived: Array, leaves: Array, index: int) -> None:
+        narrow_gaps(tree.nodes, parents, splits[index], values[index].take(arrived), leaves, below, above)
+
     for batch, (positions, leaves, _) in in_batches(tree, values, rows, at_once=len(tree)):
-        arrived = batch[positions]
-        for column_index, own in splits.items():
-            narrow_gaps(tree.nodes, parents, own, values[column_index].take(arrived), leaves, below, above)
+        map_threads(partial(narrow, batch[positions], leaves), splits, len(leaves))
     at = at[np.isfinite(below[at]) & np.isfinite(above[at])]
     keys = tree.keys.copy()
     keys["value"][at] = _shortest(cuts[at], below[at], above[at])

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.base.arrays import Array
+from explorer.base.arrays import Array, copied
 from explorer.base.errors import InputError
 from explorer.data.schema import Schema
 from explorer.kernels.records import KEY, NODE
@@ -77,7 +77,7 @@ def with_label_splits(tree: Tree) -> Tree:
     at_codes = tree.nodes["ordered"] & tree.schema.is_ordered[tree.split_columns]
     if not at_codes.any():
         return tree
-    nodes = tree.nodes.copy()
+    nodes = copied(tree.nodes)
     keys = [tree.keys]
     for column_index, n_cuts in set(nodes[["column", "n_keys"]][at_codes].tolist()):
         at = np.flatnonzero(at_codes & (nodes["column"] == column_index) & (nodes["n_keys"] == n_cuts))

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.base.arrays import Array
+from explorer.base.arrays import Array, copied
 from explorer.base.errors import InputError
 from explorer.data.schema import Column, Schema
 from explorer.kernels import records, reshaping
@@ -142,6 +142,12 @@ class Tree:
     def leaves_below(self) -> Array:
         return self.sum_upwards(self.nodes["width"] * self.is_leaf).astype(np.int64)
 
+    @cached_property
+    def largest_children(self) -> Array:
+        """Of each split, the first child with the most rows."""
+        by_size = np.lexsort((-self.rows, self.parents))[1:]
+        return by_size[np.diff(self.parents[by_size], prepend=-1) != 0]
+
     def node(self, number: int) -> "Node":
         return Node(self, self.check_node(number))
 
@@ -197,7 +203,7 @@ class Tree:
 
     def with_shares(self, shares: Array) -> "Tree":
         """A copy that divides missing values in another way."""
-        nodes = self.nodes.copy()
+        nodes = copied(self.nodes)
         nodes["share"] = shares
         return replace(self, nodes=nodes)
 

@@ -6,8 +6,10 @@ import pytest
 from sklearn.metrics import balanced_accuracy_score
 
 import explorer
-from explorer.evaluate.metrics import Estimate
-from explorer.evaluate.pruning_effect import Effect, Figures, effect_of
+from explorer.data.roles import Roles
+from explorer.evaluate.metrics import Estimate, confusion
+from explorer.evaluate.outcome import outcome_of
+from explorer.evaluate.pruning_effect import Effect, Figures, effect_of, loss_of, measure
 from explorer.evaluate.study import Study
 from explorer.explain.pruning import Cuts, sentence
 from explorer.settings import CHOICES
@@ -70,3 +72,31 @@ def test_with_weights_more_errors_need_not_mean_harm():
     effect, tested = effect_of(study, model), study.test_outcome(model)
     assert effect.after.by_class == pytest.approx(1 - balanced_accuracy_score(tested.truth, tested.predicted))
     assert "but averaged by class it fell" in sentence(effect, study, "cost_complexity")
+
+
+@pytest.mark.parametrize("gaps", [0.0, 0.1])
+@pytest.mark.parametrize(
+    "roles", [Roles(), Roles(frequency="n"), Roles(weights="n")], ids=["plain", "counts", "weights"]
+)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"algorithm": "c45"},
+        {"algorithm": "id3"},
+        {"algorithm": "lookahead", "max_leaves": 6},
+        {"pruning": "pessimistic", "class_weight": "balanced"},
+        {"pruning": "reduced_error"},
+        {"pruning": "none", "max_depth": 3, "costs": {("a", "b"): 4}},
+    ],
+    ids=str,
+)
+def test_training_figures_from_the_leaves_are_those_of_predicting_each_row(options, roles, gaps):
+    frame = random_table(1, "three classes", gaps, 400).assign(n=np.arange(400) % 3 + 1)
+    study = Study(frame, "y", roles=roles)
+    model = study.fit(options)
+    by_row = outcome_of(model, study.train)
+    assert measure(study, model).train == pytest.approx(loss_of(model, by_row))
+    np.testing.assert_allclose(confusion(study.train_outcome(model)), confusion(by_row))
+    if not options and roles.weights is None:
+        assert len(study.train_outcome(model).truth) < len(by_row.truth)

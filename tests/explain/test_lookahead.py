@@ -3,6 +3,7 @@
 import re
 
 import explorer
+from explorer.evaluate.outcome import outcome_of
 from explorer.evaluate.study import Study
 from explorer.explain.lookahead import against_cart, reason_sentence, rounding_sentence
 from tests.reference import ROOT
@@ -15,7 +16,7 @@ def study_of(name, target):
 def test_the_reason_counts_the_errors_that_the_greedy_split_would_add():
     study = study_of("xor", "light")
     model = study.fit({"algorithm": "lookahead", "max_leaves": 4})
-    own, greedy = (study.train_outcome(each).losses.sum() for each in (model, model.split(0, "humming")))
+    own, greedy = (outcome_of(each, study.train).losses.sum() for each in (model, model.split(0, "humming")))
     assert reason_sentence(model, 0).endswith(
         f"dial” gains less now than “humming”, but makes {greedy - own:.0f} fewer training errors after the "
         "next splits."

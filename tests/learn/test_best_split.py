@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.tree import DecisionTreeClassifier
 
 import explorer
 from explorer.kernels.records import NO_GAIN
@@ -149,3 +150,25 @@ def test_subsets_stay_exact_beyond_ten_categories(target):
     model = explorer.fit(frame, "y", pruning="none", max_depth=1)
     node = Node(frame, np.ones(len(frame)), model.settings)
     assert node.gain(node.branches(split_at(model.tree, 0))) == pytest.approx(node.best_split("colour").gain)
+
+
+@pytest.mark.parametrize("criterion", ["entropy", "gini"])
+@pytest.mark.parametrize("seed", range(12))
+def test_passing_over_stretches_of_rows_never_misses_the_best_cut(seed, criterion):
+    random = np.random.default_rng(seed)
+    x = random.random(3_000).astype(np.float32).astype(float)
+    y = random.random(3_000) < (0.02, 0.5)[seed % 2] + (0, 0.1, 0.45)[seed % 3] * np.sin(9 * x) ** 2
+    options = {"criterion": criterion.replace("entropy", "gain"), "pruning": "none", "max_depth": 1}
+    tree = explorer.fit(pd.DataFrame({"x": x, "y": y}), "y", **options).tree
+    peer = DecisionTreeClassifier(criterion=criterion, max_depth=1).fit(x[:, None], y).tree_
+    assert tree.rows.tolist() == peer.n_node_samples.tolist()
+
+
+@pytest.mark.parametrize("offset", [0.0, 1e4, 1e9])
+def test_squared_errors_keep_their_precision_far_from_the_parents_mean(offset):
+    frame = random_table(0, "number", n_rows=2_000)
+    frame["y"] += offset * (1 + (frame["count"] > 2))
+    model = explorer.fit(frame, "y", pruning="none", max_depth=4)
+    leaves = frame["y"].groupby(model.apply(frame))
+    expected = leaves.agg(lambda own: np.var(own.to_numpy()) * len(own))
+    np.testing.assert_allclose(model.tree.squared_errors[expected.index], expected, rtol=1e-9)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.base.arrays import Array
-from explorer.base.threads import current_job
+from explorer.base.threads import current_job, map_threads
 from explorer.kernels.raising import Draft, prune_pessimistically
 from explorer.kernels.raising_whole_rows import ITEM, STATE, RowLists, prune_whole_rows
 from explorer.kernels.records import DECISION
@@ -31,7 +31,7 @@ class _Rows(NamedTuple):
 
 
 def pessimistic(grown: Tree, plan: Plan, settings: Settings) -> Pruned:
-    whole_rows = settings.missing == "learned" and not (grown.stops == Stop.EMPTY).any()
+    whole_rows = not plan.shares_rows and not (grown.stops == Stop.EMPTY).any()
     attempt = _prune_whole_rows if whole_rows else _prune_any
     rows = _by_branch(grown, plan)
     room = 1  # how much working memory raising needs is not known in advance
@@ -42,7 +42,10 @@ def pessimistic(grown: Tree, plan: Plan, settings: Settings) -> Pruned:
         if draft is not None:
             draft.nodes["depth"][0] = grown.depths[0]  # a branch raised to the root brings its own
             tree = replace(grown, nodes=draft.nodes, stored_counts=draft.counts, keys=draft.keys, survey=None)
-            return Pruned(plan.with_real_rows(tree.cut(), plan.rows), decisions)
+            tree = tree.cut()
+            if whole_rows and draft.fractional:  # raising has moved rows, and shares follow them
+                tree.shares[1:] = tree.rows[1:] / tree.rows[tree.parents[1:]]
+            return Pruned(plan.with_real_rows(tree, plan.rows), decisions)
         room *= 4
 
 
@@ -52,8 +55,10 @@ def _by_branch(grown: Tree, plan: Plan) -> _Rows:
     order = grown.depth_first_places()[leaves].argsort()
     rows = plan.rows[order]
     values = np.empty((len(data.values), len(rows)))
-    for column_index in grown.used_columns:
-        values[column_index] = data.values[column_index].take(rows)
+    # Any mode but "clip" works on a copy.
+    map_threads(
+        lambda i: data.values[i].take(rows, out=values[i], mode="clip"), grown.used_columns, len(rows)
+    )
     return _Rows(values, data.classes[rows], plan.row_weights(rows), leaves[order])
 
 

@@ -49,7 +49,9 @@ def _rows(page: Page, options: dict[str, Any]) -> list[_Row]:
     methods = choices("pruning", study.schema.regression)
     # The slowest starts first, and the others, which share their grown trees, follow each other beside it.
     order = sorted(methods, key=lambda method: method != "pessimistic")
-    found = dict(zip(order, map_threads(rows_of, order, len(study.train), report=True), strict=True))
+    found = dict(
+        zip(order, map_threads(rows_of, order, len(study.train), report=True, few=True), strict=True)
+    )
     return [row for method in methods for row in found[method]]
 
 

@@ -11,6 +11,7 @@ import explorer
 from explorer.base.threads import Cancelled, Job
 from explorer.kernels.raising import estimated_errors
 from explorer.kernels.records import RAISED
+from explorer.learn.plan import Plan
 from explorer.learn.prune.pessimistic import pessimistic
 from explorer.tree.split import split_at
 from tests.learn.brute_force import EVERY_BRANCH, branches_of, parts_by_node, row_weights
@@ -122,16 +123,20 @@ def test_raising_along_chains_of_lopsided_splits(missing):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_following_the_moved_rows_alone_decides_as_sending_all_down_again(seed):
-    """With nothing missing, the rule for missing values changes only the way that pruning is worked out."""
+def test_following_the_moved_rows_alone_decides_as_sending_all_down_again(seed, monkeypatch):
     random = np.random.default_rng(seed)
     frame = random_table(seed, ("two classes", "three classes")[seed % 2], n_rows=4_000)
     frame["town"] = pd.Categorical(random.integers(0, 150, len(frame)))
-    options = {"pruning": "pessimistic", "max_grouped": 20, "class_weight": "balanced" if seed > 3 else None}
-    one, other = (explorer.fit(frame, "y", missing=rule, **options) for rule in ("learned", "fractional"))
+    frame["w"] = random.integers(1, 4, len(frame))
+    options = {"pruning": "pessimistic", "max_grouped": 20, "missing": "fractional"}
+    options |= {"class_weight": "balanced" if seed > 3 else None, "weights": "w" if seed % 3 == 0 else None}
+    one = explorer.fit(frame, "y", **options)
+    monkeypatch.setattr(Plan, "shares_rows", True)  # as if some value were missing
+    other = explorer.fit(frame, "y", **options)
     assert (one.fitted.training.decisions["action"] == RAISED).sum() > 5
     assert one.tree.origins.tolist() == other.tree.origins.tolist()
     np.testing.assert_allclose(one.tree.counts, other.tree.counts)
+    np.testing.assert_allclose(one.tree.shares, other.tree.shares)
 
 
 def test_cancelled_pruning_gives_no_half_pruned_tree():
