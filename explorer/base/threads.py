@@ -123,6 +123,10 @@ def map_threads(
             current_job().progress = len(results) / len(items)
         return ()
 
-    n_threads = min(2 if few else N_THREADS, len(items)) if use_threads(cells) else 1
-    work_off(step, reversed(range(len(items))), n_threads, cores_busy=not few)
+    if len(items) > 1 and use_threads(cells):
+        work_off(step, reversed(range(len(items))), min(2 if few else N_THREADS, len(items)), not few)
+    else:
+        for index in range(len(items)):
+            current_job().check()
+            step(index)
     return [results[index] for index in range(len(items))]

@@ -247,26 +247,33 @@ def _encoded(
     classes = np.zeros(n_rows, np.int16) if schema.regression else target.astype(np.int16)
     values = np.empty((len(schema.columns), n_rows))
     ordering = Ordering(len(schema.columns), classes, len(schema.classes) or 1)
-    cells = [column.cells(table.frame) for column in schema.columns]
+    by_name = dict(table.frame.items())  # twice as quick as looking each one up
+    cells = [column.cells(by_name) for column in schema.columns]
 
-    def encode_column(column_index: int) -> Column:
+    def encode_column(column_index: int) -> dict[str, Any]:
+        """Returns what that shows about the column."""
         column = schema.columns[column_index]
         own = cells[column_index] if rows is None else cells[column_index].take(rows)
         if column.kind == "categorical":
             column = replace(column, labels=column.format.labels if column.ordered else _labels_present(own))
         encoded = values[column_index]
         column.encode(own, encoded)
-        if column.labels and not column.ordered:
-            counts = ordering.add_codes(column_index, encoded, len(column.labels))
-            sizes = counts if frequency is None else count_codes(encoded, len(column.labels), frequency)
-            size_ranks = tuple((-sizes[:-1]).argsort(kind="stable").argsort().tolist())
-            return replace(column, has_missing=bool(counts[-1]), may_be_years=False, size_ranks=size_ranks)
         if column.kind == "date":
             _check_years(column.name, encoded)
-        has_missing = ordering.add(column_index, encoded)
-        return replace(column, has_missing=has_missing, may_be_years=look_like_years(encoded))
+        if column.ordered or not column.labels:
+            return {"labels": column.labels, "has_missing": ordering.add(column_index, encoded)}
+        counts = ordering.add_codes(column_index, encoded, len(column.labels))
+        sizes = counts if frequency is None else count_codes(encoded, len(column.labels), frequency)
+        size_ranks = tuple((-sizes[:-1]).argsort(kind="stable").argsort().tolist())
+        return {"labels": column.labels, "has_missing": bool(counts[-1]), "size_ranks": size_ranks}
 
-    columns = tuple(map_threads(encode_column, range(len(schema.columns)), n_rows))
+    found = map_threads(encode_column, range(len(schema.columns)), n_rows)
+    columns = tuple(
+        replace(column, may_be_years=may_be_years, **own)
+        for column, own, may_be_years in zip(
+            schema.columns, found, look_like_years(values).tolist(), strict=True
+        )
+    )
     return Dataset(
         replace(schema, columns=columns),
         values,

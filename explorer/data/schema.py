@@ -50,7 +50,7 @@ class Column:
         """The column that a table must hold to give this one's values."""
         return self.source or self
 
-    def cells(self, frame: pd.DataFrame) -> pd.Series:
+    def cells(self, frame: pd.DataFrame | Mapping[str, pd.Series]) -> pd.Series:
         """Its cells, from a typed frame that holds its `input`."""
         cells = frame[self.input.name]
         return part_cells(cells, self.part) if self.part else cells

@@ -22,11 +22,11 @@ def display_names(schema: Schema) -> dict[str, str]:
     return {column.name: display_name(column) for column in (*schema.columns, schema.target)}
 
 
-def look_like_years(values: Array) -> bool:
-    """Whether most of a sample of them lie among recent years. Zero often stands for "none"."""
-    sample = values[:: len(values) // 200 + 1]
-    n_years = np.count_nonzero((sample >= YEARS.start) & (sample < YEARS.stop))
-    return bool(2 * n_years >= np.count_nonzero(sample > 0))
+def look_like_years(values: Array) -> Array:
+    """By column, whether most of a sample lies among recent years. Zero often stands for "none"."""
+    sample = values[:, :: values.shape[1] // 200 + 1]
+    n_years = ((sample >= YEARS.start) & (sample < YEARS.stop)).sum(axis=1)
+    return 2 * n_years >= (sample > 0).sum(axis=1)
 
 
 def value_text(value: float, column: Column) -> str:

@@ -97,9 +97,10 @@ def as_table(data: Table | pd.DataFrame) -> Table:
     frame = with_text_names(data)
     frame.index = pd.RangeIndex(len(frame))
     formats = {}
+    numeric = ColumnFormat("numeric")
     for name, dtype in zip(frame.columns.tolist(), frame.dtypes, strict=True):
         if dtype == np.float64:
-            formats[name] = ColumnFormat("numeric")
+            formats[name] = numeric
             continue
         given = frame[name]
         typed, formats[name] = _typed_by_dtype(given)
