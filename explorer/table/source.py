@@ -76,7 +76,7 @@ def _read_whole(file: IO[Any]) -> bytes | str:
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str, list[Notice]]:
     """The text in UTF-8 without a byte-order mark, the encoding that it had, and a notice of a guess."""
     used = encoding or _likeliest_encoding(data)
-    if used == "ascii" and not encoding:  # chardet has seen every byte, and there is nothing to convert
+    if (used == "ascii" and not encoding) or (used == "utf_8" and data.isascii()):  # nothing to convert
         return data, "utf_8", []
     text = _decode(data, used)
     notices = [] if encoding or used.startswith("utf") or text.isascii() else [_encoding_notice(text, used)]
