@@ -10,11 +10,13 @@ from explorer.base.arrays import Array
 from explorer.base.threads import current_job, map_threads
 from explorer.kernels.records import PRUNED
 from explorer.kernels.routing import descend, route
+from explorer.tree.chains import with_chains_joined
 from explorer.tree.counts import is_dense, sparse_shares
 from explorer.tree.tree import Tree
 
 _ARRIVALS_AT_ONCE = 2**16
 _ROWS_A_THREAD = 2**14
+_DEEP = 100  # levels; from here on, joining chains can save more steps than it takes
 
 
 class Arrivals(NamedTuple):
@@ -37,20 +39,20 @@ def in_batches(
     rows = np.arange(values.shape[1]) if rows is None else rows
     room = len(tree) + min(max(_ARRIVALS_AT_ONCE, at_once), len(rows) * len(tree))
     found = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room)
-    reached = _descended(tree, values, rows)
+    is_deep = tree.depth > _DEEP and len(rows) * tree.depth > _DEEP * len(tree)
+    nodes, keys = with_chains_joined(tree) if is_deep else (tree.nodes, tree.keys)
+    reached = _descended(nodes, keys, values, rows)
     while len(rows):
         current_job().check()
-        n_rows, n_arrivals = route(tree.nodes, tree.keys, values, rows, reached, *found)
+        n_rows, n_arrivals = route(nodes, keys, values, rows, reached, *found)
         yield rows[:n_rows], Arrivals(*(array[:n_arrivals] for array in found))
         rows, reached = rows[n_rows:], reached[n_rows:]
 
 
-def _descended(tree: Tree, values: Array, rows: Array) -> Array:
+def _descended(nodes: Array, keys: Array, values: Array, rows: Array) -> Array:
     reached = np.empty(len(rows), np.uint32)
     parts = [slice(start, start + _ROWS_A_THREAD) for start in range(0, len(rows), _ROWS_A_THREAD)]
-    map_threads(
-        lambda part: descend(tree.nodes, tree.keys, values, rows[part], reached[part]), parts, len(rows)
-    )
+    map_threads(lambda part: descend(nodes, keys, values, rows[part], reached[part]), parts, len(rows))
     return reached
 
 
