@@ -9,8 +9,7 @@ from explorer.kernels import entries
 from explorer.kernels.ranks import count_ranks, number_values, rank_codes, renumber
 
 MOST_VALUES = 2**14  # of a few-valued column
-# Counting a column by value beats a sorted list from about this many rows for each value and class.
-ROWS_PER_CELL = 2.0
+_ROWS_PER_CELL = 2  # it has at least this many rows for each value and class
 
 
 def count_codes(codes: Array, n_codes: int, frequency: Array | None = None) -> Array:
@@ -28,7 +27,7 @@ class Ordering:
         self.ranks = np.empty((n_columns, len(classes)), np.uint16)
         self.lists = np.empty((n_columns, len(classes)), np.int64)
         self._class_bits = (n_classes - 1).bit_length()
-        self._most_values = min(MOST_VALUES, int(len(classes) / (ROWS_PER_CELL * n_classes)))
+        self._most_values = min(MOST_VALUES, int(len(classes) / (_ROWS_PER_CELL * n_classes)))
 
     def add_codes(self, column_index: int, codes: Array, n_codes: int) -> Array:
         """For a column that has every code below `n_codes`. Returns its `count_codes`."""
@@ -48,8 +47,9 @@ class Ordering:
         first_rows = np.empty(self._most_values, np.int64)
         if n_values := number_values(values, ranks, first_rows):
             distinct = values[first_rows[:n_values]] + 0.0  # -0.0 is 0.0
-            self.levels[column_index] = levels = np.unique(distinct)
-            renumber(ranks, levels.searchsorted(distinct).astype(np.uint16))
+            levels, own_ranks = np.unique(distinct, return_inverse=True)
+            renumber(ranks, own_ranks.astype(np.uint16))
+            self.levels[column_index] = levels
             return bool(np.isnan(levels[-1]))
         return self._sort(values, self.lists[column_index]) < len(values)
 

@@ -8,9 +8,9 @@ import numpy as np
 from explorer.base.arrays import Array
 from explorer.base.threads import WORTH_A_THREAD, map_threads
 from explorer.data.dataset import Dataset
-from explorer.data.ordering import ROWS_PER_CELL
+from explorer.data.ordering import MOST_VALUES
 from explorer.kernels import entries
-from explorer.kernels.ranks import count_equal_rows
+from explorer.kernels.ranks import count_equal_rows, number_values
 from explorer.kernels.records import Problem
 
 _NEVER = 2**62
@@ -42,8 +42,9 @@ def lay_out(data: Dataset, columns: Array) -> None:
     """Fill in the fields of the `COLUMN` records that say where the kernel finds each column."""
     n_values = np.array([len(levels) for levels in data.levels])
     n_cells = n_values * (len(data.schema.classes) or 1)
-    # A node copies its lists whenever it adds one, so columns change over together, at powers of 4.
-    fewest_rows = 4 ** np.ceil(np.log2(np.maximum(ROWS_PER_CELL * n_cells, 1)) / 2)
+    # Counting beats a sorted list from about one row a cell. A node copies its lists whenever it adds one,
+    # so columns change over together, at powers of 4.
+    fewest_rows = 4 ** np.ceil(np.log2(np.maximum(n_cells, 1)) / 2)
     columns["min_counted"] = np.where(n_values == 0, _NEVER, fewest_rows)
     order = np.argsort(columns["min_counted"], kind="stable")
     columns["slot"][order] = np.arange(len(order))
@@ -64,11 +65,18 @@ def level_ranks(data: Dataset, bins: dict[int, Array]) -> Array:
 def merged_rows(data: Dataset, rows: Array) -> NodeRows | None:
     """If `rows` are mostly copies of each other: one of each, counted as often as it occurs."""
     n_values = [len(levels) for levels in data.levels]
-    n_possible = math.prod(n_values) * len(data.schema.classes)
-    if not 0 < n_possible <= len(rows) or data.row_weights is not None:
+    n_combinations = math.prod(n_values)
+    if not 0 < n_combinations <= len(rows) or data.row_weights is not None:
         return None
-    found = np.zeros((n_possible, 2), np.int64)
-    count_equal_rows(data.ranks, np.array(n_values), data.classes, rows, found)
+    codes, n_codes = data.classes, len(data.schema.classes)
+    if data.schema.regression:  # a rating, say, has as few values as there could be classes
+        codes = np.empty_like(data.classes)
+        room = np.empty(min(len(rows) // n_combinations, MOST_VALUES), np.int64)
+        n_codes = number_values(data.target, codes.view(np.uint16), room)
+    if not 0 < n_combinations * n_codes <= len(rows):
+        return None
+    found = np.zeros((n_combinations * n_codes, 2), np.int64)
+    count_equal_rows(data.ranks, np.array(n_values), codes, rows, found)
     counts, examples = found[found[:, 0] > 0].T
     if len(examples) * _MERGED_ROW_COST > len(rows):
         return None

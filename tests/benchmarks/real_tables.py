@@ -22,6 +22,8 @@ PROFILED = [
     ("AER", "Fertility", "morekids", None),
     ("AER", "CPSSW8", "earnings", None),
     ("openintro", "military", "gender", None),
+    ("stevedata", "wvs_immig", "e143", "s002 country s020"),
+    ("stevedata", "wvs_justifbribe", "f117", "s002 country s020"),
 ]
 # The engine was never profiled or tuned on these.
 UNSEEN = [
@@ -31,6 +33,8 @@ UNSEEN = [
     ("ggplot2movies", "movies", "rating", "year length budget votes mpaa Action Comedy Drama Short"),
     ("lme4", "InstEval", "y", None),
     ("carData", "MplsStops", "problem", "MDC race gender lat long policePrecinct neighborhood"),
+    ("dslabs", "movielens", "rating", "movieId year genres userId timestamp"),
+    ("stevedata", "gss_abortion", "partyid", "year age race sex educ relactiv abany abdefect abpoor"),
 ]
 
 

@@ -53,6 +53,8 @@ def test_counted_and_listed_columns_give_the_same_tree_and_scores(seed, case, ro
         {"pruning": "none", "min_samples_leaf": 30, "class_weight": "balanced"},
         {"pruning": "none", "missing": "fractional", "min_samples_split": 200},
         {"algorithm": "c45"},
+        {"criterion": "variance"},
+        {"criterion": "variance", "pruning": "none", "missing": "fractional"},
     ],
     ids=str,
 )
@@ -61,7 +63,7 @@ def test_merging_equal_rows_changes_no_tree(settings, gaps, monkeypatch):
     frame = pd.DataFrame(random.integers(4, size=(6_000, 3)), columns=list("abc"))
     y = (frame["a"] * frame["b"] + random.integers(3, size=6_000) * frame["c"]) // 6
     frame = frame.mask(random.random(frame.shape) < gaps).astype({"b": "category"}).assign(y=y)
-    data = encode(frame, "y")
+    data = encode(frame, "y", "regression" if "criterion" in settings else "classification")
     assert blocks.merged_rows(data, np.arange(6_000)).size == len(frame.drop_duplicates())
     merged = learned(data, **settings)
     monkeypatch.setattr(plan, "merged_rows", lambda *_: None)
