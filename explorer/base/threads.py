@@ -63,15 +63,16 @@ class _Backlog(Generic[Item]):
         self._items = items
         self._changed = threading.Condition()
         self._n_taken = self._n_running = 0
-        self.errors: dict[int, BaseException] = {}  # by the order in which their items were taken
+        self._errors: dict[int, BaseException] = {}  # by the order in which their items were taken
+        self.failed = False
 
     def work(self, cores_busy: bool) -> None:
         """Until nothing is running, and either nothing is left or a step has failed."""
         _CORES_BUSY.set(cores_busy)
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: not self._n_running or (self._items and not self.errors))
-                if self.errors or not self._items:
+                self._changed.wait_for(lambda: not self._n_running or (self._items and not self.failed))
+                if self.failed or not self._items:
                     return
                 item, turn = self._items.pop(), self._n_taken
                 self._n_taken += 1
@@ -80,10 +81,16 @@ class _Backlog(Generic[Item]):
                 current_job().check()
                 self._items += self._step(item)
             except BaseException as error:
-                self.errors[turn] = error
+                self._errors[turn] = error
+                self.failed = True
             with self._changed:
                 self._n_running -= 1
                 self._changed.notify_all()
+
+    def take_first_error(self) -> BaseException:
+        """If it stayed here, its traceback would tie all the work's data into a cycle."""
+        errors, self._errors = self._errors, {}
+        return errors[min(errors)]
 
 
 def work_off(
@@ -98,8 +105,8 @@ def work_off(
     for _ in range(n_threads - 1):
         _POOL.submit(copy_context().run, backlog.work, cores_busy)
     copy_context().run(backlog.work, cores_busy)
-    if backlog.errors:
-        raise backlog.errors[min(backlog.errors)]
+    if backlog.failed:
+        raise backlog.take_first_error()
 
 
 def map_threads(

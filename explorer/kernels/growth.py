@@ -25,7 +25,7 @@ from explorer.kernels.division import (
     split_members,
 )
 from explorer.kernels.entries import row_of
-from explorer.kernels.impurity import combine, summarise
+from explorer.kernels.impurity import clear, combine, summarise
 from explorer.kernels.records import (
     CLOSE,
     DEPTH,
@@ -354,6 +354,7 @@ def grow_subtree(
         for b in range(node.n_children):
             child = nodes[n_nodes]
             _start_node(child, node, shares[b])
+            clear(counts[n_nodes])
             if sizes[b]:
                 histogram = of_smaller if b == smaller else of_larger
                 error = stats.squared_error if b == smaller else inherited_error

@@ -152,7 +152,8 @@ class _Growth:
         nodes[:1] = root
         keys = np.empty(room + 16 * self.widest, r.KEY)
         keys[: len(root_keys)] = root_keys
-        counts = np.zeros((room, len(problem.class_weight)))
+        counts = np.empty((room, len(problem.class_weight)))
+        counts[0] = 0.0
         candidates = np.zeros(len(problem.columns), r.CANDIDATE)
         side = self.forced.missing if self.forced and self.forced.missing is not None else -1
         scratch = make_scratch(problem, size, self.widest)
