@@ -135,6 +135,15 @@ class Schema:
         return np.array([column.ordered for column in self.columns])
 
     @cached_property
+    def n_labels(self) -> Array:
+        """By column."""
+        return np.array([len(column.labels) for column in self.columns])
+
+    @cached_property
+    def has_missing(self) -> bool:
+        return any(column.has_missing for column in self.columns)
+
+    @cached_property
     def _column_indices(self) -> dict[str, int]:
         return {column.name: column_index for column_index, column in enumerate(self.columns)}
 

@@ -148,7 +148,7 @@ def counted_outcome(model: FittedTree, training: Rows) -> Outcome | None:
     differ_by_class_alone = (
         not tree.schema.regression and training.groups is None and training.weights is None
     )
-    if not differ_by_class_alone or len(plan.rows) != len(training) or plan.shares_rows:
+    if not differ_by_class_alone or len(plan.rows) != len(training) or plan.shares_rows(tree.nodes):
         return None
     leaves = np.flatnonzero(tree.is_leaf)
     lines, classes = tree.counts[leaves].nonzero()

@@ -6,8 +6,9 @@ from explorer.base.arrays import Array
 from explorer.kernels.compile import helper, inlined
 from explorer.kernels.entries import row_of
 from explorer.kernels.impurity import weight_of
-from explorer.kernels.records import Accumulators, Problem, Record
+from explorer.kernels.records import ONE_CUT, Accumulators, NodeView, Problem, Record
 from explorer.kernels.routing import branch_of
+from explorer.kernels.scratch import Scratch
 
 # How `_split_list` finds an entry's side.
 _BY_POSITION, _BY_RANK, _BIT_BY_ROW = range(3)
@@ -51,7 +52,7 @@ def _route_levels(
 
 
 @inlined
-def share_missing(rules: Record, missing_branch: int, shares: Array) -> int:
+def _share_missing(rules: Record, missing_branch: int, shares: Array) -> int:
     """Turn the branches' weights into their shares of a missing value. Returns the one that takes all, or -1.
 
     If a side is to be learned and the search saw no missing value, that is the largest branch.
@@ -70,7 +71,7 @@ def share_missing(rules: Record, missing_branch: int, shares: Array) -> int:
 
 
 @helper
-def assign_branches(
+def _assign_branches(
     problem: Problem,
     accumulators: Accumulators,
     node: Record,
@@ -98,7 +99,7 @@ def assign_branches(
         for i in range(len(members)):
             taken[i] = _branch_or(n_children, node, keys, values[np.uint64(row_of(members[i]))])
     _count_branches(accumulators, members, taken, sizes[: n_children + 1], shares)
-    side = share_missing(accumulators.rules, missing_branch, shares[:n_children])
+    side = _share_missing(accumulators.rules, missing_branch, shares[:n_children])
     if side >= 0 and sizes[n_children] > 0:
         sizes[side] += sizes[n_children]
         sizes[n_children] = 0
@@ -127,7 +128,7 @@ def _split_list(entries: Array, kind: int, sides: Array, ranks: Array, spare: Ar
 
 
 @inlined
-def split_by_level(
+def _split_by_level(
     problem: Problem,
     node: Record,
     keys: Array,
@@ -143,13 +144,13 @@ def split_by_level(
 
 
 @inlined
-def split_members(members: Array, taken: Array, spare: Array) -> None:
+def _split_members(members: Array, taken: Array, spare: Array) -> None:
     """Reorder them by the branch `taken`, 0 or 1."""
     _split_list(members, _BY_POSITION, taken, taken, spare)
 
 
 @helper
-def split_lists(
+def _split_lists(
     lists: Array, start: int, end: int, guide: Array, n_left: int, sides: Array, spare: Array
 ) -> None:
     """Reorder each list's segment so that the rows of `guide[:n_left]` come first."""
@@ -162,7 +163,7 @@ def split_lists(
 
 
 @helper
-def partition(
+def _partition(
     lists: Array,
     start: int,
     end: int,
@@ -190,6 +191,56 @@ def partition(
             cursors[b] += np.uint64(1)
         for j in range(len(entries)):
             entries[j] = spare[j]
+
+
+@inlined
+def divide(
+    problem: Problem,
+    scratch: Scratch,
+    rows: NodeView,
+    node: Record,
+    keys: Array,
+    column: Record,
+    side: int,
+    position: int,
+    last_level: bool,
+    row_counts: Array,
+) -> None:
+    """Reorder a node's rows by branch, and fill in `scratch.sizes` and `scratch.shares`.
+
+    `side` and `position` are what the search found; a forced split has the position -1. Children that
+    cannot be split need only members.
+    """
+    accumulators, _, _, taken, branch, sides, spare, sizes, shares, cursors = scratch
+    start, end = rows.start, rows.end
+    lists = rows.block[len(rows.block) - 1 if last_level else 0 :]
+    guide = members = lists[-1, start:end]
+    taken = taken[: len(members)]
+    # The two usual cases need not look up each row's value. Without weights, no row goes both ways.
+    usual = node.n_children == 2 and position >= 0 and not accumulators.rules.weighted
+    at_position = usual and column.slot >= rows.n_counted and column.style in ONE_CUT and side != 0
+    if at_position or (usual and 0 < column.n_values < len(members)):
+        if at_position:
+            guide = rows.block[column.slot - rows.n_counted, start:end]
+            sizes[0] = position + 1
+        else:
+            sizes[0] = _split_by_level(problem, node, keys, column, members, max(side, 0), cursors, spare)
+        sizes[1], sizes[2] = len(members) - sizes[0], 0
+        shares[0], shares[1] = sizes[0], sizes[1]
+        _share_missing(accumulators.rules, side, shares[:2])
+    else:
+        _assign_branches(
+            problem, accumulators, node, keys, column, members, side, cursors, taken, sizes, shares
+        )
+        if node.n_children == 2 and sizes[2] == 0:
+            _split_members(members, taken, spare)
+    if node.n_children == 2 and sizes[2] == 0:
+        _split_lists(lists[: len(lists) - 1 + at_position], start, end, guide, sizes[0], sides, spare)
+    else:
+        _partition(lists, start, end, taken, branch, sizes[: node.n_children + 1], cursors, spare)
+    if accumulators.rules.weighted:
+        for i in range(rows.start, rows.end):
+            row_counts[i] = accumulators.row_counts[row_of(rows.block[-1, i])]
 
 
 @helper

@@ -8,22 +8,13 @@ from explorer.base.arrays import Array
 from explorer.kernels.choice import choose_column
 from explorer.kernels.compile import helper, inlined, kernel
 from explorer.kernels.counting import (
-    FilledCells,
     count_rows,
     histogram_size,
     list_cells,
     shift_mean,
     sort_by_counting,
 )
-from explorer.kernels.division import (
-    assign_branches,
-    merge,
-    partition,
-    share_missing,
-    split_by_level,
-    split_lists,
-    split_members,
-)
+from explorer.kernels.division import divide, merge
 from explorer.kernels.entries import row_of
 from explorer.kernels.impurity import clear, combine, summarise
 from explorer.kernels.records import (
@@ -31,22 +22,20 @@ from explorer.kernels.records import (
     DEPTH,
     EMPTY,
     FEW_ROWS,
-    FIRST_GROUP,
     LOW_GAIN,
     MULTIWAY,
     NO_GAIN,
-    ONE_CUT,
     PURE,
     SPLIT,
     TOTAL,
     VARIANCE,
     Accumulators,
-    Groups,
     NodeStats,
     NodeView,
     Problem,
     Record,
 )
+from explorer.kernels.scratch import Scratch
 from explorer.kernels.splits import write_split
 
 # Sums that were handed down carry the rounding of an ancestor's. A node whose squared error is this many
@@ -72,54 +61,6 @@ class Task(NamedTuple):
     shared_start: int
     shared_end: int
     node: int
-
-
-class Scratch(NamedTuple):
-    """Working memory. NumPy makes it, since it asks for large memory pages and numba does not."""
-
-    accumulators: Accumulators
-    cells: FilledCells
-    groups: Groups
-    taken: Array  # the branch of each member
-    branch: Array  # the same by row
-    sides: Array  # a bit a row
-    spare: Array  # as long as one list of the task
-    sizes: Array  # by branch
-    shares: Array  # by branch
-    cursors: Array  # by branch or by distinct value
-
-
-def make_scratch(problem: Problem, size: int, widest: int) -> Scratch:
-    """For a task of `size` entries, in which no split has more than `widest` branches."""
-    n_rows = len(problem.target)
-    n_classes = len(problem.class_weight)
-    n_values = int(problem.columns["n_values"].max())
-    sums = np.empty((FIRST_GROUP + widest, n_classes + 2))
-    shared = (problem.class_weight, problem.xlogx, sums)
-    cell_rules = problem.rules.copy()
-    cell_rules["weighted"] = True
-    cell_target, cell_rows, cell_weights, cell_values = np.empty((4, min(n_values * n_classes, size) + 1))
-    cell_weights = cell_weights if len(problem.weights) else problem.weights
-    cell_table = Accumulators(cell_rules[0], cell_target, cell_rows, cell_weights, *shared)
-    return Scratch(
-        accumulators=Accumulators(
-            problem.rules[0], problem.target, np.empty(n_rows), problem.weights, *shared
-        ),
-        cells=FilledCells(cell_table, np.empty(len(cell_values), np.int64), cell_values),
-        groups=Groups(
-            np.empty(widest, np.int64),
-            np.empty(widest, np.int64),
-            np.empty(widest, np.int64),
-            np.empty(widest),
-        ),
-        taken=np.empty(size, np.uint32),
-        branch=np.empty(n_rows, np.uint32),
-        sides=np.empty(n_rows // 64 + 1, np.int64),
-        spare=np.empty(size, np.int64),
-        sizes=np.empty(widest + 1, np.int64),
-        shares=np.empty(widest + 1),
-        cursors=np.empty(max(widest + 1, n_values), np.uint64),
-    )
 
 
 @inlined
@@ -183,56 +124,6 @@ def _fill_block(problem: Problem, task: Task, members: Array, cursors: Array, bl
         merge(old[task.start : task.end], old[task.shared_start : task.shared_end], block[n_new + i])
 
 
-@inlined
-def _divide(
-    problem: Problem,
-    scratch: Scratch,
-    rows: NodeView,
-    node: Record,
-    keys: Array,
-    column: Record,
-    side: int,
-    position: int,
-    last_level: bool,
-    row_counts: Array,
-) -> None:
-    """Reorder a node's rows by branch, and fill in `scratch.sizes` and `scratch.shares`.
-
-    `side` and `position` are what the search found; a forced split has the position -1. Children that
-    cannot be split need only members.
-    """
-    accumulators, _, _, taken, branch, sides, spare, sizes, shares, cursors = scratch
-    start, end = rows.start, rows.end
-    lists = rows.block[len(rows.block) - 1 if last_level else 0 :]
-    guide = members = lists[-1, start:end]
-    taken = taken[: len(members)]
-    # The two usual cases need not look up each row's value. Without weights, no row goes both ways.
-    usual = node.n_children == 2 and position >= 0 and not accumulators.rules.weighted
-    at_position = usual and column.slot >= rows.n_counted and column.style in ONE_CUT and side != 0
-    if at_position or (usual and 0 < column.n_values < len(members)):
-        if at_position:
-            guide = rows.block[column.slot - rows.n_counted, start:end]
-            sizes[0] = position + 1
-        else:
-            sizes[0] = split_by_level(problem, node, keys, column, members, max(side, 0), cursors, spare)
-        sizes[1], sizes[2] = len(members) - sizes[0], 0
-        shares[0], shares[1] = sizes[0], sizes[1]
-        share_missing(accumulators.rules, side, shares[:2])
-    else:
-        assign_branches(
-            problem, accumulators, node, keys, column, members, side, cursors, taken, sizes, shares
-        )
-        if node.n_children == 2 and sizes[2] == 0:
-            split_members(members, taken, spare)
-    if node.n_children == 2 and sizes[2] == 0:
-        split_lists(lists[: len(lists) - 1 + at_position], start, end, guide, sizes[0], sides, spare)
-    else:
-        partition(lists, start, end, taken, branch, sizes[: node.n_children + 1], cursors, spare)
-    if accumulators.rules.weighted:
-        for i in range(rows.start, rows.end):
-            row_counts[i] = accumulators.row_counts[row_of(rows.block[-1, i])]
-
-
 @kernel
 def grow_subtree(
     problem: Problem,
@@ -277,10 +168,8 @@ def grow_subtree(
         parent_mean = node.mean
         source, entries = accumulators, members
         if len(histogram) and rules.impurity != VARIANCE:  # one column's cells are fewer, and sum to the same
-            source = cells.accumulators
-            entries = cells.entries[
-                : list_cells(problem, problem.columns[problem.order[0]], histogram, cells)
-            ]
+            n_cells = list_cells(problem, problem.columns[problem.order[0]], histogram, cells)
+            source, entries = cells.accumulators, cells.entries[:n_cells]
         stats = _describe(source, entries, node, counts[number])
         forced = node.column >= 0
         if node.stop != SPLIT and not forced:
@@ -336,7 +225,7 @@ def grow_subtree(
         node.first_child = n_nodes
         members = block[-1, start:end]
         last_level = node.depth + 1 >= rules.max_depth or size <= 2
-        _divide(problem, scratch, rows, node, keys, column, side, position, last_level, row_counts)
+        divide(problem, scratch, rows, node, keys, column, side, position, last_level, row_counts)
 
         smaller = int(sizes[1] < sizes[0])
         of_larger = of_smaller = no_histogram

@@ -8,9 +8,10 @@ from explorer.base.arrays import Array, copied
 from explorer.base.errors import InputError
 from explorer.base.threads import N_THREADS, WORTH_A_THREAD, current_job, map_threads, use_threads, work_off
 from explorer.kernels import records as r
-from explorer.kernels.growth import Task, grow_subtree, make_scratch
+from explorer.kernels.growth import Task, grow_subtree
 from explorer.kernels.pruning import cheapest_subtree
 from explorer.kernels.records import Problem
+from explorer.kernels.scratch import make_scratch
 from explorer.learn.blocks import NodeRows, one_column
 from explorer.learn.costs import deciding_costs
 from explorer.learn.plan import Plan
@@ -83,15 +84,15 @@ class _Growth:
         self.plan = plan
         self.start = start
         self.forced = forced
+        self.root, self.root_keys = _root(plan, forced, start.depth)
         rules = problem.rules.copy()
         in_parts = start.fractions is not None and (start.fractions < 1.0).any()
-        rules["fractional"] = plan.shares_rows or in_parts or plan.weights is not None
-        rules["weighted"] |= (
-            plan.shares_rows or start.fractions is not None or plan.data.row_weights is not None
+        rules["fractional"] = in_parts or plan.shares_rows(self.root) or plan.weights is not None
+        rules["weighted"] |= rules["fractional"] | (
+            start.fractions is not None or plan.data.frequency is not None
         )
         self.problem = problem._replace(rules=rules, cancelled=current_job().cancelled)
         self.max_depth = int(rules["max_depth"][0])
-        self.root, self.root_keys = _root(plan, forced, start.depth)
         most_levels = problem.columns["n_levels"].max() + 1  # "missing" may be one more
         self.widest = int(max(most_levels, self.root["n_children"][0], len(self.root_keys), 2))
         n_lists = len(problem.columns) + 1

@@ -92,11 +92,17 @@ class Plan:
         grouping = self.settings.categories == "subsets"
         return [index for index in range(len(self.data.values)) if grouping and self.splits_singly(index)]
 
-    @cached_property
-    def shares_rows(self) -> bool:
-        """Whether a row can go down several branches, in fractions."""
-        columns = self.data.schema.columns
-        return self.settings.missing != "learned" and any(column.has_missing for column in columns)
+    def shares_rows(self, nodes: Array) -> bool:
+        """Whether a row can go down several branches, in fractions, in a tree that has these nodes.
+
+        A split that was made by hand on other rows may lack a category, which then counts as missing.
+        """
+        if self.settings.missing == "learned":
+            return False
+        schema = self.data.schema
+        closed = np.flatnonzero((nodes["n_keys"] > 0) & ~nodes["ordered"] & (nodes["other"] < 0))
+        n_labels = schema.n_labels[nodes["column"][closed]]
+        return schema.has_missing or bool((nodes["n_keys"][closed] < n_labels).any())
 
     def block(self, rows: Array) -> Array:
         """`NodeRows.block` for some of the rows."""

@@ -6,6 +6,9 @@ import pytest
 
 import explorer
 from explorer.data.encode import encode
+from explorer.data.roles import Roles
+from explorer.evaluate.holdout import Holdout
+from explorer.evaluate.study import Study
 from explorer.explain.conditions import condition_text
 from explorer.learn.learner import BestScore, Manual
 from explorer.learn.prune.pruned import Action
@@ -173,3 +176,17 @@ def test_a_split_of_partial_rows_conserves_weight(algorithm):
 def test_a_bad_edit_names_its_cause(model, arguments, words):
     with pytest.raises(explorer.InputError, match=words):
         model.split(*arguments)
+
+
+@pytest.mark.parametrize("pruning", ["none", "pessimistic"])
+@pytest.mark.parametrize("roles", [{}, {"frequency": "n"}], ids=["plain", "counts"])
+def test_rows_of_a_category_that_a_replayed_split_lacks_are_shared_out_and_not_repeated(pruning, roles):
+    frame = random_table(0, n_rows=600).assign(n=1)
+    options = {"algorithm": "c45", "pruning": pruning, **roles}
+    edits = explorer.fit(frame[frame["colour"] != "red"], "y", **options).split(0, "colour").edits
+    study = Study(frame, "y", holdout=Holdout(share=0.0), roles=Roles(**roles))
+    model = study.fit({"algorithm": "c45", "pruning": pruning}, edits)
+    known = frame["colour"].value_counts().drop("red").sort_index()
+    np.testing.assert_allclose(model.tree.rows[model.tree.children(0)], 600 * known / known.sum())
+    assert model.tree.rows[model.tree.is_leaf].sum() == pytest.approx(600)
+    assert study.train_outcome(model).error == pytest.approx((model.predict(frame) != frame["y"]).mean())

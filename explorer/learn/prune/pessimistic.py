@@ -31,7 +31,7 @@ class _Rows(NamedTuple):
 
 
 def pessimistic(grown: Tree, plan: Plan, settings: Settings) -> Pruned:
-    whole_rows = not plan.shares_rows and not (grown.stops == Stop.EMPTY).any()
+    whole_rows = not plan.shares_rows(grown.nodes) and not (grown.stops == Stop.EMPTY).any()
     attempt = _prune_whole_rows if whole_rows else _prune_any
     rows = _by_branch(grown, plan)
     room = 1  # how much working memory raising needs is not known in advance
@@ -65,7 +65,7 @@ def _by_branch(grown: Tree, plan: Plan) -> _Rows:
 def _prune_any(
     grown: Tree, plan: Plan, rows: _Rows, settings: Settings, room: int, decisions: Array
 ) -> Draft | None:
-    n_codes = max(len(column.labels) for column in grown.schema.columns)
+    n_codes = grown.schema.n_labels.max()
     size = room * (2 * max(len(grown), len(grown.keys)) + 4 * n_codes + 16)
     draft = _draft(grown, plan, rows, settings, size, size)
     numbers = np.arange(len(rows.leaves))
@@ -108,9 +108,9 @@ def _draft(grown: Tree, plan: Plan, rows: _Rows, settings: Settings, n_nodes: in
         classes=rows.classes,
         class_weight=grown.class_weight * factors,
         severities=severities,
-        slots=np.zeros(max(len(column.labels) for column in grown.schema.columns), np.int64),
+        slots=np.zeros(grown.schema.n_labels.max(), np.int64),
         fractional=settings.missing == "fractional",
-        shares_rows=plan.shares_rows,
+        shares_rows=plan.shares_rows(grown.nodes),
         confidence=settings.confidence,
         z=NormalDist().inv_cdf(1 - settings.confidence),
         cancelled=current_job().cancelled,

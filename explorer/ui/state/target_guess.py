@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection
 
+import pandas as pd
+
 from explorer.table import Table
 
 _NAMED_TARGET = re.compile(r"target|class|label|outcome|y|species|类别|标签", re.IGNORECASE)
@@ -14,6 +16,7 @@ _EVENT = re.compile(
 )
 _ROWS_LOOKED_AT = 10_000
 _MANY_GAPS = 0.25
+_NEARLY_ALL = 0.98
 
 
 def likely_target(table: Table, apart_from: Collection[str] = ()) -> str:
@@ -32,11 +35,23 @@ def likely_target(table: Table, apart_from: Collection[str] = ()) -> str:
         lambda name: _is_named_target(name, usable) and name == usable[-1],
         lambda name: _EVENT.search(_words(name)) and head[name].nunique() == 2,
         lambda name: _is_named_target(name, usable),
-        lambda name: head[name].isna().mean() < _MANY_GAPS,  # rows without a target are left out
+        lambda name: _has_few_gaps(head[name]) and not _is_mostly_one_amount(head[name]),
+        lambda name: _has_few_gaps(head[name]),
     ):
-        if likely := [name for name in usable if is_likely(name)]:
-            return likely[-1]
+        if likely := next(filter(is_likely, reversed(usable)), None):
+            return likely
     return usable[-1]
+
+
+def _has_few_gaps(cells: pd.Series) -> bool:
+    """Rows without a target are left out."""
+    return bool(cells.isna().mean() < _MANY_GAPS)
+
+
+def _is_mostly_one_amount(cells: pd.Series) -> bool:
+    """Such as fees that are nearly always 0, which give a tree of one leaf. A rare class is no such case."""
+    shares = cells.value_counts(normalize=True)
+    return cells.dtype.kind in "if" and len(shares) > 2 and bool(shares.iloc[0] > _NEARLY_ALL)
 
 
 def _is_named_target(name: str, names: list[str]) -> bool:

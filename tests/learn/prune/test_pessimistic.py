@@ -131,7 +131,7 @@ def test_following_the_moved_rows_alone_decides_as_sending_all_down_again(seed, 
     options = {"pruning": "pessimistic", "max_grouped": 20, "missing": "fractional"}
     options |= {"class_weight": "balanced" if seed > 3 else None, "weights": "w" if seed % 3 == 0 else None}
     one = explorer.fit(frame, "y", **options)
-    monkeypatch.setattr(Plan, "shares_rows", True)  # as if some value were missing
+    monkeypatch.setattr(Plan, "shares_rows", lambda *_: True)  # as if some value were missing
     other = explorer.fit(frame, "y", **options)
     assert (one.fitted.training.decisions["action"] == RAISED).sum() > 5
     assert one.tree.origins.tolist() == other.tree.origins.tolist()

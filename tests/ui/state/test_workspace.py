@@ -180,6 +180,12 @@ def test_a_new_table_gets_a_likely_target(columns, target):
     assert likely_target(as_table(frame)) == target
 
 
+@pytest.mark.parametrize(("rare", "target"), [([15.5, 30.0], "paid"), ([1.0, 1.0], "last")])
+def test_an_amount_that_is_nearly_always_0_is_no_likely_target_but_a_rare_class_is(rare, target):
+    frame = pd.DataFrame({"age": range(300), "paid": range(300), "last": [0.0] * 298 + rare})
+    assert likely_target(as_table(frame)) == target
+
+
 def test_an_old_table_is_let_go():
     workspace = on_sample("Iris")
     workspace.results.get("figure", lambda: tree_of(workspace))
