@@ -63,16 +63,16 @@ class _Backlog(Generic[Item]):
         self._items = items
         self._changed = threading.Condition()
         self._n_taken = self._n_running = 0
-        self._errors: dict[int, BaseException] = {}  # by the order in which their items were taken
-        self.failed = False
+        self._is_closed = False
+        self.errors: dict[int, BaseException] = {}  # by the order in which their items were taken
 
     def work(self, cores_busy: bool) -> None:
-        """Until nothing is running, and either nothing is left or a step has failed."""
+        """Until it is closed, or nothing is running and either nothing is left or a step has failed."""
         _CORES_BUSY.set(cores_busy)
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: not self._n_running or (self._items and not self.failed))
-                if self.failed or not self._items:
+                self._changed.wait_for(lambda: self._has_work() or self._is_closed or not self._n_running)
+                if not self._has_work():
                     return
                 item, turn = self._items.pop(), self._n_taken
                 self._n_taken += 1
@@ -81,16 +81,20 @@ class _Backlog(Generic[Item]):
                 current_job().check()
                 self._items += self._step(item)
             except BaseException as error:
-                self._errors[turn] = error
-                self.failed = True
+                self.errors[turn] = error
             with self._changed:
                 self._n_running -= 1
                 self._changed.notify_all()
 
-    def take_first_error(self) -> BaseException:
-        """If it stayed here, its traceback would tie all the work's data into a cycle."""
-        errors, self._errors = self._errors, {}
-        return errors[min(errors)]
+    def _has_work(self) -> bool:
+        return bool(self._items) and not (self.errors or self._is_closed)
+
+    def close(self) -> None:
+        """An error that stayed here would tie all the work's data into a cycle, through its traceback."""
+        with self._changed:
+            self._is_closed = True
+            self.errors = {}
+            self._changed.notify_all()
 
 
 def work_off(
@@ -102,11 +106,14 @@ def work_off(
     """
     backlog = _Backlog(step, list(items))
     cores_busy = (cores_busy and n_threads > 1) or _CORES_BUSY.get()
-    for _ in range(n_threads - 1):
-        _POOL.submit(copy_context().run, backlog.work, cores_busy)
-    copy_context().run(backlog.work, cores_busy)
-    if backlog.failed:
-        raise backlog.take_first_error()
+    try:
+        for _ in range(n_threads - 1):
+            _POOL.submit(copy_context().run, backlog.work, cores_busy)
+        copy_context().run(backlog.work, cores_busy)
+        if backlog.errors:
+            raise backlog.errors[min(backlog.errors)]
+    finally:  # also after Ctrl-C
+        backlog.close()
 
 
 def map_threads(

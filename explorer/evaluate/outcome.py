@@ -153,7 +153,7 @@ def counted_outcome(model: FittedTree, training: Rows) -> Outcome | None:
     leaves = np.flatnonzero(tree.is_leaf)
     lines, classes = tree.counts[leaves].nonzero()
     found = tree.outputs_at(leaves[lines])
-    frequency = tree.counts[leaves[lines], classes]
+    frequency = tree.counts[leaves[lines], classes].round()  # class weights leave traces of rounding
     return Outcome(False, classes.astype(np.float64), found, model.decide(found), frequency)
 
 

@@ -14,6 +14,7 @@ from explorer.kernels.records import Problem
 from explorer.kernels.scratch import make_scratch
 from explorer.learn.blocks import NodeRows, one_column
 from explorer.learn.costs import deciding_costs
+from explorer.learn.interrupts import interrupts_held
 from explorer.learn.plan import Plan
 from explorer.tree.counts import packed
 from explorer.tree.decision import least_costs
@@ -158,17 +159,11 @@ class _Growth:
         candidates = np.zeros(len(problem.columns), r.CANDIDATE)
         side = self.forced.missing if self.forced and self.forced.missing is not None else -1
         scratch = make_scratch(problem, size, self.widest)
-        n_nodes, n_keys, left_over = grow_subtree(
-            problem,
-            task._replace(node=0),
-            self.small if size > self.large else size,
-            side,
-            nodes,
-            counts,
-            keys,
-            candidates,
-            scratch,
-        )
+        hand_off = self.small if size > self.large else size
+        with interrupts_held():
+            n_nodes, n_keys, left_over = grow_subtree(
+                problem, task._replace(node=0), hand_off, side, nodes, counts, keys, candidates, scratch
+            )
         # Copies, so that the spare room is freed.
         nodes = copied(nodes[:n_nodes])
         keys = copied(keys[:n_keys])

@@ -19,11 +19,10 @@ def with_chains_joined(tree: Tree) -> tuple[Array, Array]:
     Its branches then count on from its first child to nodes far below. Missing values take its own two.
     """
     nodes = copied(tree.nodes)
-    links = np.flatnonzero(~nodes["ordered"] & (nodes["n_keys"] == 1) & (nodes["other"] == _REST))
+    is_link = ~tree.is_leaf & ~nodes["ordered"] & (nodes["n_keys"] == 1) & (nodes["other"] == _REST)
+    links = np.flatnonzero(is_link)
     own_keys = tree.keys[nodes["first_key"][links]]
     rests = nodes["first_child"][links] + _REST
-    is_link = np.zeros(len(tree), dtype=bool)
-    is_link[links] = True
     goes_on = is_link[rests] & (nodes["column"][rests] == nodes["column"][links])
 
     first_of = np.arange(len(tree))

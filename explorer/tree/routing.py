@@ -39,7 +39,8 @@ def in_batches(
     rows = np.arange(values.shape[1]) if rows is None else rows
     room = len(tree) + min(max(_ARRIVALS_AT_ONCE, at_once), len(rows) * len(tree))
     found = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room)
-    is_deep = tree.depth > _DEEP and len(rows) * tree.depth > _DEEP * len(tree)
+    levels = tree.depth - int(tree.depths[0])
+    is_deep = levels > _DEEP and len(rows) * levels > _DEEP * len(tree)
     nodes, keys = with_chains_joined(tree) if is_deep else (tree.nodes, tree.keys)
     reached = _descended(nodes, keys, values, rows)
     while len(rows):

@@ -100,3 +100,9 @@ def test_training_figures_from_the_leaves_are_those_of_predicting_each_row(optio
     np.testing.assert_allclose(confusion(study.train_outcome(model)), confusion(by_row))
     if not options and roles.weights is None:
         assert len(study.train_outcome(model).truth) < len(by_row.truth)
+
+
+def test_class_weights_lose_no_training_row():
+    frame = pd.DataFrame({"x": np.arange(35.0), "y": ["p"] * 13 + ["n"] * 22})
+    model = explorer.fit(frame, "y", class_weight="balanced")
+    assert model.study.train_outcome(model.fitted).count == 35

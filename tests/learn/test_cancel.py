@@ -1,5 +1,9 @@
 """A cancelled fit stops, and leaves nothing half done behind."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 import explorer
@@ -42,3 +46,35 @@ def test_a_model_outlives_the_job_that_fitted_it():
     model = job.run(lambda: explorer.fit(frame, "y"))
     job.cancel()
     assert_same_tree(model.split(0, "count").tree, explorer.fit(frame, "y").split(0, "count").tree)
+
+
+INTERRUPTED_FITS = """
+import os, signal, threading
+import explorer
+from explorer.learn import grower
+from tests.benchmarks.tables import make_table
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background starts without it
+frame, grow_subtree = make_table(200_000), grower.grow_subtree
+n_leaves = explorer.fit(frame, "y", pruning="none").n_leaves
+
+def interrupted(*arguments):
+    grower.grow_subtree = grow_subtree
+    threading.Timer(0.002, os.kill, (os.getpid(), signal.SIGINT)).start()
+    return grow_subtree(*arguments)
+
+for _ in range(3):
+    grower.grow_subtree = interrupted
+    try:
+        explorer.fit(frame, "y", pruning="none")
+    except KeyboardInterrupt:
+        print("interrupted")
+print(explorer.fit(frame, "y", pruning="none").n_leaves == n_leaves)
+"""
+
+
+@pytest.mark.slow
+def test_ctrl_c_inside_the_kernel_stops_the_fit_and_not_python():
+    root = Path(__file__).parents[2]
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED_FITS], cwd=root, capture_output=True, text=True)
+    assert (done.returncode, done.stdout.split()) == (0, ["interrupted"] * 3 + ["True"])

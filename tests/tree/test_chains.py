@@ -33,3 +33,11 @@ def test_joined_chains_give_the_same_predictions(seed, gaps, missing, monkeypatc
     monkeypatch.setattr(routing, "_DEEP", 1_000)
     np.testing.assert_array_equal(joined[0], model.predict_proba(new))
     np.testing.assert_array_equal(joined[1], model.apply(new))
+
+
+def test_cuts_can_be_rounded_in_a_tree_of_long_chains():
+    town = np.random.default_rng(0).integers(300, size=6_000)
+    frame = pd.DataFrame({"town": pd.Categorical(town), "y": town % 2})
+    model = explorer.fit(frame, "y", categories="one_vs_rest", pruning="none")
+    assert model.depth > 100
+    assert (model.round_cuts().predict(frame) == frame["y"]).all()
