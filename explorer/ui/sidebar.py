@@ -1,10 +1,9 @@
 """The sidebar, the same on every page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from explorer.base.errors import InputError
 from explorer.base.folders import APP_FOLDER
@@ -41,25 +40,30 @@ def _controls(workspace: Workspace) -> None:
     except InputError:
         return  # the page says why
     form.algorithm()
-    with _group("Pruning", "pruning", in_force["pruning"]):
-        form.pruning()
-    with _group("Discretization", "discretization", in_force["discretization"]):
-        form.discretization()
-    with _group("More", "more", [*_test_rows_in_force(workspace), *in_force["more"]]):
+
+    def more() -> None:
         _test_rows(workspace)
         form.more()
 
+    _group("Pruning", "pruning", in_force["pruning"], form.pruning)
+    _group("Discretization", "discretization", in_force["discretization"], form.discretization)
+    _group("More", "more", [*_test_rows_in_force(workspace), *in_force["more"]], more)
 
-def _group(title: str, key: str, in_force: Sequence[str]) -> DeltaGenerator:
-    """A new title makes a new expander, so whether it is open is kept apart from it."""
+
+def _group(title: str, key: str, in_force: Sequence[str], controls: Callable[[], None]) -> None:
+    """A new title makes a new expander, so whether it is open is kept apart from it.
+
+    A closed one holds no controls. The browser would build them again for each new title, which can lose
+    what is being typed, or leave one with its old value, for the next click to report as a change.
+    """
     key = f"{key} group"
     state = st.session_state
     is_open = state.setdefault(f"{key} is open", False)
     listed = ", ".join(plain(words).replace(" ", "\N{NO-BREAK SPACE}") for words in in_force)
     label = f"{title} :gray[· {listed}]" if listed and not is_open else title
-    return st.expander(
-        label, is_open, key=key, on_change=lambda: state.update({f"{key} is open": state[key]})
-    )
+    with st.expander(label, is_open, key=key, on_change=lambda: state.update({f"{key} is open": state[key]})):
+        if is_open:
+            controls()
 
 
 def _table(workspace: Workspace) -> None:

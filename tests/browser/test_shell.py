@@ -79,6 +79,7 @@ def test_charts_follow_the_system_theme_without_a_click(visit):
 def test_a_group_stays_open_while_it_is_used_and_then_shows_its_settings(visit):
     visitor = visit()
     group = visitor.sidebar.get_by_test_id("stExpander").first
+    expect(group.locator("input")).to_have_count(0)  # hidden ones could report a value from before
     group.locator("summary").click()
     visitor.type("Maximum depth", 2)
     expect(group.get_by_text("Minimum gain")).to_be_visible()

@@ -43,11 +43,13 @@ def text_of(model):
     return explorer.Model(model).to_text()
 
 
-def open_app(workspace, page="tree", tab=None):
+def open_app(workspace, page="tree", tab=None, groups_open=True):
     """The app after one run of that page."""
     app = AppTest.from_file(str(APP_FOLDER / "app.py"), default_timeout=300)
     app.session_state["workspace"] = workspace
     app.session_state["address"] = Address("0" * 32, "0" * 8)
+    for group in ("pruning", "discretization", "more"):  # AppTest cannot click them open
+        app.session_state[f"{group} group is open"] = groups_open
     if tab:
         workspace.tabs[page] = tab
     return run(app.run().switch_page(f"pages/{page}.py"))

@@ -37,7 +37,7 @@ def test_a_closed_group_shows_what_is_in_force():
         "Found", max_depth=3, max_grouped=4, discretize="equal_width", bins=3, confidence=0.1
     )
     workspace.change("Share", holdout=Holdout(share=0.4))
-    pruning, bins, more = group_titles(open_app(workspace))
+    pruning, bins, more = group_titles(open_app(workspace, groups_open=False))
     assert "· cost-complexity, depth 3]" in pruning  # the confidence is another method's
     assert "· equal width, 3 bins]" in bins
     assert "· 40% test, grouping up to 4]" in more
